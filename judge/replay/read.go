@@ -1,0 +1,244 @@
+package replay
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/maps"
+)
+
+// The limits on a replay, once unpacked. A header holds a whole map, which
+// can be longer than its file when defaults are spelled out.
+const (
+	maxLineBytes = 2 * maps.MaxFileBytes
+	maxBytes     = 1 << 30
+)
+
+// A Replay is a game as read back.
+type Replay struct {
+	Header *Header
+	// Records are the setups and turns, in order.
+	Records []Record
+	// Result is nil if the replay is cut off.
+	Result *Result
+
+	lines []int // the line of the header, of each of Records, and of the result
+}
+
+// A LineError says what is wrong with one line of a replay.
+type LineError struct {
+	Line int
+	Err  error
+}
+
+func (e *LineError) Error() string { return fmt.Sprintf("line %d: %v", e.Line, e.Err) }
+
+func (e *LineError) Unwrap() error { return e.Err }
+
+// ReadFile reads a replay, plain or gzipped. Its error names the file.
+func ReadFile(path string) (*Replay, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("replay %s: %w", path, text.Cause(err))
+	}
+	defer f.Close()
+	r, err := Read(f)
+	if err != nil {
+		return nil, fmt.Errorf("replay %s: %w", path, err)
+	}
+	return r, nil
+}
+
+// Read reads a replay, plain or gzipped. One that is cut off after its header
+// is no error: it has no Result. Damage after the header is a *LineError.
+func Read(in io.Reader) (*Replay, error) {
+	plain, err := unpack(in)
+	if err != nil {
+		return nil, err
+	}
+	lines := bufio.NewScanner(plain)
+	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	r := &Replay{}
+	var cut error // set by a line that ends early, which only the last may
+	for number, size := 1, 0; lines.Scan(); number++ {
+		if size += len(lines.Bytes()) + 1; size > maxBytes {
+			return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxBytes>>20)
+		}
+		// A power cut can leave zeros where the end of a file was.
+		line := bytes.Trim(bytes.TrimPrefix(lines.Bytes(), []byte(text.BOM)), " \t\r\x00")
+		if len(line) == 0 {
+			continue
+		}
+		if cut != nil {
+			return nil, cut
+		}
+		if err := r.add(line, number); err != nil {
+			var syntax *strictjson.SyntaxError
+			switch {
+			case r.Header == nil:
+				return nil, err
+			case r.Result == nil && errors.As(err, &syntax) && syntax.Cut:
+				cut = &LineError{number, err}
+			default:
+				return nil, &LineError{number, err}
+			}
+		}
+	}
+	switch err := lines.Err(); {
+	case errors.Is(err, bufio.ErrTooLong):
+		return nil, fmt.Errorf("it has a line longer than the limit of %d MiB", maxLineBytes>>20)
+	case err != nil && !errors.Is(err, io.ErrUnexpectedEOF):
+		return nil, text.Cause(err)
+	case r.Header == nil:
+		return nil, errors.New("the file is empty")
+	}
+	return r, nil
+}
+
+func unpack(in io.Reader) (io.Reader, error) {
+	buffered := bufio.NewReader(in)
+	start, _ := buffered.Peek(2) // The next read meets the same error.
+	switch {
+	case bytes.Equal(start, []byte{0x1f, 0x8b}):
+		unzipped, err := gzip.NewReader(buffered)
+		if err != nil {
+			return nil, fmt.Errorf("its gzip header is damaged: %w", err)
+		}
+		return unzipped, nil
+	case text.IsUTF16(start):
+		return text.FromUTF16(buffered), nil
+	}
+	return buffered, nil
+}
+
+func (r *Replay) add(line []byte, number int) error {
+	record, err := ParseRecord(line)
+	header, isHeader := record.(*Header)
+	switch {
+	case r.Header == nil && err != nil && bytes.Contains(line[:min(len(line), 64)], []byte(`"header"`)):
+		return fmt.Errorf("its header cannot be read: %w", err)
+	case r.Header == nil && !isHeader:
+		return errors.New(`it is not a replay: its first line is not a {"type":"header",…} record`)
+	case err != nil:
+		return err
+	case r.Result != nil:
+		return errors.New("there is more after the result")
+	case isHeader && r.Header != nil:
+		return errors.New("there is a second header")
+	}
+	switch record := record.(type) {
+	case *Header:
+		r.Header = header
+	case *Setup:
+		err = r.addExchange(record, record.Seat, record.Fault)
+	case *Turn:
+		err = r.addExchange(record, record.Seat, record.Fault)
+	case *Result:
+		if seats := len(r.Header.Players); len(record.Scores) != seats {
+			return fmt.Errorf("the result has %s for %d seats", text.Count(len(record.Scores), "score"), seats)
+		}
+		r.Result = record
+	}
+	r.lines = append(r.lines, number)
+	return err
+}
+
+func (r *Replay) addExchange(record Record, seat int, fault Fault) error {
+	if seat < 0 || seat >= len(r.Header.Players) {
+		return fmt.Errorf("there is no seat %d in a game of %d", seat, len(r.Header.Players))
+	}
+	if !fault.known() {
+		return fmt.Errorf("there is no fault called %q", text.Clip(string(fault), 40))
+	}
+	r.Records = append(r.Records, record)
+	return nil
+}
+
+// ParseRecord reads one line of a replay. The record shares no memory with it.
+func ParseRecord(line []byte) (Record, error) {
+	// A header nests its map one level deeper than the map's own file did.
+	object, err := strictjson.ParseDepth(line, strictjson.MaxDepth+1)
+	if err != nil {
+		return nil, err
+	}
+	kind, _ := object.Get("type").Text()
+	switch kind {
+	case "header":
+		return parseHeader(object)
+	case "setup":
+		setup := &Setup{Declared: declaredIn(object)}
+		return setup, decode(object, setup, "seat")
+	case "turn":
+		turn := &Turn{}
+		if !object.Get("move").IsObject() {
+			return nil, errors.New(`the turn has no "move"`)
+		}
+		return turn, decode(object, turn, "turn", "seat")
+	case "result":
+		result := &Result{}
+		if err := decode(object, result, "scores", "ranks", "faults"); err != nil {
+			return nil, err
+		}
+		if len(result.Ranks) != len(result.Scores) || len(result.Faults) != len(result.Scores) {
+			return nil, errors.New(`"scores", "ranks" and "faults" differ in length`)
+		}
+		return result, nil
+	}
+	return nil, errors.New(`its "type" is not header, setup, turn or result`)
+}
+
+func decode(object strictjson.Value, into Record, required ...string) error {
+	for _, name := range required {
+		if v := object.Get(name); v == nil || v.IsNull() {
+			return fmt.Errorf("the record has no %q", name)
+		}
+	}
+	if err := json.Unmarshal(object, into); err != nil {
+		return fmt.Errorf("a field has the wrong type: %w", err)
+	}
+	return nil
+}
+
+func parseHeader(object strictjson.Value) (Record, error) {
+	if format, ok := object.Get("format").Int(); !ok || format < 1 {
+		return nil, errors.New(`it has no valid "format"`)
+	} else if format > Format {
+		return nil, fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", format, Format)
+	}
+	header := &Header{}
+	if err := decode(object, header, "game", "rules", "map", "players"); err != nil {
+		return nil, err
+	}
+	if n := len(header.Players); n < 2 || n > game.MaxSeats {
+		return nil, fmt.Errorf("it has %s, and a game has from 2 to %d", text.Count(n, "player"), game.MaxSeats)
+	}
+	return header, nil
+}
+
+// declaredIn gathers the members of a setup record that belong to the game.
+func declaredIn(object strictjson.Value) []byte {
+	var declared []byte
+	for key, value := range object.Members() {
+		switch string(key) {
+		case "type", "seat", "retry", "ms", "fault", "detail", "raw", "note", "log":
+		default:
+			quoted, _ := json.Marshal(string(key)) // A string always encodes.
+			declared = append(append(append(append(declared, ','), quoted...), ':'), value...)
+		}
+	}
+	if declared == nil {
+		return nil
+	}
+	declared[0] = '{'
+	return append(declared, '}')
+}

@@ -1,0 +1,154 @@
+// Package replay is the record of a game: its format, and how to write, read
+// and verify it. A replay is JSON Lines: a header, then setups and turns as
+// they happened, then a result.
+package replay
+
+import (
+	"time"
+
+	json "github.com/goccy/go-json"
+)
+
+// Format is the version of the replays that this package writes.
+const Format = 1
+
+// A Fault is why a bot lost a turn or failed a setup. It is "" when it did not.
+type Fault string
+
+// The faults.
+const (
+	Timeout   Fault = "timeout"
+	Crash     Fault = "crash"
+	Flood     Fault = "flood"
+	Memory    Fault = "memory"
+	Malformed Fault = "malformed"
+	Illegal   Fault = "illegal"
+	Retired   Fault = "retired"
+)
+
+// Counts reports whether f adds to a seat's number of faults.
+func (f Fault) Counts() bool { return f != "" && f != Retired }
+
+func (f Fault) known() bool {
+	switch f {
+	case "", Timeout, Crash, Flood, Memory, Malformed, Illegal, Retired:
+		return true
+	}
+	return false
+}
+
+// A Record is one line of a replay: a *Header, *Setup, *Turn or *Result.
+type Record interface {
+	appendLine(dst []byte) ([]byte, error)
+}
+
+// Limits are the conditions that every seat plays under.
+type Limits struct {
+	TurnMS  int `json:"turn_ms"`
+	SetupMS int `json:"setup_ms"`
+	// Ponder leaves bots running between their turns.
+	Ponder bool `json:"ponder,omitempty"`
+	// Fresh starts a new process for each game, even for a reusable bot.
+	Fresh   bool `json:"fresh,omitempty"`
+	Sandbox bool `json:"sandbox,omitempty"`
+	// Memory is the most bytes that a bot may use in the sandbox.
+	Memory int64 `json:"memory,omitempty"`
+}
+
+// A Player is the bot in a seat.
+type Player struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+	Seed   int64  `json:"seed"`
+}
+
+// A Header says what was played, and by whom.
+type Header struct {
+	Format int    `json:"format"`
+	Game   string `json:"game"`
+	// Seed is the one that the seats' seeds and a generated map derive from.
+	Seed int64 `json:"seed"`
+	// Index is the game's place in a contest's plan.
+	Index   *int            `json:"index,omitempty"`
+	Rules   json.RawMessage `json:"rules"`
+	Variant string          `json:"variant,omitempty"`
+	Limits  Limits          `json:"limits"`
+	Players []Player        `json:"players"`
+	Started time.Time       `json:"started"`
+	// Worker names the remote worker that played the game.
+	Worker string `json:"worker,omitempty"`
+	// Redacted marks a public copy, without logs, notes and raw answers.
+	Redacted bool `json:"redacted,omitempty"`
+	// Unofficial marks a game in which some seat had no clock.
+	Unofficial bool            `json:"unofficial,omitempty"`
+	MapName    string          `json:"map_name,omitempty"`
+	Map        json.RawMessage `json:"map,omitempty"`
+}
+
+// An Exchange is how a bot dealt with one request.
+type Exchange struct {
+	MS     float64 `json:"ms"`
+	Fault  Fault   `json:"fault,omitempty"`
+	Detail string  `json:"detail,omitempty"`
+	// Raw is a rejected answer. It, Note and Log are the bot's own words.
+	Raw  string `json:"raw,omitempty"`
+	Note string `json:"note,omitempty"`
+	Log  string `json:"log,omitempty"`
+}
+
+// A Setup records a bot being started, or started again.
+type Setup struct {
+	Seat int `json:"seat"`
+	// Retry marks every setup but a seat's first. When one fails, the turn
+	// that it loses counts the fault.
+	Retry bool `json:"retry,omitempty"`
+	Exchange
+	// Declared is nil, or a JSON object with what binds the seat from now on,
+	// such as "futures". Its members stand in the record beside the others.
+	Declared json.RawMessage `json:"-"`
+}
+
+// A Turn records a move as it was ruled.
+type Turn struct {
+	Turn int             `json:"turn"`
+	Seat int             `json:"seat"`
+	Move json.RawMessage `json:"move"`
+	Exchange
+}
+
+// A Result closes a replay. Its lists are by seat.
+type Result struct {
+	Index  *int    `json:"index,omitempty"`
+	Scores []int64 `json:"scores"`
+	Ranks  []int   `json:"ranks"`
+	Faults []int   `json:"faults"`
+	// Players repeats the names, so that the last line can be read alone.
+	Players []string `json:"players,omitempty"`
+}
+
+// Milliseconds is d as records hold it, to the microsecond.
+func Milliseconds(d time.Duration) float64 { return float64(d.Microseconds()) / 1000 }
+
+// Names returns the players' names, by seat.
+func (h *Header) Names() []string {
+	names := make([]string, len(h.Players))
+	for seat, p := range h.Players {
+		names[seat] = p.Name
+	}
+	return names
+}
+
+// CountFault adds the fault in a record, if it has one that counts, to its
+// seat's number.
+func CountFault(faults []int, record Record) {
+	switch r := record.(type) {
+	case *Setup:
+		if r.Fault.Counts() && !r.Retry {
+			faults[r.Seat]++
+		}
+	case *Turn:
+		if r.Fault.Counts() {
+			faults[r.Seat]++
+		}
+	}
+}
