@@ -1,0 +1,116 @@
+// Package examples holds the bundled bots, which "gavel bot NAME" runs.
+package examples
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/gavel-judge/gavel/examples/internal/catalog"
+	"github.com/gavel-judge/gavel/examples/internal/voronoi"
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// Sparring names the bot, in every game, that uses every kind of move.
+const Sparring = catalog.Sparring
+
+var byGame = []struct {
+	game string
+	bots []catalog.Bot
+}{
+	{"voronoi", voronoi.Bots},
+}
+
+// An Info describes a bundled bot in one game.
+type Info struct{ Game, Name, About string }
+
+// List describes the bundled bots.
+func List() []Info {
+	var list []Info
+	for _, g := range byGame {
+		for _, b := range g.bots {
+			list = append(list, Info{g.game, b.Name, b.About})
+		}
+	}
+	return list
+}
+
+// Has reports whether some game has a bundled bot of that name.
+func Has(name string) bool {
+	return slices.ContainsFunc(List(), func(b Info) bool { return b.Name == name })
+}
+
+// Names returns the names of a game's bundled bots.
+func Names(game string) []string {
+	var names []string
+	for _, b := range List() {
+		if b.Game == game {
+			names = append(names, b.Name)
+		}
+	}
+	return names
+}
+
+// Check reports why a bundled bot, with its flags, cannot play a game.
+func Check(game, name string, args []string) error {
+	_, err := prepare(game, name, args)
+	return err
+}
+
+// Serve runs a bundled bot on in and out. The first setup picks the game.
+func Serve(name string, args []string, in io.Reader, out io.Writer) error {
+	if !Has(name) {
+		return badinput.Errorf(`there is no bundled bot called %q: "gavel bot" lists them`, name)
+	}
+	buffered := bufio.NewReaderSize(in, 64<<10)
+	first, err := buffered.ReadBytes('\n')
+	if first = bytes.TrimPrefix(first, []byte(text.BOM)); len(first) == 0 && errors.Is(err, io.EOF) {
+		return nil
+	}
+	game, ok := strictjson.Value(first).Get("game").Text()
+	if !ok {
+		return badinput.Errorf("bot %s: the first line of input is not a setup, as PROTOCOL.md describes it", name)
+	}
+	serve, err := prepare(game, name, args)
+	if err != nil {
+		return badinput.Errorf("bot %s: %w", name, err)
+	}
+	return serve(io.MultiReader(bytes.NewReader(first), buffered), out)
+}
+
+func prepare(game, name string, args []string) (catalog.Serve, error) {
+	for _, g := range byGame {
+		for _, b := range g.bots {
+			if g.game == game && b.Name == name {
+				return parseFlags(b, args)
+			}
+		}
+	}
+	return nil, fmt.Errorf("this bundled bot does not play %s; those that do are %s", game, text.List(Names(game), "and"))
+}
+
+func parseFlags(b catalog.Bot, args []string) (catalog.Serve, error) {
+	flags := flag.NewFlagSet(b.Name, flag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	serve := b.Flags(flags)
+	err := flags.Parse(args)
+	if err == nil && flags.NArg() > 0 {
+		err = fmt.Errorf("%q is not a flag", flags.Arg(0))
+	}
+	if err == nil {
+		return serve, nil
+	}
+	var usage strings.Builder
+	flags.VisitAll(func(f *flag.Flag) { fmt.Fprintf(&usage, "\n  --%s: %s (default %s)", f.Name, f.Usage, f.DefValue) })
+	if usage.Len() == 0 {
+		return nil, errors.New("it takes no flags")
+	}
+	return nil, fmt.Errorf("%w; its flags are:%s", err, usage.String())
+}
