@@ -1,0 +1,162 @@
+package bot
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// Hash returns the SHA-256 of the bot as it is now. For a file it is the
+// file's own. For a folder it covers names, run bits and contents; for a
+// command, the arguments and the script, or else the program; for a bundled
+// bot, its name and flags.
+func (b *Bot) Hash() (string, error) {
+	if b.Kind == File {
+		return hashFile(b.Path)
+	}
+	sum := sha256.New()
+	_, err := fmt.Fprintf(sum, "%s %q\n", b.Kind, b.Args)
+	switch b.Kind {
+	case Folder:
+		err = walk(b.Path, func(path, name string, info fs.FileInfo) error { return hashEntry(sum, path, name, info) })
+	case Command:
+		file := b.Script
+		if file == "" {
+			file = b.Path
+		}
+		var own string
+		own, err = hashFile(file)
+		sum.Write([]byte(own))
+	}
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+func hashEntry(sum io.Writer, path, name string, info fs.FileInfo) (err error) {
+	var kind, content string
+	switch {
+	case info.IsDir():
+		return nil
+	case info.Mode()&fs.ModeSymlink != 0:
+		kind = "link"
+		content, err = os.Readlink(path)
+	default:
+		kind = fmt.Sprintf("%o", copyMode(info))
+		content, err = hashFile(path)
+	}
+	if err == nil {
+		_, err = fmt.Fprintf(sum, "%q %s %q\n", filepath.ToSlash(name), kind, content)
+	}
+	return err
+}
+
+func hashFile(path string) (string, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return "", fmt.Errorf("cannot read %s: %w", path, text.Cause(err))
+	}
+	defer f.Close()
+	sum := sha256.New()
+	_, err = io.Copy(sum, f)
+	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// walk visits a file, or a folder and the folders, files and links in it, in
+// order of name. It leaves out .git, and __pycache__, which a bot changes just
+// by running.
+func walk(root string, visit func(path, name string, info fs.FileInfo) error) error {
+	root, err := filepath.EvalSymlinks(root)
+	if err != nil {
+		return err
+	}
+	return filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
+		switch {
+		case err != nil:
+			return fmt.Errorf("cannot read %s: %w", path, text.Cause(err))
+		case path != root && info.IsDir() && (info.Name() == ".git" || info.Name() == "__pycache__"):
+			return filepath.SkipDir
+		case info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
+			return nil
+		}
+		name, err := filepath.Rel(root, path)
+		if err != nil {
+			return err
+		}
+		return visit(path, name, info)
+	})
+}
+
+// Size returns the bytes in a file or folder bot.
+func (b *Bot) Size() (size int64, err error) {
+	err = walk(b.Path, func(_, _ string, info fs.FileInfo) error {
+		if !info.IsDir() {
+			size += info.Size()
+		}
+		return nil
+	})
+	return size, err
+}
+
+// CopyTo copies a file or folder bot into dir, under its own file name, and
+// returns the copy. The copy is on the disk, and has the bot's hash.
+func (b *Bot) CopyTo(dir string) (Bot, error) {
+	if b.Kind != File && b.Kind != Folder {
+		return Bot{}, fmt.Errorf("a %s bot has no files of its own to copy", b.Kind)
+	}
+	copied := *b
+	copied.Path = filepath.Join(dir, filepath.Base(b.Path))
+	copied.Path, _ = filepath.Abs(copied.Path) // On failure, so does MkdirAll.
+	if err := os.MkdirAll(filepath.Dir(copied.Path), 0o755); err != nil {
+		return Bot{}, err
+	}
+	err := walk(b.Path, func(path, name string, info fs.FileInfo) error {
+		if filepath.Dir(copied.Path) == path {
+			return fmt.Errorf("%s is inside the bot's own folder: choose a place outside it", dir)
+		}
+		return copyEntry(path, filepath.Join(copied.Path, name), info)
+	})
+	if err != nil {
+		return Bot{}, err
+	}
+	if sum, err := copied.Hash(); err != nil || sum != b.SHA256 {
+		return Bot{}, errors.Join(err, fmt.Errorf("%s changed while it was being copied", b.Path))
+	}
+	return copied, nil
+}
+
+func copyMode(info fs.FileInfo) fs.FileMode {
+	if info.Mode()&0o100 != 0 {
+		return 0o755
+	}
+	return 0o644
+}
+
+func copyEntry(from, to string, info fs.FileInfo) error {
+	if info.IsDir() {
+		return os.Mkdir(to, 0o755)
+	}
+	if info.Mode()&fs.ModeSymlink != 0 {
+		target, err := os.Readlink(from)
+		if err != nil {
+			return err
+		}
+		return os.Symlink(target, to)
+	}
+	in, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, copyMode(info))
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Sync(), out.Close())
+}

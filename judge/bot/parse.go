@@ -1,0 +1,216 @@
+package bot
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/mattn/go-shellwords"
+
+	"github.com/gavel-judge/gavel/examples"
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// MaxName is the most characters in a name.
+const MaxName = 64
+
+// ParseAll parses BOT arguments, and gives equal names a suffix. Its error
+// lists every bot that cannot be used.
+func ParseAll(args []string, dir, game string) ([]Bot, error) {
+	bots := make([]Bot, len(args))
+	problems := make([]error, len(args))
+	for i, arg := range args {
+		bots[i], problems[i] = Parse(arg, dir, game)
+	}
+	MakeNamesUnique(bots)
+	return bots, errors.Join(problems...)
+}
+
+// Parse turns a BOT argument, [name=]spec, into a Bot that can be started for
+// a game. Relative paths start from dir. Its error names the argument.
+func Parse(arg, dir, game string) (Bot, error) {
+	name, spec := splitName(arg, dir)
+	b, err := ParseSpec(spec, dir, game)
+	if err == nil && spec != arg {
+		b.Name, err = name, CheckName(name)
+	}
+	if err != nil {
+		return Bot{}, fmt.Errorf("bot %s: %w", text.Shell(arg), err)
+	}
+	return b, nil
+}
+
+// ParseSpec is Parse for a spec without a name. A bundled bot's name wins over
+// a file's: write ./random for a file called random.
+func ParseSpec(spec, dir, game string) (Bot, error) {
+	if strings.TrimSpace(spec) == "" || strings.ContainsRune(spec, 0) {
+		return Bot{}, errors.New("give a bundled bot's name, a path or a quoted command")
+	}
+	if path := within(dir, spec); !examples.Has(spec) && exists(path) {
+		return FromPath(path)
+	}
+	words, err := split(spec)
+	if err != nil {
+		return Bot{}, err
+	}
+	b := Bot{Name: words[0], Kind: Bundled, Args: words}
+	if examples.Has(words[0]) {
+		err = examples.Check(game, words[0], words[1:])
+	} else {
+		b, err = fromCommand(words, dir, game)
+	}
+	if err != nil {
+		return Bot{}, err
+	}
+	b.SHA256, err = b.Hash()
+	return b, err
+}
+
+// FromPath returns the bot in a file or folder, named after it.
+func FromPath(path string) (Bot, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return Bot{}, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return Bot{}, text.Cause(err)
+	}
+	b, start := Bot{Name: nameOf(path), Kind: File, Path: path}, path
+	if info.IsDir() {
+		b.Name, b.Kind = tidyName(filepath.Base(path)), Folder
+		if start, err = Starter(path); err != nil {
+			return Bot{}, err
+		}
+	}
+	if err := checkRunnable(start); err != nil {
+		if start != path {
+			err = fmt.Errorf("its %s: %w", filepath.Base(start), err)
+		}
+		return Bot{}, err
+	}
+	b.SHA256, err = b.Hash()
+	return b, err
+}
+
+func fromCommand(words []string, dir, game string) (Bot, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Bot{}, err
+	}
+	program, found := findProgram(words[0], dir)
+	if !found && strings.ContainsAny(words[0], "/.") {
+		return Bot{}, errors.New("no such file or folder")
+	} else if !found {
+		return Bot{}, fmt.Errorf("no such file or program, and the bundled bots for %s are %s", game, text.List(examples.Names(game), "and"))
+	}
+	b := Bot{Name: nameOf(program), Kind: Command, Path: program, Args: words[1:], Dir: dir}
+	for _, arg := range b.Args {
+		path := within(dir, arg)
+		if isFile(path) && (program != within(dir, words[0]) || interpreterFor(path) != nil) {
+			b.Name, b.Script = nameOf(path), path
+			break
+		}
+		if interpreterFor(path) != nil && !exists(path) && !strings.HasPrefix(arg, "-") {
+			return Bot{}, fmt.Errorf("there is no file %s", arg)
+		}
+	}
+	return b, checkRunnable(program)
+}
+
+// findProgram looks for a command's first word on PATH, and then in dir.
+func findProgram(word, dir string) (string, bool) {
+	if !strings.Contains(word, "/") {
+		if path, err := exec.LookPath(word); err == nil {
+			return path, true
+		}
+	}
+	return within(dir, word), isFile(within(dir, word))
+}
+
+func split(spec string) ([]string, error) {
+	parser := &shellwords.Parser{}
+	words, err := parser.Parse(spec)
+	switch {
+	case err != nil || len(words) == 0:
+		return nil, errors.New("no such file, and as a command it has an unmatched quote or bracket")
+	case parser.Position >= 0:
+		return nil, errors.New("a command runs without a shell, so it cannot use | ; & < or >: put it in a script")
+	}
+	return words, nil
+}
+
+// splitName splits name=spec, unless the = belongs to a path or a command.
+func splitName(arg, dir string) (name, spec string) {
+	name, spec, found := strings.Cut(arg, "=")
+	if !found || strings.Contains(name, "/") || strings.Contains(name, " -") || exists(within(dir, arg)) {
+		return "", arg
+	}
+	if words := strings.Fields(name); len(words) > 1 {
+		if _, isProgram := findProgram(words[0], dir); isProgram {
+			return "", arg
+		}
+	}
+	return name, spec
+}
+
+// CheckName reports why a name that someone chose will not do.
+func CheckName(name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return errors.New("the name is empty")
+	case utf8.RuneCountInString(name) > MaxName:
+		return fmt.Errorf("the name is longer than the limit of %d characters", MaxName)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, text.IsUnsafe):
+		return errors.New("the name holds a control character")
+	}
+	return nil
+}
+
+// MakeNamesUnique gives the second bot of a name the suffix -2, and so on.
+func MakeNamesUnique(bots []Bot) {
+	wanted, given := map[string]bool{}, map[string]bool{}
+	for _, b := range bots {
+		wanted[b.Name] = true
+	}
+	for i := range bots {
+		name := bots[i].Name
+		for n := 2; given[name] || name != bots[i].Name && wanted[name]; n++ {
+			name = fmt.Sprintf("%s-%d", bots[i].Name, n)
+		}
+		bots[i].Name, given[name] = name, true
+	}
+}
+
+// nameOf returns a file's name, without an extension of letters.
+func nameOf(path string) string {
+	name, extension := filepath.Base(path), filepath.Ext(path)
+	if len(extension) < len(name) && !strings.ContainsFunc(strings.TrimPrefix(extension, "."), func(r rune) bool { return !unicode.IsLetter(r) }) {
+		name = strings.TrimSuffix(name, extension)
+	}
+	return tidyName(name)
+}
+
+func tidyName(name string) string { return text.Clip(text.Line(name), MaxName) }
+
+func within(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(dir, path)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isFile(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}

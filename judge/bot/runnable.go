@@ -1,0 +1,141 @@
+package bot
+
+import (
+	"bytes"
+	"debug/elf"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// machines are the processors whose Linux binaries each architecture runs.
+var machines = map[string][]elf.Machine{
+	"amd64":   {elf.EM_X86_64, elf.EM_386},
+	"arm64":   {elf.EM_AARCH64, elf.EM_ARM},
+	"riscv64": {elf.EM_RISCV},
+}
+
+var sourceExtensions = []string{".go", ".c", ".cc", ".cpp", ".rs", ".java", ".cs", ".hs", ".kt"}
+
+// checkRunnable says why a file cannot be started, which the kernel's own
+// "exec format error" and "no such file" do not.
+func checkRunnable(path string) error {
+	if !isFile(path) {
+		return errors.New("it is not an ordinary file")
+	}
+	f, err := os.Open(path)
+	if err != nil {
+		return fmt.Errorf("it cannot be read: %w", text.Cause(err))
+	}
+	defer f.Close()
+	head := make([]byte, 256)
+	n, _ := io.ReadFull(f, head) // A short file is judged by what there is.
+	if n == 0 {
+		return errors.New("the file is empty")
+	}
+	if interpreterFor(path) != nil {
+		_, err := invoke(path, nil, "")
+		return err
+	}
+	if err := checkFormat(f, head[:n]); err != nil {
+		return err
+	}
+	if unix.Access(path, unix.X_OK) != nil {
+		return fmt.Errorf("it is not executable: run chmod +x %s", text.Shell(filepath.Base(path)))
+	}
+	return nil
+}
+
+func checkFormat(f *os.File, head []byte) error {
+	starts := func(prefixes ...string) bool {
+		return slices.ContainsFunc(prefixes, func(p string) bool { return bytes.HasPrefix(head, []byte(p)) })
+	}
+	extension := strings.ToLower(filepath.Ext(f.Name()))
+	switch {
+	case starts("#!"):
+		return checkScript(head)
+	case starts(text.BOM + "#!"):
+		return errors.New("the script starts with a byte-order mark, which hides its #! line: save it as UTF-8 without one")
+	case starts(elf.ELFMAG):
+		return checkELF(f)
+	case extension == ".class":
+		return errors.New("it is a Java class: pack it in a jar with a Main-Class")
+	case starts("\xcf\xfa\xed\xfe", "\xca\xfe\xba\xbe"):
+		return requireSystem("darwin", "macOS")
+	case starts("MZ"):
+		return requireSystem("windows", "Windows")
+	case starts("PK\x03\x04", "\x1f\x8b"):
+		return errors.New("it is an archive: unpack it, and give the folder")
+	case slices.Contains(sourceExtensions, extension):
+		return errors.New("it is source code: compile it, and give the result")
+	case bytes.IndexByte(head, 0) < 0:
+		return errors.New("it is text without a #! line: start a script with one, such as #!/usr/bin/env python3")
+	}
+	return errors.New("it is not a program in any format that this machine runs")
+}
+
+func requireSystem(goos, name string) error {
+	if runtime.GOOS == goos {
+		return nil
+	}
+	return fmt.Errorf("it is a %s program: build it for %s/%s", name, runtime.GOOS, runtime.GOARCH)
+}
+
+func checkScript(head []byte) error {
+	line, _, _ := bytes.Cut(head[len("#!"):], []byte("\n"))
+	if bytes.HasSuffix(line, []byte("\r")) {
+		return errors.New("the script has Windows line endings (CRLF), which break its #! line: save it with LF endings")
+	}
+	words := strings.Fields(string(line))
+	switch {
+	case len(words) == 0:
+		return errors.New("its #! line names no interpreter")
+	case !isFile(words[0]):
+		return fmt.Errorf("its #! line names %s, which is not on this machine", text.Line(words[0]))
+	case filepath.Base(words[0]) == "env" && len(words) == 2 && !strings.HasPrefix(words[1], "-"):
+		if _, err := exec.LookPath(words[1]); err != nil {
+			return fmt.Errorf("its #! line names %s, which is not installed or not on PATH", text.Line(words[1]))
+		}
+	}
+	return nil
+}
+
+func checkELF(f *os.File) error {
+	if err := requireSystem("linux", "Linux"); err != nil {
+		return err
+	}
+	binary, err := elf.NewFile(f)
+	if err != nil {
+		return errors.New("the binary is damaged or cut off: build or copy it again")
+	}
+	if own, known := machines[runtime.GOARCH]; known && !slices.Contains(own, binary.Machine) {
+		return fmt.Errorf("it is built for another processor (%s): build it for linux/%s",
+			strings.ToLower(strings.TrimPrefix(binary.Machine.String(), "EM_")), runtime.GOARCH)
+	}
+	if binary.OSABI != elf.ELFOSABI_NONE && binary.OSABI != elf.ELFOSABI_LINUX {
+		return requireSystem("", strings.TrimPrefix(binary.OSABI.String(), "ELFOSABI_"))
+	}
+	if binary.Type != elf.ET_EXEC && binary.Type != elf.ET_DYN {
+		return errors.New("it is an object file: link it into a program")
+	}
+	for _, segment := range binary.Progs {
+		if segment.Type != elf.PT_INTERP {
+			continue
+		}
+		name, _ := io.ReadAll(io.LimitReader(segment.Open(), 4096))
+		if loader := strings.TrimRight(string(name), "\x00"); !isFile(loader) {
+			return fmt.Errorf("it needs the loader %s, which is not on this machine: link it statically", text.Line(loader))
+		}
+	}
+	return nil
+}

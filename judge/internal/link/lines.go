@@ -1,0 +1,184 @@
+package link
+
+import (
+	"context"
+	"time"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/gavel-judge/gavel/judge/internal/process"
+	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/protocol"
+)
+
+// ponderDrain is how often the output of a pondering bot is read.
+const ponderDrain = 2 * time.Millisecond
+
+// lines is the Link to a bot of gavel's own protocol.
+type lines struct {
+	program Program
+	setup   Setup
+
+	proc     *process.Process // nil when the bot is not running
+	reusable bool
+	told     int // how many moves this process has heard
+	output   scanner
+	message  []byte
+
+	stopPondering func() // set while a goroutine has the process
+}
+
+// NewLines returns a Link that speaks the line protocol.
+func NewLines(program Program) Link { return &lines{program: program} }
+
+func (l *lines) Ready() bool { return l.proc != nil }
+
+func (l *lines) Setup(ctx context.Context, setup *Setup) (reply Reply, err error) {
+	if l.proc != nil {
+		// What it wrote since is about another game.
+		l.proc.Drain(process.Discard)
+	}
+	l.setup, l.output.log, l.told = *setup, setup.Log, 0
+	l.message = appendSetup(l.message[:0], setup)
+	if l.proc != nil {
+		l.proc.Tap = setup.Tap
+		// A kept process that fails is replaced at no cost to the bot, so
+		// that a result never depends on which games came before.
+		if reply, err = l.askReady(ctx); err != nil || reply.Fault == "" {
+			return reply, err
+		}
+		setup.Log.Remark("the kept process was replaced: " + reply.Detail)
+	}
+	if l.proc, reply, err = l.program.start(&setup.Conditions); l.proc == nil {
+		return reply, err
+	}
+	return l.askReady(ctx)
+}
+
+func (l *lines) askReady(ctx context.Context) (Reply, error) {
+	reply, err := l.ask(ctx, anyTurn, l.setup.Limit)
+	if err != nil || reply.Fault != "" {
+		return reply, err
+	}
+	if !reply.Answer.Get("ready").IsTrue() {
+		l.Kill()
+		return reply.fail(replay.Malformed, `the answer to a setup must be {"ready":true}, and its "ready" is %s`, reply.Answer.Get("ready").Kind()), nil
+	}
+	l.reusable = reply.Answer.Get("reusable").IsTrue()
+	return reply, nil
+}
+
+func (l *lines) Turn(ctx context.Context, turn *Turn) (Reply, error) {
+	l.message = appendTurn(l.message[:0], &l.setup, turn, l.told)
+	l.told = len(turn.History)
+	l.reclaim()
+	l.proc.Drain(&l.output)
+	return l.ask(ctx, len(turn.History), l.setup.TurnLimit)
+}
+
+// ask sends l.message and waits for the answer. It kills a bot at fault.
+func (l *lines) ask(ctx context.Context, turn int, limit time.Duration) (Reply, error) {
+	proc, output := l.proc, &l.output
+	output.listen(turn)
+	start := time.Now()
+	proc.Send(l.message)
+	proc.Resume()
+	outcome, err := proc.Await(ctx, l.setup.deadline(start, limit), output, func() bool {
+		return output.flooded || output.answered && proc.Unsent() == 0
+	})
+	reply := Reply{Elapsed: time.Since(start)}
+	if err != nil {
+		l.Kill()
+		return reply, err
+	}
+	if reply = l.judge(reply, outcome, limit); reply.Fault != "" {
+		l.Kill()
+	} else if l.setup.Ponder {
+		l.ponder()
+	} else {
+		proc.Pause()
+	}
+	return reply, nil
+}
+
+func (l *lines) judge(reply Reply, outcome process.Outcome, limit time.Duration) Reply {
+	output := &l.output
+	if outcome == process.Closed {
+		output.endOutput()
+	}
+	switch {
+	case output.flooded:
+		return reply.fail(replay.Flood, "a line on stdout is longer than the limit of %d MiB", protocol.MaxLine>>20)
+	case outcome == process.Overdue:
+		return reply.fail(replay.Timeout, "no answer within %d ms: %s", limit.Milliseconds(), whyLate(output, l.proc))
+	case !output.answered:
+		output.stop()
+		return reply.fail(replay.Crash, "it %s without answering", l.proc.Ending(output))
+	}
+	reply.Answer, reply.Raw = output.answer, output.answer
+	if output.invalid != nil {
+		return reply.fail(replay.Malformed, "%s", whyNotJSON(output.answer, output.invalid))
+	}
+	return reply
+}
+
+// ponder keeps reading a bot that runs on between its turns, so that it never
+// blocks on a full pipe.
+func (l *lines) ponder() {
+	stop := make(chan struct{})
+	var reader conc.WaitGroup
+	reader.Go(func() {
+		tick := time.NewTicker(ponderDrain)
+		defer tick.Stop()
+		for {
+			select {
+			case <-stop:
+				return
+			case <-tick.C:
+				l.proc.Drain(&l.output)
+			}
+		}
+	})
+	l.stopPondering = func() {
+		close(stop)
+		reader.Wait()
+	}
+}
+
+// reclaim takes the process back from ponder.
+func (l *lines) reclaim() {
+	if l.stopPondering != nil {
+		l.stopPondering()
+		l.stopPondering = nil
+	}
+}
+
+func (l *lines) Kill() {
+	if l.reclaim(); l.proc != nil {
+		l.output.stop()
+		l.proc.Kill(&l.output)
+		l.proc = nil
+	}
+}
+
+func (l *lines) End(_ context.Context, end *End, keep bool) {
+	l.reclaim()
+	keep = keep && l.reusable
+	if keep {
+		// It reads the end when it is next resumed, so it takes no time from
+		// the game that follows.
+		l.proc.Pause()
+	}
+	l.message = appendEnd(l.message[:0], end, l.told)
+	l.proc.Send(l.message)
+	if !keep {
+		l.Close()
+	}
+}
+
+func (l *lines) Close() {
+	if l.reclaim(); l.proc != nil {
+		l.proc.Dismiss()
+		l.proc = nil
+	}
+}

@@ -1,0 +1,130 @@
+// Package link talks to one bot in the dialect that it speaks, and times it.
+// The judge sees the same requests, replies and faults whatever the dialect.
+package link
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge/internal/process"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// A Link is the judge's connection to a bot. An error from it means that the
+// judge failed or was cancelled; what the bot does wrong is in a Reply.
+type Link interface {
+	// Setup starts the bot if need be, and brings it into a game.
+	Setup(context.Context, *Setup) (Reply, error)
+	// Ready reports whether the bot can take a turn without another Setup.
+	Ready() bool
+	// Turn asks for a move. After a fault, the link has dealt with the process.
+	Turn(context.Context, *Turn) (Reply, error)
+	// Kill ends the bot's processes at once.
+	Kill()
+	// End tells a ready bot the result. If keep is set and the bot is
+	// reusable, it stays paused and ready for another Setup.
+	End(ctx context.Context, end *End, keep bool)
+	// Close lets the bot exit, without waiting for it.
+	Close()
+}
+
+// A Program is what a Link runs.
+type Program struct {
+	Pool    *process.Pool
+	Command process.Command
+}
+
+// Conditions are how a bot is treated during one game.
+type Conditions struct {
+	// Log takes the bot's log.
+	Log *Log
+	// Ponder leaves the bot running between its turns.
+	Ponder bool
+	// Untimed turns the clock off.
+	Untimed bool
+	// Tap, if set, sees every byte to and from the bot.
+	Tap func(process.Stream, []byte)
+	// Started, if set, is told the id of each new process.
+	Started func(pid int)
+}
+
+// A Setup brings a bot into a game.
+type Setup struct {
+	Conditions
+	Game             string
+	Seat, Players    int
+	Seed             int64
+	Limit, TurnLimit time.Duration
+	Rules, Map       []byte
+	// Resumed is set when the seat has been ready before. Bound is then its
+	// game.Declaration's.
+	Resumed bool
+	Bound   []byte
+}
+
+// Played is a move as it was ruled.
+type Played struct {
+	Seat int
+	Move []byte
+}
+
+// A Turn asks for a move.
+type Turn struct {
+	// History is every move so far, so its length is the turn's number.
+	History []Played
+	State   []byte
+}
+
+// An End gives the result.
+type End struct {
+	History []Played
+	Scores  []int64
+	Ranks   []int
+}
+
+// A Reply is how a request went.
+type Reply struct {
+	// Answer is a valid JSON object in the line protocol's form, unless there
+	// is a Fault. It and Raw hold only until the link's next request.
+	Answer strictjson.Value
+	// Raw is the answer as the bot wrote it, if it wrote one.
+	Raw     []byte
+	Elapsed time.Duration
+	Fault   replay.Fault
+	Detail  string
+}
+
+// fail returns the reply with a fault.
+func (r Reply) fail(fault replay.Fault, format string, args ...any) Reply {
+	r.Answer, r.Fault, r.Detail = nil, fault, fmt.Sprintf(format, args...)
+	return r
+}
+
+// start starts the program. If the kernel refuses, there is no process and
+// the reply has the fault.
+func (p Program) start(c *Conditions) (*process.Process, Reply, error) {
+	proc, err := p.Pool.Start(p.Command)
+	var refused *process.StartError
+	if errors.As(err, &refused) {
+		return nil, Reply{}.fail(replay.Crash, "it could not be started: %v", refused), nil
+	}
+	if err != nil {
+		return nil, Reply{}, err
+	}
+	proc.Tap = c.Tap
+	if c.Started != nil {
+		c.Started(proc.PID())
+	}
+	return proc, Reply{}, nil
+}
+
+// deadline returns when a request made at start runs out, or zero for never.
+func (c *Conditions) deadline(start time.Time, limit time.Duration) time.Time {
+	if c.Untimed {
+		return time.Time{}
+	}
+	return start.Add(limit)
+}

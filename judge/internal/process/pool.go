@@ -1,0 +1,128 @@
+// Package process starts, pauses, resumes and kills a bot's process tree, and
+// moves bytes through its pipes. It knows nothing of what the bytes mean.
+//
+// Each tree is started by a keeper: a copy of this executable that adopts the
+// tree's orphans and kills them all when told to, when the bot exits, or when
+// the judge dies. Importing the package is enough for a program to serve as
+// its own keeper.
+//
+// Pipes are polled directly, by the goroutine that waits for them. Going
+// through os.File would add two goroutine switches to every turn, and would
+// not allow a last read at the deadline.
+package process
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/sourcegraph/conc"
+	"golang.org/x/sys/unix"
+)
+
+// maxLingering bounds the dismissed bots that are still exiting, and with
+// them the number of keepers.
+const maxLingering = 32
+
+// A Command is a program to start. No shell or PATH is involved.
+type Command struct {
+	Path string
+	// Args includes the program's own name.
+	Args []string
+	Dir  string
+	Env  []string
+}
+
+// A StartError says that the kernel refused to run a Command. It is the bot's
+// fault; any other error from this package is the judge's.
+type StartError struct{ Errno unix.Errno }
+
+func (e *StartError) Error() string { return e.Errno.Error() }
+
+// A Pool starts processes, and holds their keepers between games. Its zero
+// value is ready to use.
+type Pool struct {
+	mu        sync.Mutex
+	idle      []*keeper
+	lingering int
+	exits     conc.WaitGroup
+}
+
+// Start starts a process. The caller must Kill or Dismiss it.
+func (pool *Pool) Start(command Command) (*Process, error) {
+	p := &Process{pool: pool, stdin: closed, stdout: closed, stderr: closed}
+	theirs, err := p.openPipes()
+	defer closeAll(theirs)
+	if err != nil {
+		p.closePipes()
+		return nil, fmt.Errorf("cannot make pipes for a bot: %w", err)
+	}
+	// An idle keeper may have been killed since, so a new one gets a try too.
+	for fresh := false; !fresh; {
+		if p.keeper, fresh, err = pool.take(); err != nil {
+			break
+		}
+		if p.pid, err = p.keeper.start(command, theirs); err == nil {
+			return p, nil
+		}
+		pool.release(p.keeper)
+		if !p.keeper.lost {
+			break
+		}
+	}
+	p.closePipes()
+	return nil, err
+}
+
+// Close waits for dismissed bots to exit, and ends the keepers.
+func (pool *Pool) Close() {
+	pool.exits.Wait()
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	for _, k := range pool.idle {
+		k.close()
+	}
+	pool.idle = nil
+}
+
+func (pool *Pool) take() (k *keeper, fresh bool, err error) {
+	pool.mu.Lock()
+	if last := len(pool.idle) - 1; last >= 0 {
+		k, pool.idle = pool.idle[last], pool.idle[:last]
+	}
+	pool.mu.Unlock()
+	if k != nil {
+		return k, false, nil
+	}
+	k, err = newKeeper()
+	return k, true, err
+}
+
+func (pool *Pool) release(k *keeper) {
+	if k.lost {
+		k.close()
+		return
+	}
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	pool.idle = append(pool.idle, k)
+}
+
+// linger runs exit in the background, or at once if too many already are.
+func (pool *Pool) linger(exit func()) {
+	pool.mu.Lock()
+	full := pool.lingering == maxLingering
+	if !full {
+		pool.lingering++
+	}
+	pool.mu.Unlock()
+	if full {
+		exit()
+		return
+	}
+	pool.exits.Go(func() {
+		exit()
+		pool.mu.Lock()
+		defer pool.mu.Unlock()
+		pool.lingering--
+	})
+}

@@ -1,0 +1,135 @@
+package process
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Farewell is how long a dismissed bot has to exit.
+const Farewell = 100 * time.Millisecond
+
+const idlePriority = 19
+
+// A Process is a running bot and its descendants. It is not safe for
+// concurrent use.
+type Process struct {
+	// Tap, if set, sees every byte that passes through a pipe.
+	Tap func(Stream, []byte)
+
+	pool   *Pool
+	keeper *keeper
+	pid    int
+	paused bool
+	gone   bool // the whole tree is dead
+	status unix.WaitStatus
+
+	stdin, stdout, stderr int
+	outbox                []byte // what stdin has had no room for yet
+	buffer                *[readSize]byte
+}
+
+// PID returns the bot's process id.
+func (p *Process) PID() int { return p.pid }
+
+// Pause stops the bot's process group.
+func (p *Process) Pause() {
+	if !p.paused {
+		p.signal(unix.SIGSTOP)
+		p.paused = true
+	}
+}
+
+// Resume undoes Pause.
+func (p *Process) Resume() {
+	if p.paused {
+		p.signal(unix.SIGCONT)
+		p.paused = false
+	}
+}
+
+func (p *Process) signal(signal unix.Signal) {
+	// Once the tree is gone, its id may be another process's.
+	if !p.gone {
+		_ = unix.Kill(-p.pid, signal)
+	}
+}
+
+// Kill kills the whole tree, waits until it is dead, and passes its last
+// output to sink. The Process must not be used afterwards.
+func (p *Process) Kill(sink Sink) {
+	p.Drain(sink)
+	if !p.gone {
+		p.signal(unix.SIGKILL)
+		p.keeper.order(orderKill, nil, nil)
+		p.noteGone(p.keeper.awaitReport())
+		p.Drain(sink)
+	}
+	p.closePipes()
+	p.pool.release(p.keeper)
+}
+
+// Dismiss closes the bot's stdin once all is sent, gives it Farewell at idle
+// priority to exit, and then kills the tree. It does not wait for any of that.
+// The Process must not be used afterwards.
+func (p *Process) Dismiss() {
+	if p.Drain(Discard); !p.gone {
+		_ = unix.Setpriority(unix.PRIO_PGRP, p.pid, idlePriority)
+	}
+	if p.Unsent() == 0 {
+		closePipe(&p.stdin)
+	}
+	p.Resume()
+	deadline := time.Now().Add(Farewell)
+	p.pool.linger(func() {
+		_, _ = p.Await(context.Background(), deadline, Discard, func() bool { return p.Unsent() == 0 })
+		closePipe(&p.stdin)
+		p.awaitExit(deadline, Discard)
+		p.Kill(Discard)
+	})
+}
+
+// Ending says how a bot whose stdout has closed came to its end, as in
+// "exited with status 3". It waits a moment for that to be known.
+func (p *Process) Ending(sink Sink) string {
+	p.awaitExit(time.Now().Add(250*time.Millisecond), sink)
+	switch {
+	case !p.gone:
+		return "closed its stdout"
+	case p.keeper.lost:
+		return "lost its parent process"
+	case p.status.Signaled():
+		return fmt.Sprintf("was killed by signal %s (%v)", unix.SignalName(p.status.Signal()), p.status.Signal())
+	}
+	return fmt.Sprintf("exited with status %d", p.status.ExitStatus())
+}
+
+// Unread returns how many of the bytes sent the bot has not read.
+func (p *Process) Unread() int {
+	if p.stdin == closed {
+		return 0
+	}
+	return p.Unsent() + bytesInPipe(p.stdin)
+}
+
+// WaitsForInput reports whether the bot is known to do nothing but wait for
+// more on its stdin.
+func (p *Process) WaitsForInput() bool { return !p.gone && waitsForStdin(p.pid) }
+
+func (p *Process) awaitExit(deadline time.Time, sink Sink) {
+	for left := time.Until(deadline); !p.gone && left > 0; left = time.Until(deadline) {
+		if _, err := p.pump(left, sink); err != nil {
+			return
+		}
+	}
+}
+
+func (p *Process) noteGone(_, status uint32) {
+	if p.keeper.lost {
+		// Nobody is left to sweep, but the group at least can be reached.
+		p.signal(unix.SIGKILL)
+	}
+	p.gone, p.status = true, unix.WaitStatus(status)
+}

@@ -1,0 +1,53 @@
+package process
+
+import (
+	"os"
+	"syscall"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// Self returns a path that runs this executable.
+func Self() (string, error) { return os.Executable() }
+
+// withCloseOnExec marks new descriptors before any fork can copy them.
+func withCloseOnExec(open func() ([]int, error)) ([]int, error) {
+	syscall.ForkLock.RLock()
+	defer syscall.ForkLock.RUnlock()
+	ends, err := open()
+	if err == nil {
+		unix.CloseOnExec(ends[0])
+		unix.CloseOnExec(ends[1])
+	}
+	return ends, err
+}
+
+func pipe() ([]int, error) {
+	return withCloseOnExec(func() ([]int, error) {
+		ends := make([]int, 2)
+		return ends, unix.Pipe(ends)
+	})
+}
+
+func socketPair() ([]int, error) {
+	return withCloseOnExec(func() ([]int, error) {
+		ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+		return ends[:], err
+	})
+}
+
+func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
+	return unix.Poll(fds, int((timeout+time.Millisecond-1)/time.Millisecond))
+}
+
+func botAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
+
+// macOS cannot adopt orphans or look into another process, so a kill reaches
+// only the bot's process group, and a timeout's detail is less exact.
+
+func adoptOrphans() error    { return nil }
+func ignoreChildStops()      {}
+func children(int) []int     { return nil }
+func bytesInPipe(int) int    { return 0 }
+func waitsForStdin(int) bool { return false }

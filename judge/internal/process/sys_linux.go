@@ -1,0 +1,121 @@
+package process
+
+import (
+	"os"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// Self returns a path that runs this executable, even after its file has been
+// replaced or deleted.
+func Self() (string, error) { return "/proc/self/exe", nil }
+
+func pipe() ([]int, error) {
+	ends := make([]int, 2)
+	return ends, unix.Pipe2(ends, unix.O_CLOEXEC)
+}
+
+func socketPair() ([]int, error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
+	return ends[:], err
+}
+
+func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
+	wait := unix.NsecToTimespec(int64(timeout))
+	return unix.Ppoll(fds, &wait, nil)
+}
+
+func bytesInPipe(fd int) int {
+	n, _ := unix.IoctlGetUint32(fd, unix.TIOCINQ)
+	return int(n)
+}
+
+func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+
+func botAttributes() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: unix.SIGKILL}
+}
+
+// ignoreChildStops adds SA_NOCLDSTOP to the runtime's handler, so that pausing
+// and resuming a bot does not wake its keeper twice a turn. Failing to is only
+// slower.
+func ignoreChildStops() {
+	const noChildStop, maskBytes = 1, 8
+	var action struct {
+		handler, flags uintptr
+		rest           [4]uint64
+	}
+	_, _, errno := unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), 0, uintptr(unsafe.Pointer(&action)), maskBytes, 0, 0)
+	if errno == 0 {
+		action.flags |= noChildStop
+		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, uintptr(unix.SIGCHLD), uintptr(unsafe.Pointer(&action)), 0, maskBytes, 0, 0)
+	}
+}
+
+// threads returns the /proc folder of each thread of a process.
+func threads(pid int) []string {
+	dir := "/proc/" + strconv.Itoa(pid) + "/task/"
+	entries, _ := os.ReadDir(dir) // A process that has gone has no threads.
+	paths := make([]string, len(entries))
+	for i, e := range entries {
+		paths[i] = dir + e.Name()
+	}
+	return paths
+}
+
+func children(pid int) []int {
+	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
+		return childrenByScan(pid)
+	}
+	var pids []int
+	for _, thread := range threads(pid) {
+		list, _ := os.ReadFile(thread + "/children")
+		for field := range strings.FieldsSeq(string(list)) {
+			if child, err := strconv.Atoi(field); err == nil {
+				pids = append(pids, child)
+			}
+		}
+	}
+	return pids
+}
+
+// childrenByScan serves kernels built without CONFIG_PROC_CHILDREN.
+func childrenByScan(parent int) []int {
+	entries, _ := os.ReadDir("/proc")
+	var pids []int
+	for _, e := range entries {
+		pid, err := strconv.Atoi(e.Name())
+		if err != nil {
+			continue
+		}
+		stat, _ := os.ReadFile("/proc/" + e.Name() + "/stat")
+		// After the name, which may hold anything, come the state and the parent.
+		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+		if len(fields) > 1 && fields[1] == strconv.Itoa(parent) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// waitsForStdin reports whether some thread in the tree is blocked reading
+// its stdin while none is running. It looks at few enough to be quick.
+func waitsForStdin(pid int) bool {
+	reading, readStdin := false, strconv.Itoa(unix.SYS_READ)+" 0x0 "
+	for queue, budget := []int{pid}, 64; len(queue) > 0; queue = queue[1:] {
+		for _, thread := range threads(queue[0]) {
+			call, _ := os.ReadFile(thread + "/syscall")
+			if budget--; budget < 0 || strings.HasPrefix(string(call), "running") {
+				return false
+			}
+			reading = reading || strings.HasPrefix(string(call), readStdin)
+		}
+		queue = append(queue, children(queue[0])...)
+	}
+	return reading
+}

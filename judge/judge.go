@@ -1,0 +1,116 @@
+// Package judge plays one game between bots: the turn loop, the clock and the
+// faults. What a bot does wrong is a value in the replay. An error means that
+// the judge itself failed, or was cancelled.
+package judge
+
+import (
+	"context"
+	"io"
+	"time"
+
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/internal/link"
+	"github.com/gavel-judge/gavel/judge/internal/process"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// A Game is one game to play.
+type Game struct {
+	Deal
+	// Bots is by seat.
+	Bots   []bot.Bot
+	Limits replay.Limits
+	// Index is the game's place in a contest's plan.
+	Index *int
+	// Worker names the remote worker that plays it.
+	Worker string
+	Hooks  Hooks
+}
+
+// Hooks let a person follow a game. All are optional.
+type Hooks struct {
+	// Record is called, off the clock, after each record has been written.
+	// The game waits for it, and ends if it fails.
+	Record func(replay.Record, game.State) error
+	// Transcript gets the exact bytes to and from every bot.
+	Transcript io.Writer
+	// Debug frees one seat from the clock and the pause.
+	Debug *Debug
+}
+
+// Debug is a seat that a person is debugging.
+type Debug struct {
+	Seat int
+	// Started is told the id of each process that plays the seat.
+	Started func(pid int)
+	// Log gets the seat's log as it is written.
+	Log io.Writer
+}
+
+// A Judge plays games one at a time, and keeps reusable bots between them.
+// Its zero value is ready to use. It must be closed.
+type Judge struct {
+	pool process.Pool
+	kept []keptBot // the least recently used first
+}
+
+// Play plays a game, and writes its replay to out as it goes.
+func (j *Judge) Play(ctx context.Context, g *Game, out io.Writer) (*replay.Result, error) {
+	t, err := j.newTable(g, out)
+	if err != nil {
+		return nil, err
+	}
+	defer t.leave()
+	if err := t.record(g.Header()); err != nil {
+		return nil, err
+	}
+	for _, s := range t.seats {
+		if _, err := t.setUp(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	for seat, ok := t.state.Next(); ok; seat, ok = t.state.Next() {
+		s := t.seats[seat]
+		reply, err := t.ask(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		if err := t.record(t.rule(s, reply)); err != nil {
+			return nil, err
+		}
+	}
+	return t.finish(ctx)
+}
+
+// Close ends the kept bots, and waits until every process is gone.
+func (j *Judge) Close() {
+	j.trimKept(0)
+	j.pool.Close()
+}
+
+// Header returns the first record of the game's replay.
+func (g *Game) Header() *replay.Header {
+	h := &replay.Header{
+		Format: replay.Format, Game: g.Game.Name(), Seed: g.Seed, Index: g.Index,
+		Rules: g.Variant.Rules, Variant: g.Variant.Name, Limits: g.Limits,
+		Started: time.Now().UTC().Truncate(time.Millisecond), Worker: g.Worker,
+		Unofficial: g.Hooks.Debug != nil,
+		MapName:    g.MapName, Map: g.Board.Map().JSON(),
+	}
+	for seat, b := range g.Bots {
+		h.Players = append(h.Players, replay.Player{Name: b.Name, SHA256: b.SHA256, Seed: g.SeatSeeds[seat]})
+	}
+	return h
+}
+
+// setupFor returns a seat's first setup.
+func (g *Game) setupFor(seat int) link.Setup {
+	return link.Setup{
+		Conditions: link.Conditions{Log: &link.Log{}, Ponder: g.Limits.Ponder},
+		Game:       g.Game.Name(), Seat: seat, Players: len(g.SeatSeeds), Seed: g.SeatSeeds[seat],
+		Limit:     time.Duration(g.Limits.SetupMS) * time.Millisecond,
+		TurnLimit: time.Duration(g.Limits.TurnMS) * time.Millisecond,
+		Rules:     g.Variant.Rules, Map: g.Board.Map().JSON(),
+	}
+}

@@ -1,0 +1,114 @@
+package judge
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/maps"
+)
+
+// The default limits, in milliseconds.
+const (
+	DefaultTurnMS  = 500
+	DefaultSetupMS = 5000
+)
+
+// maxMS is the longest limit: an hour.
+const maxMS = 3_600_000
+
+// Options are a user's choices of what to play. Zero values mean the defaults.
+type Options struct {
+	Game string
+	// Maps are specs, as maps.Kind.Resolve takes them, relative to Dir.
+	Maps []string
+	Dir  string
+	// Rules holds values for the game's own options, by name.
+	Rules  map[string]string
+	Limits replay.Limits
+}
+
+// Settings say what is played, with nothing left to a default.
+type Settings struct {
+	Game     string         `json:"game"`
+	Variants []game.Variant `json:"variants"`
+	Maps     []maps.Source  `json:"maps"`
+	Limits   replay.Limits  `json:"limits"`
+}
+
+// Settings checks the options and fills in the defaults for these bots. The
+// notices are sentences that the user should see.
+func (o Options) Settings(bots []bot.Bot) (s Settings, notices []string, err error) {
+	g, err := registry.Find(o.Game)
+	if err != nil {
+		return s, nil, err
+	}
+	s.Game = g.Name()
+	if s.Limits, notices, err = limitsFor(o.Limits, bots); err != nil {
+		return s, nil, err
+	}
+	if s.Variants, err = variants(g, o.Rules); err != nil {
+		return s, nil, err
+	}
+	s.Maps, err = o.sources(g)
+	return s, notices, err
+}
+
+func limitsFor(limits replay.Limits, _ []bot.Bot) (replay.Limits, []string, error) {
+	limits.TurnMS = cmp.Or(limits.TurnMS, DefaultTurnMS)
+	limits.SetupMS = cmp.Or(limits.SetupMS, DefaultSetupMS)
+	return limits, nil, errors.Join(checkMS("--turn-ms", limits.TurnMS), checkMS("--setup-ms", limits.SetupMS))
+}
+
+func checkMS(flag string, ms int) error {
+	if ms < 1 || ms > maxMS {
+		return fmt.Errorf("%s must be from 1 to %s, not %d", flag, text.Number(maxMS), ms)
+	}
+	return nil
+}
+
+func variants(g game.Game, given map[string]string) ([]game.Variant, error) {
+	values := map[string]string{}
+	for _, option := range g.Options() {
+		values[option.Name] = option.Default
+	}
+	for name, value := range given {
+		if _, known := values[name]; !known {
+			return nil, notAnOption(g, name)
+		}
+		values[name] = value
+	}
+	return g.Variants(values)
+}
+
+func notAnOption(g game.Game, name string) error {
+	for _, other := range registry.All() {
+		if slices.ContainsFunc(other.Options(), func(o game.Option) bool { return o.Name == name }) {
+			return fmt.Errorf("--%s is for --game %s, and this game is %s", name, other.Name(), g.Name())
+		}
+	}
+	return fmt.Errorf("%s has no setting called %q", g.Name(), name)
+}
+
+func (o Options) sources(g game.Game) ([]maps.Source, error) {
+	specs := o.Maps
+	if len(specs) == 0 {
+		specs = []string{g.Maps().Default}
+	}
+	var all []maps.Source
+	var problems []error
+	for _, spec := range specs {
+		sources, err := g.Maps().Resolve(spec, o.Dir)
+		if owner, ok := registry.OwnerOfMap(err); ok {
+			err = fmt.Errorf("%w; it is a %s map: add --game %[2]s", err, owner.Name())
+		}
+		all, problems = append(all, sources...), append(problems, err)
+	}
+	return all, errors.Join(problems...)
+}
