@@ -1,0 +1,19 @@
+version: "2"
+linters:
+  default: standard
+  enable: [errorlint, gocyclo, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  settings:
+    gocyclo:
+      min-complexity: 24
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      - path: _test\.go
+        linters: [gocyclo, unparam]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+run:
+  allow-serial-runners: true

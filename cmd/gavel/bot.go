@@ -1,0 +1,34 @@
+package main
+
+import (
+	"os"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/examples"
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+func init() { commands = append(commands, botCommand) }
+
+func botCommand() *cli.Command {
+	return &cli.Command{
+		Name: "bot", ArgsUsage: "[NAME [its flags]]",
+		Usage: "run a bundled bot on stdin and stdout, or list them",
+		Action: func(c *cli.Context) error {
+			if c.NArg() > 0 {
+				return serveBot(c.Args().First(), c.Args().Tail())
+			}
+			rows := [][]string{{"Game", "Bot", "Plays"}}
+			for _, b := range examples.List() {
+				rows = append(rows, []string{b.Game, b.Name, b.About})
+			}
+			printf("%s", text.Table("lll", rows))
+			return nil
+		},
+	}
+}
+
+func serveBot(name string, args []string) error {
+	return examples.Serve(name, args, os.Stdin, os.Stdout)
+}

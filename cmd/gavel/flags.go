@@ -1,0 +1,150 @@
+package main
+
+import (
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/game/registry"
+)
+
+func boolFlag(name, usage string) cli.Flag {
+	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
+}
+
+func gameFlag() cli.Flag {
+	return &cli.StringFlag{Name: "game", Value: registry.Names()[0], Usage: "the `GAME`: " + text.List(registry.Names(), "or")}
+}
+
+func seedFlag() cli.Flag {
+	return &cli.Int64Flag{Name: "seed", DefaultText: "drawn", Usage: "the `N` that maps and the bots' seeds follow from"}
+}
+
+// gameFlags are those of every command that plays, followed by own.
+func gameFlags(own ...cli.Flag) []cli.Flag {
+	flags := []cli.Flag{
+		gameFlag(),
+		&cli.StringSliceFlag{Name: "map", KeepSpace: true, Usage: "a `MAP`: a file, a folder, a built-in name, or a generator such as grid:rows=4,cols=4"},
+		seedFlag(),
+		&cli.IntFlag{Name: "turn-ms", Value: judge.DefaultTurnMS, Usage: "`MS` for each turn"},
+		&cli.IntFlag{Name: "setup-ms", Value: judge.DefaultSetupMS, Usage: "`MS` for a bot to start and get ready"},
+	}
+	for _, g := range registry.All() {
+		for _, o := range g.Options() {
+			flags = append(flags, &cli.StringFlag{Name: o.Name, DefaultText: o.Default, Usage: g.Name() + ": " + o.Usage})
+		}
+	}
+	return slices.Concat(own, flags, []cli.Flag{
+		boolFlag("ponder", "leave bots running between their turns"),
+		boolFlag("fresh", "start new processes for every game, even for reusable bots"),
+	})
+}
+
+// gameOptions returns base with the game flags that were given laid over it.
+func gameOptions(c *cli.Context, base judge.Options) (judge.Options, error) {
+	o := base
+	o.Rules = map[string]string{}
+	for name, value := range base.Rules {
+		o.Rules[name] = value
+	}
+	if c.IsSet("game") {
+		o.Game = c.String("game")
+	}
+	if c.IsSet("map") {
+		o.Maps, o.Dir = c.StringSlice("map"), ""
+	}
+	for _, g := range registry.All() {
+		for _, option := range g.Options() {
+			if c.IsSet(option.Name) {
+				o.Rules[option.Name] = c.String(option.Name)
+			}
+		}
+	}
+	for name, into := range map[string]*bool{"ponder": &o.Limits.Ponder, "fresh": &o.Limits.Fresh} {
+		if c.IsSet(name) {
+			*into = c.Bool(name)
+		}
+	}
+	for name, into := range map[string]*int{"turn-ms": &o.Limits.TurnMS, "setup-ms": &o.Limits.SetupMS} {
+		if err := readCount(c, name, into); err != nil {
+			return o, err
+		}
+	}
+	g, err := registry.Find(o.Game)
+	if err != nil {
+		return o, badinput.Mark(err)
+	}
+	o.Game = g.Name()
+	return o, nil
+}
+
+// readCount reads a flag that must be positive, if it was given.
+func readCount(c *cli.Context, name string, into *int) error {
+	if !c.IsSet(name) {
+		return nil
+	}
+	if *into = c.Int(name); *into < 1 {
+		return badinput.Errorf("--%s must be at least 1, not %d", name, *into)
+	}
+	return nil
+}
+
+// settingsFor fills in the defaults, and tells the user of any surprise.
+func settingsFor(o judge.Options, bots []bot.Bot) (judge.Settings, error) {
+	settings, notices, err := o.Settings(bots)
+	for _, n := range notices {
+		notice("%s", n)
+	}
+	return settings, badinput.Mark(err)
+}
+
+// botsAndSettings reads BOT arguments and the game flags.
+func botsAndSettings(c *cli.Context, args []string) ([]bot.Bot, judge.Settings, error) {
+	o, err := gameOptions(c, judge.Options{})
+	if err != nil {
+		return nil, judge.Settings{}, err
+	}
+	bots, err := bot.ParseAll(args, ".", o.Game)
+	if err != nil {
+		return nil, judge.Settings{}, badinput.Mark(err)
+	}
+	settings, err := settingsFor(o, bots)
+	return bots, settings, err
+}
+
+// readSeed returns --seed, or draws one.
+func readSeed(c *cli.Context) (int64, error) {
+	if !c.IsSet("seed") {
+		return judge.NewSeed(), nil
+	}
+	seed := c.Int64("seed")
+	if seed < 0 || seed > judge.MaxSeed {
+		return 0, badinput.Errorf("--seed must be from 0 to %d, not %d", judge.MaxSeed, seed)
+	}
+	return seed, nil
+}
+
+// cores is how many this process may use, by its affinity and its cgroup.
+func cores() int { return runtime.GOMAXPROCS(0) }
+
+func jobsFlag() cli.Flag {
+	return &cli.IntFlag{Name: "jobs", DefaultText: fmt.Sprintf("the cores, here %d", cores()), Usage: "play `N` games at once"}
+}
+
+// readJobs returns --jobs, and warns if bots will have to share cores.
+func readJobs(c *cli.Context) (int, error) {
+	jobs := cores()
+	if err := readCount(c, "jobs", &jobs); err != nil {
+		return 0, err
+	}
+	if jobs > cores() {
+		notice("warning: --jobs %d is more than the %s here, so bots share cores and honest ones may time out", jobs, text.Count(cores(), "core"))
+	}
+	return jobs, nil
+}

@@ -1,0 +1,122 @@
+// Gavel is a judge for programming contests between game-playing programs.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// The exit statuses, other than 0.
+const (
+	exitFailed      = 1
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errReported is a failure that the command has explained already.
+var errReported = errors.New("failed")
+
+// commands is filled by the init function in each command's file.
+var commands []func() *cli.Command
+
+// helpOrder lists the commands as help shows them.
+var helpOrder = []string{
+	"play", "contest", "match", "standings", "replay", "check", "submit", "init", "maps", "bot",
+	"serve", "entrant", "worker", "completion",
+}
+
+func main() { os.Exit(run(os.Args)) }
+
+func run(args []string) int {
+	// A bundled bot starts for every game, and its flags are its own.
+	if len(args) > 2 && args[1] == "bot" && !strings.HasPrefix(args[2], "-") {
+		return exitStatus(serveBot(args[2], args[3:]))
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// A second Ctrl-C ends the process at once. The keepers then kill the bots.
+	context.AfterFunc(ctx, stop)
+	app := newApp()
+	args, err := flagsFirst(app, args)
+	if err == nil {
+		err = app.RunContext(ctx, args)
+	}
+	if err != nil && ctx.Err() != nil {
+		notice("interrupted")
+		return exitInterrupted
+	}
+	return exitStatus(errors.Join(err, stdout.failure()))
+}
+
+func exitStatus(err error) int {
+	if err == nil {
+		return 0
+	}
+	if !errors.Is(err, errReported) {
+		notice("%v", err)
+	}
+	if badinput.Is(err) {
+		return exitBadInput
+	}
+	return exitFailed
+}
+
+func newApp() *cli.App {
+	app := &cli.App{
+		Name:  "gavel",
+		Usage: "a judge for contests between game-playing programs",
+		Description: "Try: gavel contest random greedy gain\n\n" +
+			"A BOT is [name=]spec. A spec is a bundled bot (see gavel bot), a file, a folder,\n" +
+			`or a quoted command such as "python3 bot.py --depth 3".`,
+		Writer: stdout,
+		// A generator's spec holds commas.
+		DisableSliceFlagSeparator: true,
+		ExitErrHandler:            func(*cli.Context, error) {},
+		OnUsageError:              usageError,
+	}
+	for _, build := range commands {
+		app.Commands = append(app.Commands, prepare(build()))
+	}
+	slices.SortFunc(app.Commands, func(a, b *cli.Command) int {
+		return slices.Index(helpOrder, a.Name) - slices.Index(helpOrder, b.Name)
+	})
+	return app
+}
+
+func prepare(command *cli.Command) *cli.Command {
+	// A bot or a file may be called "help".
+	command.HideHelpCommand = true
+	command.OnUsageError = usageError
+	for _, sub := range command.Subcommands {
+		prepare(sub)
+	}
+	return command
+}
+
+func usageError(c *cli.Context, err error, _ bool) error {
+	return usagef(c, "%v", err)
+}
+
+// usagef reports a command line that will not do.
+func usagef(c *cli.Context, format string, args ...any) error {
+	return badinput.Errorf("%s (see %s --help)", text.Line(fmt.Sprintf(format, args...)), c.Command.HelpName)
+}
+
+// needArgs checks the number of arguments. A most of -1 is no limit.
+func needArgs(c *cli.Context, least, most int) error {
+	if n := c.NArg(); n < least || most >= 0 && n > most {
+		return usagef(c, "%s takes %s, and got %s", c.Command.Name, strings.TrimSpace(c.Command.ArgsUsage+" [flags]"), text.Count(n, "argument"))
+	}
+	return nil
+}

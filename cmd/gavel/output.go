@@ -1,0 +1,75 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"github.com/urfave/cli/v2"
+	"golang.org/x/term"
+
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// outDir holds the results of commands that were given no --out.
+const outDir = "gavel-out"
+
+// stdout takes results. If a write to it fails, so does the command.
+var stdout = &resultWriter{}
+
+type resultWriter struct{ err error }
+
+func (w *resultWriter) Write(p []byte) (int, error) {
+	n, err := os.Stdout.Write(p)
+	if w.err == nil && err != nil {
+		w.err = fmt.Errorf("cannot write to stdout: %w", text.Cause(err))
+	}
+	return n, err
+}
+
+func (w *resultWriter) failure() error { return w.err }
+
+// printf prints a result. The caller makes users' text safe.
+func printf(format string, args ...any) { _, _ = fmt.Fprintf(stdout, format, args...) }
+
+// progressf prints a line on stderr, made safe for a terminal.
+func progressf(format string, args ...any) {
+	fmt.Fprintln(os.Stderr, text.Lines(fmt.Sprintf(format, args...)))
+}
+
+// notice prints a warning or an error on stderr.
+func notice(format string, args ...any) { progressf("gavel: "+format, args...) }
+
+func jsonFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "json", Usage: "print the result as one JSON object", DisableDefaultText: true}
+}
+
+func printJSON[T any](v T) error {
+	data, err := json.MarshalWithOption(v, json.DisableHTMLEscape())
+	if err == nil {
+		printf("%s\n", data)
+	}
+	return err
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// newOutput calls create with new names under outDir, until one does not fail
+// with fs.ErrExist. It returns that name.
+func newOutput(kind, extension string, create func(path string) error) (string, error) {
+	if err := os.MkdirAll(outDir, 0o755); err != nil {
+		return "", fmt.Errorf("cannot make the folder %s: %w; choose another place with --out", outDir, text.Cause(err))
+	}
+	stem := filepath.Join(outDir, kind+"-"+time.Now().Format("20060102-150405"))
+	path := stem + extension
+	for n := 2; ; n++ {
+		if err := create(path); !errors.Is(err, fs.ErrExist) {
+			return path, err
+		}
+		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	}
+}

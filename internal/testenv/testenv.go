@@ -1,0 +1,84 @@
+// Package testenv finds what some tests need beyond Go. A test whose need is
+// not met is skipped, with the reason; when CI is set, it fails.
+package testenv
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// Lack ends a test that cannot run on this machine.
+func Lack(t testing.TB, format string, args ...any) {
+	t.Helper()
+	why := fmt.Sprintf(format, args...)
+	if os.Getenv("CI") != "" {
+		t.Fatalf("%s, and in CI no test may be skipped", why)
+	}
+	t.Skip(why)
+}
+
+// Program returns the path of the first of these programs that is on PATH.
+func Program(t testing.TB, names ...string) string {
+	t.Helper()
+	for _, name := range names {
+		if path, err := exec.LookPath(name); err == nil {
+			return path
+		}
+	}
+	Lack(t, "this test needs %s on PATH", strings.Join(names, " or "))
+	return ""
+}
+
+// Corpus returns a path within the folder that GAVEL_CORPUS names.
+func Corpus(t testing.TB, elements ...string) string {
+	t.Helper()
+	root := os.Getenv("GAVEL_CORPUS")
+	if root == "" {
+		Lack(t, "this test needs GAVEL_CORPUS, the folder of official maps and games")
+	}
+	return filepath.Join(append([]string{root}, elements...)...)
+}
+
+// Linux ends a test that needs Linux, on any other system.
+func Linux(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		Lack(t, "this test needs Linux")
+	}
+}
+
+// Eventually waits until done reports true. Its patience is for a busy machine.
+func Eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for start := time.Now(); !done(); time.Sleep(5 * time.Millisecond) {
+		if time.Since(start) > time.Minute {
+			t.Fatalf("waited a minute for %s", what)
+		}
+	}
+}
+
+// PIDs returns the process ids in a file, or none if there is no file yet.
+func PIDs(file string) []int {
+	data, _ := os.ReadFile(file)
+	var pids []int
+	for field := range strings.FieldsSeq(string(data)) {
+		if pid, err := strconv.Atoi(field); err == nil {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+// Alive reports whether a process exists and has not exited.
+func Alive(pid int) bool {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
+}
