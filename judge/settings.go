@@ -1,27 +1,16 @@
 package judge
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/game/registry"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/maps"
 )
-
-// The default limits, in milliseconds.
-const (
-	DefaultTurnMS  = 500
-	DefaultSetupMS = 5000
-)
-
-// maxMS is the longest limit: an hour.
-const maxMS = 3_600_000
 
 // Options are a user's choices of what to play. Zero values mean the defaults.
 type Options struct {
@@ -58,19 +47,6 @@ func (o Options) Settings(bots []bot.Bot) (s Settings, notices []string, err err
 	}
 	s.Maps, err = o.sources(g)
 	return s, notices, err
-}
-
-func limitsFor(limits replay.Limits, _ []bot.Bot) (replay.Limits, []string, error) {
-	limits.TurnMS = cmp.Or(limits.TurnMS, DefaultTurnMS)
-	limits.SetupMS = cmp.Or(limits.SetupMS, DefaultSetupMS)
-	return limits, nil, errors.Join(checkMS("--turn-ms", limits.TurnMS), checkMS("--setup-ms", limits.SetupMS))
-}
-
-func checkMS(flag string, ms int) error {
-	if ms < 1 || ms > maxMS {
-		return fmt.Errorf("%s must be from 1 to %s, not %d", flag, text.Number(maxMS), ms)
-	}
-	return nil
 }
 
 func variants(g game.Game, given map[string]string) ([]game.Variant, error) {

@@ -26,7 +26,8 @@ func flagsFirst(app *cli.App, args []string) ([]string, error) {
 		}
 	}
 	ordered := slices.Concat(args[:1], line.path, line.flags)
-	if len(line.words) > 0 {
+	// The parser would take an argument beside --help for a topic.
+	if len(line.words) > 0 && !slices.Contains(line.flags, "--help") && !slices.Contains(line.flags, "-h") {
 		ordered = slices.Concat(ordered, []string{"--"}, line.words)
 	}
 	return ordered, nil
