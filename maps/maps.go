@@ -107,6 +107,12 @@ func (k *Kind) EmbeddedNames() []string {
 	return names
 }
 
+// Has reports whether spec names a generator or a built-in map.
+func (k *Kind) Has(spec string) bool {
+	name, _, _ := strings.Cut(spec, ":")
+	return k.generator(name) != nil || slices.Contains(k.EmbeddedNames(), spec)
+}
+
 // A Source is one entry in a list of maps: a fixed map, or a generator that
 // draws a new one each time.
 type Source struct {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/internal/version"
 )
 
 // The exit statuses, other than 0.
@@ -79,7 +80,8 @@ func newApp() *cli.App {
 		Description: "Try: gavel contest random greedy gain\n\n" +
 			"A BOT is [name=]spec. A spec is a bundled bot (see gavel bot), a file, a folder,\n" +
 			`or a quoted command such as "python3 bot.py --depth 3".`,
-		Writer: stdout,
+		Version: version.String(),
+		Writer:  stdout,
 		// A generator's spec holds commas.
 		DisableSliceFlagSeparator: true,
 		ExitErrHandler:            func(*cli.Context, error) {},

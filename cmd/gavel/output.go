@@ -12,6 +12,7 @@ import (
 	"github.com/urfave/cli/v2"
 	"golang.org/x/term"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -71,5 +72,50 @@ func newOutput(kind, extension string, create func(path string) error) (string, 
 			return path, err
 		}
 		path = fmt.Sprintf("%s-%d%s", stem, n, extension)
+	}
+}
+
+// createOutput creates a new replay file under outDir.
+func createOutput(kind string) (f *os.File, err error) {
+	_, err = newOutput(kind, ".jsonl", func(path string) error {
+		f, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+		return err
+	})
+	return f, err
+}
+
+// createNew creates a file that the user named, and never replaces one.
+func createNew(path string) (*os.File, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe) != 0 {
+		return os.OpenFile(path, os.O_WRONLY, 0)
+	}
+	_ = os.MkdirAll(filepath.Dir(path), 0o755) // If it fails, so does the next line.
+	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
+	switch {
+	case errors.Is(err, fs.ErrExist):
+		return nil, badinput.Errorf("%s exists already, and gavel overwrites nothing: choose another name", path)
+	case err != nil:
+		return nil, fmt.Errorf("cannot create %s: %w", text.Shell(path), text.Cause(err))
+	}
+	return f, nil
+}
+
+// writeNew writes a file as createNew makes it, or leaves none.
+func writeNew(path string, data []byte) error {
+	f, err := createNew(path)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Close()); err != nil {
+		discard(path)
+	}
+	return err
+}
+
+// discard removes a file that createNew made, and never a device or a pipe.
+func discard(path string) {
+	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
+		_ = os.Remove(path) // The failure that led here is the one to report.
 	}
 }

@@ -2,15 +2,11 @@ package main
 
 import (
 	"errors"
-	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 )
 
@@ -36,7 +32,7 @@ func play(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := createReplay(c.String("out"))
+	out, err := createReplay(c)
 	if err != nil {
 		return err
 	}
@@ -67,27 +63,9 @@ func gameToPlay(c *cli.Context) (*judge.Game, error) {
 	return &judge.Game{Deal: deal, Bots: bots, Limits: settings.Limits}, badinput.Mark(err)
 }
 
-// createReplay creates the file at path, or a new one if path is "".
-func createReplay(path string) (f *os.File, err error) {
-	if path != "" {
-		return createNew(path)
+func createReplay(c *cli.Context) (*os.File, error) {
+	if c.IsSet("out") {
+		return createNew(c.String("out"))
 	}
-	_, err = newOutput("game", ".jsonl", func(path string) error {
-		f, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-		return err
-	})
-	return f, err
-}
-
-// createNew creates a file that the user named, and never replaces one.
-func createNew(path string) (*os.File, error) {
-	_ = os.MkdirAll(filepath.Dir(path), 0o755) // If it fails, so does the next line.
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	switch {
-	case errors.Is(err, fs.ErrExist):
-		return nil, badinput.Errorf("%s exists already, and gavel overwrites nothing: choose another name", path)
-	case err != nil:
-		return nil, fmt.Errorf("cannot create %s: %w", path, text.Cause(err))
-	}
-	return f, nil
+	return createOutput("game")
 }

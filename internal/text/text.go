@@ -136,3 +136,12 @@ func Cause(err error) error {
 	}
 	return err
 }
+
+// Millis writes a time in milliseconds, with as many decimals as are of use.
+func Millis(ms float64) string {
+	decimals := 1
+	if ms < 1 {
+		decimals = 2
+	}
+	return strconv.FormatFloat(ms, 'f', decimals, 64) + " ms"
+}

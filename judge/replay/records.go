@@ -12,6 +12,9 @@ import (
 // Format is the version of the replays that this package writes.
 const Format = 1
 
+// RemarkPrefix starts each line that the judge itself adds to a bot's log.
+const RemarkPrefix = "[gavel: "
+
 // A Fault is why a bot lost a turn or failed a setup. It is "" when it did not.
 type Fault string
 

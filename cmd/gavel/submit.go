@@ -1,0 +1,71 @@
+package main
+
+import (
+	"path/filepath"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/check"
+	"github.com/gavel-judge/gavel/internal/entry"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+func init() { commands = append(commands, submitCommand) }
+
+func submitCommand() *cli.Command {
+	return &cli.Command{
+		Name: "submit", ArgsUsage: "BINARY --name NAME --to DIR|URL",
+		Usage: "check a bot, and enter it",
+		Flags: checkFlags(
+			&cli.StringFlag{Name: "name", Usage: "the entrant's `NAME`", DefaultText: "the file's"},
+			&cli.StringFlag{Name: "to", Usage: "a folder of submissions, or an arena's address: `DIR|URL`"},
+		),
+		Action: submit,
+	}
+}
+
+func submit(c *cli.Context) error {
+	if err := needArgs(c, 1, 1); err != nil {
+		return err
+	}
+	if c.String("to") == "" {
+		return usagef(c, "say where to submit it, with --to DIR or --to URL")
+	}
+	return submitToFolder(c)
+}
+
+func submitToFolder(c *cli.Context) error {
+	bots, settings, err := botsAndSettings(c, c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	if c.IsSet("name") {
+		bots[0].Name = c.String("name")
+	}
+	var report *check.Report
+	receipt, err := entry.Submit(c.String("to"), bots[0], settings.Game, func(stored bot.Bot) (err error) {
+		if report, err = checkBot(c, stored, settings); err != nil || report.OK {
+			return err
+		}
+		defer notice("%s was not entered, and %s is as it was", stored.Name, c.String("to"))
+		return printReport(c, report)
+	})
+	if err != nil {
+		return err
+	}
+	stored := filepath.Join(receipt.Folder, receipt.File)
+	if c.Bool("json") {
+		return printJSON(struct {
+			*check.Report
+			Name   string `json:"name"`
+			SHA256 string `json:"sha256"`
+			Stored string `json:"stored"`
+		}{report, receipt.Name, receipt.SHA256, stored})
+	}
+	printf("%sEntered %s as %s\nSHA-256 %s\n", report, text.Line(receipt.Name), text.Shell(stored), receipt.SHA256)
+	if n := len(receipt.Previous); n > 0 {
+		printf("It replaces %s, which is kept.\n", text.Shell(filepath.Join(receipt.Folder, receipt.Previous[n-1].File)))
+	}
+	return nil
+}

@@ -1,0 +1,199 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+const (
+	maxWarnings = 6
+	logLines    = 12
+	// closeCall is the share of a limit past which a bot is warned.
+	closeCall = 0.9
+)
+
+// A Report is what a check found. It holds the bot's own words.
+type Report struct {
+	OK       bool      `json:"ok"`
+	Bot      string    `json:"bot"`
+	Game     string    `json:"game"`
+	Games    []Game    `json:"games"`
+	Problems []Problem `json:"problems"`
+	// Warnings do not fail a bot.
+	Warnings []string `json:"warnings"`
+	// Replay is the game that failed, as far as it was played.
+	Replay []byte `json:"-"`
+
+	limits replay.Limits
+	faults int
+	moves  int // that were not passes
+}
+
+// A Game is one game of a check, from the bot's side.
+type Game struct {
+	Seat      int     `json:"seat"`
+	Map       string  `json:"map"`
+	Variant   string  `json:"variant"`
+	Turns     int     `json:"turns"`
+	SetupMS   float64 `json:"setup_ms"`
+	SlowestMS float64 `json:"slowest_ms"`
+	// Finished is false for a game that the check stopped early.
+	Finished bool `json:"finished"`
+}
+
+// A Problem is the first fault of its kind.
+type Problem struct {
+	// Turn is nil for a setup.
+	Turn *int `json:"turn"`
+	replay.Exchange
+	Advice string `json:"advice"`
+}
+
+func newReport(name string, s judge.Settings) *Report {
+	return &Report{Bot: name, Game: s.Game, Problems: []Problem{}, Warnings: []string{}, limits: s.Limits}
+}
+
+func (r *Report) begin(g *judge.Game, seat int) {
+	r.Games = append(r.Games, Game{Seat: seat, Map: g.MapName, Variant: g.Variant.Name})
+}
+
+func (r *Report) current() *Game { return &r.Games[len(r.Games)-1] }
+
+func (r *Report) observe(record replay.Record) {
+	g := r.current()
+	switch record := record.(type) {
+	case *replay.Setup:
+		if record.Seat == g.Seat {
+			g.SetupMS = max(g.SetupMS, record.MS)
+			r.observeExchange(nil, record.Exchange)
+		}
+	case *replay.Turn:
+		if record.Seat == g.Seat {
+			g.Turns++
+			g.SlowestMS = max(g.SlowestMS, record.MS)
+			if string(record.Move) != game.Pass {
+				r.moves++
+			}
+			r.observeExchange(&record.Turn, record.Exchange)
+		}
+	case *replay.Result:
+		g.Finished = true
+	}
+}
+
+func (r *Report) observeExchange(turn *int, e replay.Exchange) {
+	for line := range strings.Lines(e.Log) {
+		if remark, ok := strings.CutPrefix(strings.TrimSpace(line), replay.RemarkPrefix); ok {
+			r.warn("The judge noted in its log: " + text.Clip(strings.TrimSuffix(remark, "]"), 200))
+		}
+	}
+	if !e.Fault.Counts() {
+		return
+	}
+	r.faults++
+	if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Fault == e.Fault && (p.Turn == nil) == (turn == nil) }) {
+		e.Log = text.LastLines(e.Log, logLines)
+		r.Problems = append(r.Problems, Problem{Turn: turn, Exchange: e, Advice: advice(e.Fault, turn == nil)})
+	}
+}
+
+// hopeless reports whether more of the game would only repeat its faults.
+func (r *Report) hopeless() bool {
+	return r.faults >= maxFaults || slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Turn == nil })
+}
+
+// brokeRules reports whether the first problem is one that stale state can cause.
+func (r *Report) brokeRules() bool {
+	return len(r.Problems) > 0 && r.Problems[0].Turn != nil && r.Problems[0].Fault != replay.Timeout
+}
+
+func (r *Report) warn(warning string) {
+	if len(r.Warnings) < maxWarnings && !slices.Contains(r.Warnings, warning) {
+		r.Warnings = append(r.Warnings, warning)
+	}
+}
+
+func (r *Report) conclude() {
+	if r.OK = len(r.Problems) == 0; !r.OK {
+		return
+	}
+	var setup, turn float64
+	for _, g := range r.Games {
+		setup, turn = max(setup, g.SetupMS), max(turn, g.SlowestMS)
+	}
+	if turn > closeCall*float64(r.limits.TurnMS) {
+		r.warn(fmt.Sprintf("Its slowest turn took %.0f of its %d ms. There is no grace: leave a margin for a slower machine.", turn, r.limits.TurnMS))
+	}
+	if setup > closeCall*float64(r.limits.SetupMS) {
+		r.warn(fmt.Sprintf("Its slowest setup took %.0f of its %d ms. Leave a margin for a slower machine.", setup, r.limits.SetupMS))
+	}
+	if r.moves == 0 {
+		r.warn("It passed on every turn, so it will never score.")
+	}
+}
+
+func advice(fault replay.Fault, atSetup bool) string {
+	switch {
+	case fault == replay.Timeout && atSetup:
+		return `Read the setup line, answer {"ready":true} on one line, and flush stdout.`
+	case fault == replay.Timeout:
+		return `Answer within "time_ms" of each turn, on one line, and flush stdout. Do slow preparation at setup.`
+	case fault == replay.Crash:
+		return "Keep running, and keep reading stdin, until it closes. An opponent may make any legal move, a pass too, and a message may gain fields."
+	case fault == replay.Flood:
+		return "End each answer with a newline, and write logs to stderr."
+	case fault == replay.Memory:
+		return "Use less memory. The limit covers all of the bot's processes."
+	case fault == replay.Malformed:
+		return "An answer is one JSON object on one line. Any line on stdout that starts with { is taken as one, so write logs to stderr."
+	}
+	return `Apply every entry of "moves", the bot's own too, before choosing a move.`
+}
+
+// String explains the report to the bot's author. It is safe for a terminal.
+func (r *Report) String() string {
+	var b strings.Builder
+	rows := [][]string{{"Seat", "Map", "Rules", "Turns", "Setup", "Slowest turn", ""}}
+	for _, g := range r.Games {
+		ending := ""
+		if !g.Finished {
+			ending = "stopped early"
+		}
+		rows = append(rows, []string{fmt.Sprint(g.Seat), g.Map, g.Variant, text.Number(g.Turns), text.Millis(g.SetupMS), text.Millis(g.SlowestMS), ending})
+	}
+	b.WriteString(text.Table("rllrrrl", rows))
+	for _, p := range r.Problems {
+		b.WriteString("\n" + p.String())
+	}
+	for _, w := range r.Warnings {
+		fmt.Fprintf(&b, "\nWarning: %s\n", text.Line(w))
+	}
+	if r.OK {
+		fmt.Fprintf(&b, "\n%s passed the check: %s of %s without a fault.\n", text.Line(r.Bot), text.Count(len(r.Games), "game"), r.Game)
+	} else {
+		fmt.Fprintf(&b, "\n%s failed the check.\n", text.Line(r.Bot))
+	}
+	return b.String()
+}
+
+// String explains the problem. It is safe for a terminal.
+func (p Problem) String() string {
+	when := "At setup"
+	if p.Turn != nil {
+		when = fmt.Sprint("On turn ", *p.Turn)
+	}
+	s := fmt.Sprintf("%s, after %s: %s: %s\n", when, text.Millis(p.MS), p.Fault, text.Line(p.Detail))
+	if p.Raw != "" {
+		s += "  It answered:\n" + text.Indent(text.Clip(p.Raw, 400), "    | ")
+	}
+	if p.Log != "" {
+		s += "  The end of its log:\n" + text.Indent(p.Log, "    | ")
+	}
+	return s + "  To mend it: " + p.Advice + "\n"
+}

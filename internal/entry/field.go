@@ -1,0 +1,99 @@
+package entry
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// Paperwork that people keep beside the programs is nobody's entry.
+var (
+	paperExtensions = []string{".md", ".txt", ".pdf", ".csv", ".tsv", ".xlsx", ".html", ".json", ".jsonl", ".toml", ".log", ".png", ".jpg"}
+	paperNames      = []string{"readme", "license", "licence", "makefile", "thumbs.db", "desktop.ini", "__macosx", "__pycache__", "gavel-out"}
+)
+
+// Field returns the entrants in dir, in order of file name, and an error for
+// each that cannot play. An entrant is a submission, a program, a folder bot,
+// or a folder with one program in it.
+func Field(dir, game string) (bots []bot.Bot, broken []error, err error) {
+	paths, err := candidates(dir)
+	if err != nil {
+		return nil, nil, badinput.Errorf("cannot read the folder %s: %w", dir, text.Cause(err))
+	}
+	for _, path := range paths {
+		if b, err := entrantAt(path, game); err != nil {
+			broken = append(broken, fmt.Errorf("entry %s: %w", text.Shell(path), err))
+		} else {
+			bots = append(bots, b)
+		}
+	}
+	bot.MakeNamesUnique(bots)
+	return bots, broken, nil
+}
+
+// candidates lists what in dir is not hidden, paperwork or a contest's results.
+func candidates(dir string) ([]string, error) {
+	entries, err := os.ReadDir(dir)
+	var paths []string
+	for _, e := range entries {
+		name, path := strings.ToLower(e.Name()), filepath.Join(dir, e.Name())
+		paper := slices.Contains(paperNames, name) || !e.IsDir() && slices.Contains(paperExtensions, filepath.Ext(name))
+		results := exists(filepath.Join(path, "contest.json"))
+		if exists(filepath.Join(path, recordFile)) || name[0] != '.' && !paper && !results {
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}
+
+func entrantAt(path, game string) (bot.Bot, error) {
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return bot.FromPath(path)
+	}
+	record, err := readRecord(path)
+	if err == nil {
+		return record.load(path, game)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		return bot.Bot{}, err
+	}
+	if _, err := bot.Starter(path); err == nil {
+		return bot.FromPath(path)
+	}
+	b, err := onlyProgram(path)
+	b.Name = text.Clip(text.Line(filepath.Base(path)), bot.MaxName)
+	return b, err
+}
+
+// onlyProgram returns the one program in an entrant's folder.
+func onlyProgram(dir string) (bot.Bot, error) {
+	paths, err := candidates(dir)
+	if err != nil {
+		return bot.Bot{}, text.Cause(err)
+	}
+	var programs []bot.Bot
+	var names, refusals []string
+	for _, path := range paths {
+		if b, err := bot.FromPath(path); err != nil {
+			refusals = append(refusals, fmt.Sprintf("%s: %v", text.Shell(filepath.Base(path)), err))
+		} else {
+			programs, names = append(programs, b), append(names, text.Shell(filepath.Base(path)))
+		}
+	}
+	switch {
+	case len(programs) == 1:
+		return programs[0], nil
+	case len(programs) > 1:
+		return bot.Bot{}, fmt.Errorf("it holds several programs, %s: name the one that plays bot, bot.py, bot.js or bot.jar", text.List(names, "and"))
+	case len(refusals) > 0:
+		return bot.Bot{}, fmt.Errorf("it holds no program that can be run (%s)", strings.Join(refusals[:min(len(refusals), 3)], "; "))
+	}
+	return bot.Bot{}, errors.New("it holds no program")
+}

@@ -1,0 +1,148 @@
+package entry
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	json "github.com/goccy/go-json"
+	"golang.org/x/sys/unix"
+
+	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// versionDigits is how much of its hash names a version's folder.
+const versionDigits = 16
+
+// A Receipt says what Submit stored.
+type Receipt struct {
+	Record
+	// Folder holds entry.json.
+	Folder string
+}
+
+// CheckBot reports why a bot cannot be submitted.
+func CheckBot(b bot.Bot) error {
+	if b.Kind == bot.Bundled || b.Kind == bot.Command {
+		return badinput.Errorf("%s is a %s bot, which has no files of its own to store: give a file or a folder", b.Name, b.Kind)
+	}
+	size, err := b.Size()
+	if err == nil && size > MaxBytes {
+		err = fmt.Errorf("%s has %s bytes, which is past the limit of %d MiB for a submission", b.Path, text.Number(size), MaxBytes>>20)
+	}
+	return badinput.Mark(err)
+}
+
+// Submit stores b in dir under its name, if try accepts a copy of it. Whatever
+// happens, dir shows either the entry as it was or the whole of the new one.
+func Submit(dir string, b bot.Bot, game string, try func(stored bot.Bot) error) (*Receipt, error) {
+	if err := errors.Join(badinput.Mark(CheckName(b.Name)), CheckBot(b)); err != nil {
+		return nil, err
+	}
+	folder := filepath.Join(dir, folderFor(b.Name))
+	if _, err := existing(folder, b.Name); err != nil {
+		return nil, err
+	}
+	staging, err := newStaging(dir)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write to %s: %w", dir, text.Cause(err))
+	}
+	defer os.RemoveAll(staging)
+	version := b.SHA256[:versionDigits]
+	stored, err := b.CopyTo(filepath.Join(staging, "entry", version))
+	if err != nil {
+		return nil, err
+	}
+	// The copy that is tried is not the one that is kept, since a bot may
+	// write to its own folder.
+	trial, err := stored.CopyTo(filepath.Join(staging, "trial"))
+	if err == nil {
+		err = try(trial)
+	}
+	if err != nil {
+		return nil, err
+	}
+	record := Record{Format: Format, Name: b.Name, Version: Version{
+		SHA256: b.SHA256, File: filepath.Join(version, filepath.Base(stored.Path)), Dialect: b.Dialect, Game: game,
+		Submitted: time.Now().UTC().Truncate(time.Second),
+	}}
+	return publish(filepath.Join(staging, "entry"), folder, record)
+}
+
+func newStaging(dir string) (string, error) {
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(dir, ".incoming-")
+}
+
+// existing returns the record that a new submission replaces, if there is one.
+func existing(folder, name string) (*Record, error) {
+	if _, err := os.Lstat(folder); err != nil {
+		return nil, nil
+	}
+	old, err := readRecord(folder)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) || err == nil && old.Name != name {
+		return nil, badinput.Errorf("%s is there already, and is not an earlier submission of %s: choose another name", folder, name)
+	} else if err != nil {
+		return nil, badinput.Errorf("entry %s: %w", folder, err)
+	}
+	return old, nil
+}
+
+// publish moves a staged version into folder. One rename makes it the entry:
+// that of the whole folder for a new name, and otherwise that of entry.json.
+func publish(staged, folder string, record Record) (*Receipt, error) {
+	lock, err := os.Open(filepath.Dir(folder))
+	if err != nil {
+		return nil, err
+	}
+	defer lock.Close()
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
+		return nil, fmt.Errorf("cannot lock %s: %w", lock.Name(), err)
+	}
+	old, err := existing(folder, record.Name)
+	if err != nil {
+		return nil, err
+	}
+	if old == nil {
+		if err = writeRecord(staged, &record); err == nil {
+			err = os.Rename(staged, folder)
+		}
+		return &Receipt{record, folder}, errors.Join(err, lock.Sync())
+	}
+	record.Previous = append(old.Previous, old.Version)
+	// The same bytes may have been submitted before, and that copy damaged since.
+	version := filepath.Dir(record.File)
+	place := version
+	for n := 2; exists(filepath.Join(folder, place)); n++ {
+		place = fmt.Sprintf("%s-%d", version, n)
+	}
+	record.File = filepath.Join(place, filepath.Base(record.File))
+	if err = os.Rename(filepath.Join(staged, version), filepath.Join(folder, place)); err == nil {
+		err = writeRecord(folder, &record)
+	}
+	return &Receipt{record, folder}, err
+}
+
+func writeRecord(folder string, r *Record) error {
+	data, err := json.MarshalIndent(r, "", "  ")
+	if err == nil {
+		err = atomicfile.Sync(filepath.Join(folder, filepath.Dir(r.File)))
+	}
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(folder, recordFile), append(data, '\n'), 0o644)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
