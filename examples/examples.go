@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/examples/internal/catalog"
+	"github.com/gavel-judge/gavel/examples/internal/punter"
 	"github.com/gavel-judge/gavel/examples/internal/voronoi"
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/strictjson"
@@ -26,6 +27,7 @@ var byGame = []struct {
 	bots []catalog.Bot
 }{
 	{"voronoi", voronoi.Bots},
+	{"punter", punter.Bots},
 }
 
 // An Info describes a bundled bot in one game.

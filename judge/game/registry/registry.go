@@ -7,6 +7,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/game/punter"
 	"github.com/gavel-judge/gavel/judge/game/voronoi"
 	"github.com/gavel-judge/gavel/maps"
 )
@@ -15,6 +16,7 @@ import (
 func All() []game.Game {
 	return []game.Game{
 		voronoi.Game{},
+		punter.Game{},
 	}
 }
 

@@ -1,0 +1,22 @@
+// Package punter holds the bundled bots for Lambda Punter.
+package punter
+
+import (
+	"flag"
+
+	"github.com/gavel-judge/gavel/examples/internal/catalog"
+)
+
+// Bots lists them.
+var Bots = []catalog.Bot{
+	{Name: "random", About: "any free river", Flags: plain(func(p *player) strategy { return newRandom(p) })},
+	{Name: "greedy", About: "the free river that scores most at once", Flags: plain(func(p *player) strategy { return newGreedy(p) })},
+	{
+		Name: catalog.Sparring, About: "passes, options, splurges and futures, to test other bots",
+		Flags: plain(func(p *player) strategy { return &sparring{random: newRandom(p)} }),
+	},
+}
+
+func plain(start func(*player) strategy) func(*flag.FlagSet) catalog.Serve {
+	return func(*flag.FlagSet) catalog.Serve { return catalog.Serving(&player{start: start}) }
+}
