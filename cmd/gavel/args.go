@@ -80,7 +80,7 @@ func (l *commandLine) takeFlag(args []string) (rest []string, err error) {
 		return nil, l.unknown(name)
 	}
 	rest = args[1:]
-	if documented, ok := flag.(cli.DocGenerationFlag); !ok || !documented.TakesValue() {
+	if !takesValue(flag) {
 		l.flags = append(l.flags, args[0])
 		return rest, nil
 	}
@@ -93,6 +93,11 @@ func (l *commandLine) takeFlag(args []string) (rest []string, err error) {
 	value, err = checkValue(flag, name, value)
 	l.flags = append(l.flags, "--"+name+"="+value)
 	return rest, err
+}
+
+func takesValue(flag cli.Flag) bool {
+	documented, ok := flag.(cli.DocGenerationFlag)
+	return ok && documented.TakesValue()
 }
 
 // find looks for a flag of the command. One that comes before the command's

@@ -26,24 +26,32 @@ func seedFlag() cli.Flag {
 	return &cli.Int64Flag{Name: "seed", DefaultText: "drawn", Usage: "the `N` that maps and the bots' seeds follow from"}
 }
 
-// gameFlags are those of every command that plays, followed by own.
-func gameFlags(own ...cli.Flag) []cli.Flag {
+// gameFlags returns own, followed by the flags of every command that plays.
+func gameFlags(own ...cli.Flag) []cli.Flag { return slices.Concat(own, dealFlags(), limitFlags()) }
+
+// dealFlags say what is played.
+func dealFlags() []cli.Flag {
 	flags := []cli.Flag{
 		gameFlag(),
 		&cli.StringSliceFlag{Name: "map", KeepSpace: true, Usage: "a `MAP`: a file, a folder, a built-in name, or a generator such as grid:rows=4,cols=4"},
 		seedFlag(),
-		&cli.IntFlag{Name: "turn-ms", Value: judge.DefaultTurnMS, Usage: "`MS` for each turn"},
-		&cli.IntFlag{Name: "setup-ms", Value: judge.DefaultSetupMS, Usage: "`MS` for a bot to start and get ready"},
 	}
 	for _, g := range registry.All() {
 		for _, o := range g.Options() {
 			flags = append(flags, &cli.StringFlag{Name: o.Name, DefaultText: o.Default, Usage: g.Name() + ": " + o.Usage})
 		}
 	}
-	return slices.Concat(own, flags, []cli.Flag{
+	return flags
+}
+
+// limitFlags say how bots are run.
+func limitFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "turn-ms", Value: judge.DefaultTurnMS, Usage: "`MS` for each turn"},
+		&cli.IntFlag{Name: "setup-ms", Value: judge.DefaultSetupMS, Usage: "`MS` for a bot to start and get ready"},
 		boolFlag("ponder", "leave bots running between their turns"),
 		boolFlag("fresh", "start new processes for every game, even for reusable bots"),
-	})
+	}
 }
 
 // gameOptions returns base with the game flags that were given laid over it.
@@ -106,7 +114,12 @@ func settingsFor(o judge.Options, bots []bot.Bot) (judge.Settings, error) {
 
 // botsAndSettings reads BOT arguments and the game flags.
 func botsAndSettings(c *cli.Context, args []string) ([]bot.Bot, judge.Settings, error) {
-	o, err := gameOptions(c, judge.Options{})
+	return botsOver(c, judge.Options{}, args)
+}
+
+// botsOver is botsAndSettings with other defaults.
+func botsOver(c *cli.Context, base judge.Options, args []string) ([]bot.Bot, judge.Settings, error) {
+	o, err := gameOptions(c, base)
 	if err != nil {
 		return nil, judge.Settings{}, err
 	}

@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,6 +45,10 @@ func run(args []string) int {
 	if len(args) > 2 && args[1] == "bot" && !strings.HasPrefix(args[2], "-") {
 		return exitStatus(serveBot(args[2], args[3:]))
 	}
+	if len(args) > 1 && args[1] == completeWord {
+		complete(newApp(), args[2:])
+		return 0
+	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	// A second Ctrl-C ends the process at once. The keepers then kill the bots.
@@ -57,7 +62,7 @@ func run(args []string) int {
 		notice("interrupted")
 		return exitInterrupted
 	}
-	return exitStatus(errors.Join(err, stdout.failure()))
+	return exitStatus(cmp.Or(err, stdout.failure()))
 }
 
 func exitStatus(err error) int {
@@ -119,6 +124,15 @@ func usagef(c *cli.Context, format string, args ...any) error {
 func needArgs(c *cli.Context, least, most int) error {
 	if n := c.NArg(); n < least || most >= 0 && n > most {
 		return usagef(c, "%s takes %s, and got %s", c.Command.Name, strings.TrimSpace(c.Command.ArgsUsage+" [flags]"), text.Count(n, "argument"))
+	}
+	return nil
+}
+
+// atMostOne refuses flags that do not go together.
+func atMostOne(c *cli.Context, names ...string) error {
+	given := slices.DeleteFunc(names, func(name string) bool { return !c.IsSet(name) })
+	if len(given) > 1 {
+		return usagef(c, "--%s and --%s do not go together", given[0], given[1])
 	}
 	return nil
 }

@@ -20,19 +20,24 @@ import (
 const outDir = "gavel-out"
 
 // stdout takes results. If a write to it fails, so does the command.
-var stdout = &resultWriter{}
+var stdout = &checkedWriter{file: os.Stdout, name: "stdout"}
 
-type resultWriter struct{ err error }
+// A checkedWriter remembers its first failure, for writers that do not look.
+type checkedWriter struct {
+	file *os.File
+	name string
+	err  error
+}
 
-func (w *resultWriter) Write(p []byte) (int, error) {
-	n, err := os.Stdout.Write(p)
+func (w *checkedWriter) Write(p []byte) (int, error) {
+	n, err := w.file.Write(p)
 	if w.err == nil && err != nil {
-		w.err = fmt.Errorf("cannot write to stdout: %w", text.Cause(err))
+		w.err = fmt.Errorf("cannot write to %s: %w", w.name, text.Cause(err))
 	}
 	return n, err
 }
 
-func (w *resultWriter) failure() error { return w.err }
+func (w *checkedWriter) failure() error { return w.err }
 
 // printf prints a result. The caller makes users' text safe.
 func printf(format string, args ...any) { _, _ = fmt.Fprintf(stdout, format, args...) }
@@ -118,4 +123,9 @@ func discard(path string) {
 	if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() {
 		_ = os.Remove(path) // The failure that led here is the one to report.
 	}
+}
+
+// useColour reports whether f is a terminal on which colour is welcome.
+func useColour(f *os.File) bool {
+	return isTerminal(f) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }

@@ -7,7 +7,12 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/narrate"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/judge/viewer"
 )
 
 func init() { commands = append(commands, playCommand) }
@@ -19,6 +24,10 @@ func playCommand() *cli.Command {
 		Flags: gameFlags(
 			&cli.StringFlag{Name: "out", Usage: "write the replay to `FILE`", DefaultText: "a new file in " + outDir},
 			jsonFlag(),
+			boolFlag("step", "show each turn, and wait for Enter, off the clock"),
+			&cli.StringFlag{Name: "from", Usage: "use the map, rules, seeds and time limits of this `REPLAY`"},
+			&cli.StringFlag{Name: "transcript", Usage: "record the exact bytes to and from the bots in `FILE`"},
+			&cli.IntFlag{Name: "debug", DefaultText: "none", Usage: "give this `SEAT` no clock and no pause, print its pid and stream its log"},
 		),
 		Action: play,
 	}
@@ -32,21 +41,71 @@ func play(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	out, err := createReplay(c)
+	if g.Hooks.Debug, err = debugSeat(c, g); err != nil {
+		return err
+	}
+	files, err := createPlayFiles(c)
 	if err != nil {
 		return err
 	}
-	var j judge.Judge
-	defer j.Close()
-	result, err := j.Play(c.Context, g, out)
-	if err = errors.Join(err, out.Close()); err != nil {
-		return err
+	g.Hooks.Transcript = files.transcriptWriter()
+	summary := &gameSummary{}
+	follow(g, summary.observe)
+	if c.Bool("step") {
+		followSteps(c, g)
 	}
-	printf("%v %v %s\n", result.Players, result.Scores, out.Name())
+	var j judge.Judge
+	result, err := j.Play(c.Context, g, files)
+	j.Close()
+	if err = errors.Join(err, files.Close()); err != nil {
+		return files.abandon(c, err)
+	}
+	if c.Bool("json") {
+		return printJSON(playResult{g.Game.Name(), g.Seed, result.Players, result.Scores, result.Ranks, result.Faults, files.path})
+	}
+	if !c.Bool("step") {
+		summary.print(result)
+	}
+	printf("To see the game: gavel replay %s\n", text.Shell(files.path))
 	return nil
 }
 
+type playResult struct {
+	Game    string   `json:"game"`
+	Seed    int64    `json:"seed"`
+	Players []string `json:"players"`
+	Scores  []int64  `json:"scores"`
+	Ranks   []int    `json:"ranks"`
+	Faults  []int    `json:"faults"`
+	Replay  string   `json:"replay"`
+}
+
+// follow adds to what is told of each record.
+func follow(g *judge.Game, next func(replay.Record, game.State) error) {
+	before := g.Hooks.Record
+	g.Hooks.Record = func(record replay.Record, state game.State) error {
+		if before != nil {
+			if err := before(record, state); err != nil {
+				return err
+			}
+		}
+		return next(record, state)
+	}
+}
+
+func followSteps(c *cli.Context, g *judge.Game) {
+	out := os.Stdout
+	if c.Bool("json") {
+		out = os.Stderr
+	}
+	steps := newStepper(out, true)
+	follow(g, func(record replay.Record, state game.State) error { return steps.show(c.Context, record, state) })
+}
+
 func gameToPlay(c *cli.Context) (*judge.Game, error) {
+	if c.IsSet("from") {
+		return gameToPlayAgain(c)
+	}
 	bots, settings, err := botsAndSettings(c, c.Args().Slice())
 	if err != nil {
 		return nil, err
@@ -59,13 +118,89 @@ func gameToPlay(c *cli.Context) (*judge.Game, error) {
 	if err != nil {
 		return nil, badinput.Mark(err)
 	}
+	// Of several maps or variants, the seed picks one.
 	deal, err := dealer.Deal(int(seed%int64(settings.Cycle())), seed)
 	return &judge.Game{Deal: deal, Bots: bots, Limits: settings.Limits}, badinput.Mark(err)
 }
 
-func createReplay(c *cli.Context) (*os.File, error) {
-	if c.IsSet("out") {
-		return createNew(c.String("out"))
+func gameToPlayAgain(c *cli.Context) (*judge.Game, error) {
+	for _, flag := range dealFlags() {
+		if name := flag.Names()[0]; c.IsSet(name) {
+			return nil, badinput.Errorf("--from takes the game, map, rules and seeds from the replay: leave out --%s", name)
+		}
 	}
-	return createOutput("game")
+	path := c.String("from")
+	r, err := replay.ReadFile(path)
+	if err != nil {
+		return nil, badinput.Mark(err)
+	}
+	deal, err := judge.Redeal(r.Header)
+	if err != nil {
+		return nil, badinput.Errorf("replay %s: %w", path, err)
+	}
+	if c.NArg() != len(deal.SeatSeeds) {
+		return nil, badinput.Errorf("replay %s has %d seats, so --from needs that many bots, not %d", path, len(deal.SeatSeeds), c.NArg())
+	}
+	bots, settings, err := botsOver(c, optionsOf(r.Header), c.Args().Slice())
+	return &judge.Game{Deal: deal, Bots: bots, Limits: settings.Limits}, err
+}
+
+// optionsOf returns a replay's game and clock. Its sandbox is left out, as
+// that is the choice of whoever runs the bots now.
+func optionsOf(h *replay.Header) judge.Options {
+	return judge.Options{Game: h.Game, Limits: replay.Limits{TurnMS: h.Limits.TurnMS, SetupMS: h.Limits.SetupMS, Ponder: h.Limits.Ponder}}
+}
+
+func debugSeat(c *cli.Context, g *judge.Game) (*judge.Debug, error) {
+	if !c.IsSet("debug") {
+		return nil, nil
+	}
+	seat := c.Int("debug")
+	if seat < 0 || seat >= len(g.Bots) {
+		return nil, badinput.Errorf("--debug takes a seat from 0 to %d, not %d", len(g.Bots)-1, seat)
+	}
+	return &judge.Debug{
+		Seat: seat, Log: &text.SafeWriter{Out: os.Stderr},
+		Started: func(pid int) { progressf("Seat %d, %s, is pid %d, and has no clock.", seat, g.Bots[seat].Name, pid) },
+	}, nil
+}
+
+// A gameSummary gathers each seat's first fault of each kind.
+type gameSummary struct {
+	terminal viewer.Terminal
+	header   *replay.Header
+	faults   []string
+	seen     map[seatFault]bool
+}
+
+type seatFault struct {
+	seat  int
+	fault replay.Fault
+}
+
+func (s *gameSummary) observe(record replay.Record, state game.State) error {
+	switch r := record.(type) {
+	case *replay.Header:
+		s.header, s.seen = r, map[seatFault]bool{}
+		s.terminal.Record(r, state)
+	case *replay.Setup:
+		s.noteFault(r.Seat, nil, r.Exchange)
+	case *replay.Turn:
+		s.noteFault(r.Seat, &r.Turn, r.Exchange)
+	}
+	return nil
+}
+
+func (s *gameSummary) noteFault(seat int, turn *int, e replay.Exchange) {
+	if key := (seatFault{seat, e.Fault}); e.Fault != "" && !s.seen[key] {
+		s.seen[key] = true
+		s.faults = append(s.faults, text.Line(s.header.Players[seat].Name)+": "+narrate.Fault(turn, e))
+	}
+}
+
+func (s *gameSummary) print(result *replay.Result) {
+	printf("%s\n\n%s\n", narrate.Game(s.header), s.terminal.Result(result))
+	for _, fault := range s.faults {
+		printf("%s\n", fault)
+	}
 }

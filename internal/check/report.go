@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/narrate"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/game"
@@ -13,7 +14,6 @@ import (
 
 const (
 	maxWarnings = 6
-	logLines    = 12
 	// closeCall is the share of a limit past which a bot is warned.
 	closeCall = 0.9
 )
@@ -98,7 +98,7 @@ func (r *Report) observeExchange(turn *int, e replay.Exchange) {
 	}
 	r.faults++
 	if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Fault == e.Fault && (p.Turn == nil) == (turn == nil) }) {
-		e.Log = text.LastLines(e.Log, logLines)
+		e.Log = narrate.LogEnd(e.Log)
 		r.Problems = append(r.Problems, Problem{Turn: turn, Exchange: e, Advice: advice(e.Fault, turn == nil)})
 	}
 }
@@ -169,7 +169,7 @@ func (r *Report) String() string {
 	}
 	b.WriteString(text.Table("rllrrrl", rows))
 	for _, p := range r.Problems {
-		b.WriteString("\n" + p.String())
+		fmt.Fprintf(&b, "\nFault: %s  To mend it: %s\n", narrate.Fault(p.Turn, p.Exchange), p.Advice)
 	}
 	for _, w := range r.Warnings {
 		fmt.Fprintf(&b, "\nWarning: %s\n", text.Line(w))
@@ -180,20 +180,4 @@ func (r *Report) String() string {
 		fmt.Fprintf(&b, "\n%s failed the check.\n", text.Line(r.Bot))
 	}
 	return b.String()
-}
-
-// String explains the problem. It is safe for a terminal.
-func (p Problem) String() string {
-	when := "At setup"
-	if p.Turn != nil {
-		when = fmt.Sprint("On turn ", *p.Turn)
-	}
-	s := fmt.Sprintf("%s, after %s: %s: %s\n", when, text.Millis(p.MS), p.Fault, text.Line(p.Detail))
-	if p.Raw != "" {
-		s += "  It answered:\n" + text.Indent(text.Clip(p.Raw, 400), "    | ")
-	}
-	if p.Log != "" {
-		s += "  The end of its log:\n" + text.Indent(p.Log, "    | ")
-	}
-	return s + "  To mend it: " + p.Advice + "\n"
 }

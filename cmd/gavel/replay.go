@@ -1,0 +1,195 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/narrate"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+func init() { commands = append(commands, replayCommand) }
+
+func replayCommand() *cli.Command {
+	return &cli.Command{
+		Name: "replay", ArgsUsage: "FILE",
+		Usage: "step through a game, verify it, or try a bot on one of its turns",
+		Flags: slices.Concat([]cli.Flag{
+			boolFlag("verify", "play the moves through the rules again, and fail if a line disagrees; takes many files"),
+			&cli.IntFlag{Name: "turn", DefaultText: "the first", Usage: "start at turn `N`"},
+			&cli.StringFlag{Name: "bot", Usage: "with --turn: show what this `BOT` answers there"},
+			boolFlag("input", "with --turn: print the lines that the seat would be sent"),
+			boolFlag("redact", "print a public copy, without logs, notes and rejected answers"),
+		}, limitFlags()),
+		Action: runReplay,
+	}
+}
+
+func runReplay(c *cli.Context) error {
+	if err := atMostOne(c, "verify", "bot", "input", "redact"); err != nil {
+		return err
+	}
+	if c.Bool("verify") {
+		return verifyReplays(c)
+	}
+	if err := needArgs(c, 1, 1); err != nil {
+		return err
+	}
+	path := c.Args().First()
+	r, err := readReplay(path)
+	if err != nil {
+		return badinput.Mark(err)
+	}
+	switch {
+	case c.IsSet("bot") || c.Bool("input"):
+		err = atPosition(c, path, r)
+	case c.Bool("redact"):
+		err = printRedacted(r)
+	default:
+		err = showReplay(c, path, r)
+	}
+	return err
+}
+
+func readReplay(path string) (*replay.Replay, error) {
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("replay %s: it is a folder: name a file in it, or for a contest use gavel standings", path)
+	}
+	return replay.ReadFile(path)
+}
+
+func verifyReplays(c *cli.Context) error {
+	if err := needArgs(c, 1, -1); err != nil {
+		return err
+	}
+	var problems []error
+	for _, path := range c.Args().Slice() {
+		if err := c.Context.Err(); err != nil {
+			return err
+		}
+		problems = append(problems, verifyReplay(path))
+	}
+	return errors.Join(problems...)
+}
+
+func verifyReplay(path string) error {
+	r, err := readReplay(path)
+	if damage := new(replay.LineError); errors.As(err, &damage) {
+		return err
+	} else if err != nil {
+		return badinput.Mark(err)
+	}
+	if err := r.Verify(nil); err != nil {
+		return fmt.Errorf("replay %s: %w", path, err)
+	}
+	remark := ""
+	if r.Header.Unofficial {
+		remark = " It is unofficial: a seat had no clock."
+	}
+	printf("%s verifies: its moves give the scores %v.%s\n", text.Line(path), r.Result.Scores, remark)
+	return nil
+}
+
+func showReplay(c *cli.Context, path string, r *replay.Replay) error {
+	steps := newStepper(os.Stdout, isTerminal(os.Stdin) && isTerminal(os.Stdout))
+	first, turns := c.Int("turn"), 0
+	if c.IsSet("turn") {
+		if _, err := judge.PositionAt(r, first); err != nil {
+			return fmt.Errorf("replay %s: %w", path, err)
+		}
+	}
+	err := r.Walk(nil, func(record replay.Record, state game.State) error {
+		_, isHeader := record.(*replay.Header)
+		skipped := !isHeader && turns < first
+		if _, isTurn := record.(*replay.Turn); isTurn {
+			turns++
+		}
+		if skipped {
+			return nil
+		}
+		return steps.show(c.Context, record, state)
+	})
+	switch damage := new(replay.LineError); {
+	case errors.As(err, &damage):
+		return badinput.Errorf("replay %s: %w", path, err)
+	case errors.Is(err, errQuit):
+		return nil
+	case err == nil && r.Result == nil:
+		printf("\nThe replay is cut off after %s: the game has no result.\n", text.Count(turns, "turn"))
+	}
+	return err
+}
+
+func printRedacted(r *replay.Replay) error {
+	w := replay.NewWriter(stdout)
+	for _, record := range r.All() {
+		if w.Write(replay.Redact(record)) != nil {
+			return stdout.failure()
+		}
+	}
+	return nil
+}
+
+// atPosition serves --input and --bot.
+func atPosition(c *cli.Context, path string, r *replay.Replay) error {
+	if !c.IsSet("turn") {
+		return usagef(c, "say which turn, with --turn N")
+	}
+	position, err := judge.PositionAt(r, c.Int("turn"))
+	if err != nil {
+		return fmt.Errorf("replay %s: %w", path, err)
+	}
+	var specs []string
+	if c.IsSet("bot") {
+		specs = []string{c.String("bot")}
+	}
+	bots, settings, err := botsOver(c, optionsOf(r.Header), specs)
+	if err != nil {
+		return err
+	}
+	if len(bots) == 0 {
+		lines, err := position.Input(settings.Limits)
+		printf("%s", lines)
+		return err
+	}
+	var j judge.Judge
+	defer j.Close()
+	now, err := j.Ask(c.Context, position, bots[0], settings.Limits)
+	if err != nil {
+		return err
+	}
+	printComparison(r.Header.Players[now.Seat].Name, position.Played, bots[0].Name, now)
+	return nil
+}
+
+func printComparison(player string, played *replay.Turn, asked string, now *replay.Turn) {
+	row := func(when, name string, t *replay.Turn) []string {
+		move := narrate.Move(t.Move)
+		if t.Fault != "" {
+			move = "lost: " + string(t.Fault)
+		}
+		return []string{when, name, move, text.Millis(t.MS), t.Note}
+	}
+	printf("Turn %d, seat %d\n", now.Turn, now.Seat)
+	printf("%s", text.Table("lllrl", [][]string{{"", "Bot", "Move", "Time", "Note"}, row("Played", player, played), row("Now", asked, now)}))
+	switch {
+	case now.Fault != "":
+		printf("\nFault: %s", narrate.Fault(&now.Turn, now.Exchange))
+		return
+	case played.Fault == "" && narrate.Move(now.Move) == narrate.Move(played.Move):
+		printf("The move is the same.\n")
+	default:
+		printf("The move differs.\n")
+	}
+	if now.Log != "" {
+		printf("\nIts log now:\n%s", text.Indent(now.Log, "  | "))
+	}
+}

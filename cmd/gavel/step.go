@@ -1,0 +1,86 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/judge/viewer"
+)
+
+const stepPrompt = "Enter: next turn   N: to turn N   f: next fault   a: all   q: quit "
+
+var errQuit = errors.New("the user has seen enough")
+
+// A stepper prints a game record by record, and waits for Enter after each turn.
+type stepper struct {
+	terminal viewer.Terminal
+	print    func(string)
+	// keys is nil when there is nobody to wait for.
+	keys *bufio.Reader
+
+	until   int // the next turn to stop after
+	toFault bool
+}
+
+func newStepper(out *os.File, wait bool) *stepper {
+	s := &stepper{terminal: viewer.Terminal{Colour: useColour(out)}, print: func(lines string) { printf("%s", lines) }}
+	if out != os.Stdout {
+		s.print = func(lines string) { fmt.Fprint(out, lines) }
+	}
+	if wait {
+		s.keys = bufio.NewReader(os.Stdin)
+	}
+	return s
+}
+
+func (s *stepper) show(ctx context.Context, record replay.Record, state game.State) error {
+	s.print(s.terminal.Record(record, state))
+	turn, isTurn := record.(*replay.Turn)
+	if _, more := state.Next(); !isTurn || !more || s.keys == nil || turn.Turn < s.until || s.toFault && !turn.Fault.Counts() {
+		return errors.Join(ctx.Err(), stdout.failure())
+	}
+	key, err := s.readKey(ctx)
+	s.until, _ = strconv.Atoi(key) // Any other key stops at the next turn.
+	s.toFault = key == "f"
+	switch {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case key == "q":
+		return errQuit
+	case key == "a" || err != nil:
+		s.keys = nil
+	}
+	return nil
+}
+
+func (s *stepper) readKey(ctx context.Context) (string, error) {
+	type typed struct {
+		line string
+		err  error
+	}
+	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
+		fmt.Fprint(os.Stderr, stepPrompt)
+		// The prompt is wiped once Enter has moved on from it.
+		defer fmt.Fprint(os.Stderr, "\x1b[A\r\x1b[K")
+	}
+	// A read of a terminal cannot be cancelled, so after Ctrl-C this goroutine
+	// ends with the process.
+	read := make(chan typed, 1)
+	go func() {
+		line, err := s.keys.ReadString('\n')
+		read <- typed{line, err}
+	}()
+	select {
+	case <-ctx.Done():
+		return "", ctx.Err()
+	case t := <-read:
+		return strings.ToLower(strings.TrimSpace(t.line)), t.err
+	}
+}

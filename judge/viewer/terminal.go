@@ -1,0 +1,120 @@
+package viewer
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/rivo/uniseg"
+
+	"github.com/gavel-judge/gavel/internal/narrate"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// mostScores is the largest table for which each turn shows every score.
+const mostScores = 4
+
+// A Terminal turns the records of one game into text.
+type Terminal struct {
+	// Colour allows escape sequences for colour.
+	Colour bool
+
+	names     []string
+	nameWidth int
+}
+
+// Record returns the lines for a record. The header must come first. state is
+// the game after the record.
+func (t *Terminal) Record(record replay.Record, state game.State) string {
+	switch r := record.(type) {
+	case *replay.Header:
+		return t.header(r, state)
+	case *replay.Setup:
+		what := "ready"
+		if r.Retry {
+			what = "started again"
+		}
+		if r.Declared != nil {
+			what += "; " + narrate.Move(r.Declared)
+		}
+		return t.exchange("setup", r.Seat, what, "", r.Exchange)
+	case *replay.Turn:
+		return t.exchange(fmt.Sprint("turn ", r.Turn), r.Seat, narrate.Move(r.Move), scoresFor(r.Seat, state.Scores()), r.Exchange)
+	case *replay.Result:
+		return "\n" + t.Result(r)
+	}
+	return ""
+}
+
+func (t *Terminal) header(h *replay.Header, state game.State) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "%s\n%s of at most %s ms\n", narrate.Game(h), text.Count(state.Turns(), "turn"), text.Number(h.Limits.TurnMS))
+	if h.Unofficial {
+		b.WriteString("Unofficial: a seat played without a clock.\n")
+	}
+	if h.Redacted {
+		b.WriteString("A public copy: logs, notes and rejected answers are left out.\n")
+	}
+	t.names = h.Names()
+	for seat, name := range t.names {
+		t.nameWidth = max(t.nameWidth, uniseg.StringWidth(t.label(seat)))
+		fmt.Fprintf(&b, "%s\n", t.paint(seat, fmt.Sprintf("Seat %d: %s", seat, text.Line(name))))
+	}
+	return b.String() + "\n"
+}
+
+func (t *Terminal) label(seat int) string {
+	return fmt.Sprintf("%d %s", seat, text.Line(t.names[seat]))
+}
+
+func (t *Terminal) paint(_ int, s string) string { return s }
+
+func (t *Terminal) exchange(when string, seat int, what, scores string, e replay.Exchange) string {
+	const indent = "           "
+	if e.Fault != "" {
+		what = strings.ToUpper(string(e.Fault))
+	}
+	label := t.label(seat)
+	label = t.paint(seat, label) + strings.Repeat(" ", t.nameWidth-uniseg.StringWidth(label))
+	s := strings.TrimRight(fmt.Sprintf("%-9s  %s  %9s  %-16s  %s", when, label, text.Millis(e.MS), what, scores), " ") + "\n"
+	for _, part := range []struct{ prefix, words string }{{"", text.Line(e.Detail)}, {"answer: ", e.Raw}, {"note: ", e.Note}, {"| ", e.Log}} {
+		if part.words != "" {
+			s += text.Indent(part.words, indent+part.prefix)
+		}
+	}
+	return s
+}
+
+func scoresFor(seat int, scores []int64) string {
+	if len(scores) > mostScores {
+		scores = scores[seat : seat+1]
+	}
+	parts := make([]string, len(scores))
+	for i, score := range scores {
+		parts[i] = text.Number(score)
+	}
+	return strings.Join(parts, " : ")
+}
+
+// Result returns the table of a game whose header Record has been given.
+func (t *Terminal) Result(r *replay.Result) string {
+	rows := [][]string{{"Rank", "Seat", "Bot", "Score", "Faults"}}
+	var winners []string
+	for rank := 1; rank <= len(r.Ranks); rank++ {
+		for seat, own := range r.Ranks {
+			if own != rank {
+				continue
+			}
+			rows = append(rows, []string{fmt.Sprint(rank), fmt.Sprint(seat), t.names[seat], text.Number(r.Scores[seat]), text.Number(r.Faults[seat])})
+			if rank == 1 {
+				winners = append(winners, text.Line(t.names[seat]))
+			}
+		}
+	}
+	verdict := " wins.\n"
+	if len(winners) > 1 {
+		verdict = " draw.\n"
+	}
+	return text.Table("rrl", rows) + text.List(winners, "and") + verdict
+}
