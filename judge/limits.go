@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -19,10 +20,51 @@ const (
 // maxMS is the longest limit: an hour.
 const maxMS = 3_600_000
 
-func limitsFor(limits replay.Limits, _ []bot.Bot) (replay.Limits, []string, error) {
+// The limits of the 2017 contest, which its entries plan their time by.
+const (
+	icfpTurnMS  = 1000
+	icfpSetupMS = 10_000
+)
+
+// limitsFor fills in the defaults that suit the bots. The notices are what the
+// user should know about the bots and the limits.
+func limitsFor(limits replay.Limits, bots []bot.Bot) (replay.Limits, []string, error) {
+	var notices []string
+	for _, b := range bots {
+		if b.Notice != "" && !slices.Contains(notices, b.Notice) {
+			notices = append(notices, b.Notice)
+		}
+	}
+	if at := slices.IndexFunc(bots, func(b bot.Bot) bool { return b.Dialect == bot.ICFP }); at >= 0 {
+		notices = append(notices, useICFPLimits(&limits, bots[at].Name)...)
+	}
 	limits.TurnMS = cmp.Or(limits.TurnMS, DefaultTurnMS)
 	limits.SetupMS = cmp.Or(limits.SetupMS, DefaultSetupMS)
-	return limits, nil, errors.Join(checkMS("--turn-ms", limits.TurnMS), checkMS("--setup-ms", limits.SetupMS))
+	return limits, notices, errors.Join(checkMS("--turn-ms", limits.TurnMS), checkMS("--setup-ms", limits.SetupMS))
+}
+
+func useICFPLimits(limits *replay.Limits, entrant string) (notices []string) {
+	var defaults []string
+	for _, limit := range []struct {
+		flag, per string
+		ms        *int
+		in2017    int
+	}{
+		{"--setup-ms", "for setup", &limits.SetupMS, icfpSetupMS},
+		{"--turn-ms", "a turn", &limits.TurnMS, icfpTurnMS},
+	} {
+		allowance := fmt.Sprintf("%d s %s", limit.in2017/1000, limit.per)
+		if *limit.ms == 0 {
+			*limit.ms, defaults = limit.in2017, append(defaults, allowance)
+		} else if *limit.ms < limit.in2017 {
+			notices = append(notices, fmt.Sprintf("warning: %s %d is less than the %s that 2017 entries count on, so %s may time out",
+				limit.flag, *limit.ms, allowance, entrant))
+		}
+	}
+	if defaults != nil {
+		notices = append(notices, fmt.Sprintf("%s is a 2017 entry, so every seat has that contest's %s", entrant, text.List(defaults, "and")))
+	}
+	return notices
 }
 
 func checkMS(flag string, ms int) error {

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"context"
 	"slices"
 
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -39,9 +40,18 @@ func (j *Judge) linkTo(b *bot.Bot, g *Game) (link.Link, error) {
 		j.kept = slices.Delete(j.kept, at, at+1)
 		return kept, nil
 	}
+	if err := b.CheckGame(g.Game.Name()); err != nil {
+		return nil, err
+	}
+	if b.Dialect == bot.Course {
+		return link.NewCourse(func(ctx context.Context) (link.Program, error) { return j.courseProgram(ctx, b, g.Limits) }), nil
+	}
 	program, err := j.program(b, g.Limits)
 	if err != nil {
 		return nil, err
+	}
+	if b.Dialect == bot.ICFP {
+		return link.NewOffline(program), nil
 	}
 	return link.NewLines(program), nil
 }

@@ -3,6 +3,7 @@
 package bot
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -34,11 +35,17 @@ type Bot struct {
 	Path string `json:"path,omitempty"`
 	// Script is the file that a command's program runs, if it runs one.
 	Script string `json:"script,omitempty"`
-	// Args is a bundled bot's name and flags, or a command's arguments.
+	// Args is a bundled bot's name and flags, a command's arguments, or the
+	// name of the player's file in a course class's folder.
 	Args []string `json:"args,omitempty"`
 	// Dir is where a command runs.
 	Dir    string `json:"dir,omitempty"`
 	SHA256 string `json:"sha256"`
+	// Runner, if set, is a program of this machine that runs in a folder with
+	// Args, in place of the folder's starter.
+	Runner string `json:"-"`
+	// Notice is "", or a sentence about how the spec was read that the user should see.
+	Notice string `json:"-"`
 }
 
 // starters are the files that can start a folder bot, in order of preference.
@@ -59,8 +66,12 @@ type Invocation struct {
 	Dir  string
 }
 
-// Invocation returns how to start the bot on this machine.
+// Invocation returns how to start the bot on this machine. A course class has
+// none of its own: the judge compiles it, and starts the result.
 func (b *Bot) Invocation() (Invocation, error) {
+	if b.Dialect == Course {
+		return Invocation{}, errors.New("a course class cannot be started until it is compiled")
+	}
 	switch b.Kind {
 	case Bundled:
 		self, err := process.Self()
@@ -70,7 +81,10 @@ func (b *Bot) Invocation() (Invocation, error) {
 	case File:
 		return invoke(b.Path, nil, filepath.Dir(b.Path))
 	case Folder:
-		start, err := Starter(b.Path)
+		if b.Runner != "" {
+			return invoke(b.Runner, b.Args, b.Path)
+		}
+		start, err := b.starter()
 		if err != nil {
 			return Invocation{}, err
 		}
@@ -93,6 +107,14 @@ func invoke(file string, args []string, dir string) (Invocation, error) {
 }
 
 func interpreterFor(file string) []string { return interpreters[strings.ToLower(filepath.Ext(file))] }
+
+// starter is Starter, except that a 2017 entry's punter comes first.
+func (b *Bot) starter() (string, error) {
+	if path := filepath.Join(b.Path, "punter"); b.Dialect == ICFP && isFile(path) {
+		return path, nil
+	}
+	return Starter(b.Path)
+}
 
 // Starter returns the file that starts a folder bot.
 func Starter(dir string) (string, error) {

@@ -16,8 +16,15 @@ import (
 // Hash returns the SHA-256 of the bot as it is now. For a file it is the
 // file's own. For a folder it covers names, run bits and contents; for a
 // command, the arguments and the script, or else the program; for a bundled
-// bot, its name and flags.
+// bot, its name and flags; for a course class, its file and its helpers.
 func (b *Bot) Hash() (string, error) {
+	if b.Dialect == Course {
+		player, err := b.player()
+		if err != nil {
+			return "", fmt.Errorf("%s: %w", b.Path, err)
+		}
+		return player.Hash(), nil
+	}
 	if b.Kind == File {
 		return hashFile(b.Path)
 	}
@@ -92,8 +99,18 @@ func walk(root string, visit func(path, name string, info fs.FileInfo) error) er
 	})
 }
 
-// Size returns the bytes in a file or folder bot.
+// Size returns the bytes in a file or folder bot, as CopyTo would copy it.
 func (b *Bot) Size() (size int64, err error) {
+	if b.Dialect == Course {
+		player, err := b.player()
+		if err != nil {
+			return 0, err
+		}
+		for _, f := range player.Files {
+			size += int64(len(f.Data))
+		}
+		return size, nil
+	}
 	err = walk(b.Path, func(_, _ string, info fs.FileInfo) error {
 		if !info.IsDir() {
 			size += info.Size()
@@ -104,7 +121,8 @@ func (b *Bot) Size() (size int64, err error) {
 }
 
 // CopyTo copies a file or folder bot into dir, under its own file name, and
-// returns the copy. The copy is on the disk, and has the bot's hash.
+// returns the copy. The copy is on the disk, and has the bot's hash. A course
+// class with helpers becomes a folder that holds just it and them.
 func (b *Bot) CopyTo(dir string) (Bot, error) {
 	if b.Kind != File && b.Kind != Folder {
 		return Bot{}, fmt.Errorf("a %s bot has no files of its own to copy", b.Kind)
@@ -115,19 +133,32 @@ func (b *Bot) CopyTo(dir string) (Bot, error) {
 	if err := os.MkdirAll(filepath.Dir(copied.Path), 0o755); err != nil {
 		return Bot{}, err
 	}
-	err := walk(b.Path, func(path, name string, info fs.FileInfo) error {
-		if filepath.Dir(copied.Path) == path {
-			return fmt.Errorf("%s is inside the bot's own folder: choose a place outside it", dir)
-		}
-		return copyEntry(path, filepath.Join(copied.Path, name), info)
-	})
-	if err != nil {
+	copyFiles := b.copyTree
+	if b.Dialect == Course {
+		copyFiles = b.copyCourse
+	}
+	if err := copyFiles(&copied); err != nil {
 		return Bot{}, err
 	}
 	if sum, err := copied.Hash(); err != nil || sum != b.SHA256 {
 		return Bot{}, errors.Join(err, fmt.Errorf("%s changed while it was being copied", b.Path))
 	}
 	return copied, nil
+}
+
+func (b *Bot) copyTree(copied *Bot) error {
+	dir := filepath.Dir(copied.Path)
+	from, fromErr := filepath.EvalSymlinks(b.Path)
+	to, toErr := filepath.EvalSymlinks(dir)
+	if err := errors.Join(fromErr, toErr); err != nil {
+		return err
+	}
+	if inside, err := filepath.Rel(from, to); err == nil && filepath.IsLocal(inside) {
+		return fmt.Errorf("%s is inside the bot's own folder: choose a place outside it", dir)
+	}
+	return walk(from, func(path, name string, info fs.FileInfo) error {
+		return copyEntry(path, filepath.Join(copied.Path, name), info)
+	})
 }
 
 func copyMode(info fs.FileInfo) fs.FileMode {
@@ -153,7 +184,11 @@ func copyEntry(from, to string, info fs.FileInfo) error {
 		return err
 	}
 	defer in.Close()
-	out, err := os.OpenFile(to, os.O_WRONLY|os.O_CREATE|os.O_EXCL, copyMode(info))
+	return createFile(to, in, copyMode(info))
+}
+
+func createFile(path string, in io.Reader, mode fs.FileMode) error {
+	out, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/course"
 )
 
 // MaxName is the most characters in a name.
@@ -46,33 +47,48 @@ func Parse(arg, dir, game string) (Bot, error) {
 }
 
 // ParseSpec is Parse for a spec without a name. A bundled bot's name wins over
-// a file's: write ./random for a file called random.
+// a file's, with a Notice: write ./random for a file called random.
 func ParseSpec(spec, dir, game string) (Bot, error) {
-	if strings.TrimSpace(spec) == "" || strings.ContainsRune(spec, 0) {
+	dialect, rest := cutDialect(spec)
+	if exists(within(dir, spec)) {
+		dialect, rest = "", spec
+	}
+	path := within(dir, rest)
+	switch blank := strings.TrimSpace(rest) == "" || strings.ContainsRune(rest, 0); {
+	case blank && dialect != "":
+		return Bot{}, fmt.Errorf("%s: needs a path after it", dialect)
+	case blank:
 		return Bot{}, errors.New("give a bundled bot's name, a path or a quoted command")
+	case exists(path) && (dialect != "" || !examples.Has(rest)):
+		return Open(path, dialect, game)
+	case dialect == Course:
+		return Bot{}, errors.New("no such file or folder")
 	}
-	if path := within(dir, spec); !examples.Has(spec) && exists(path) {
-		return FromPath(path)
-	}
-	words, err := split(spec)
+	words, err := split(rest)
 	if err != nil {
 		return Bot{}, err
 	}
-	b := Bot{Name: words[0], Kind: Bundled, Args: words}
-	if examples.Has(words[0]) {
-		err = examples.Check(game, words[0], words[1:])
+	var b Bot
+	if dialect == "" && examples.Has(words[0]) {
+		b, err = fromBundled(words, dir, game)
 	} else {
 		b, err = fromCommand(words, dir, game)
 	}
-	if err != nil {
+	if b.Dialect = dialect; err != nil {
+		return Bot{}, err
+	}
+	if err := b.CheckGame(game); err != nil {
 		return Bot{}, err
 	}
 	b.SHA256, err = b.Hash()
 	return b, err
 }
 
-// FromPath returns the bot in a file or folder, named after it.
-func FromPath(path string) (Bot, error) {
+// FromPath returns the bot in a file or folder, named after it. That may be a
+// course class. Unlike Open, it does not ask which game is played.
+func FromPath(path string) (Bot, error) { return fromPath(path, "") }
+
+func fromPath(path, dialect string) (Bot, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return Bot{}, err
@@ -81,12 +97,19 @@ func FromPath(path string) (Bot, error) {
 	if err != nil {
 		return Bot{}, text.Cause(err)
 	}
-	b, start := Bot{Name: nameOf(path), Kind: File, Path: path}, path
+	b, start := Bot{Name: nameOf(path), Kind: File, Dialect: dialect, Path: path}, path
 	if info.IsDir() {
 		b.Name, b.Kind = tidyName(filepath.Base(path)), Folder
-		if start, err = Starter(path); err != nil {
-			return Bot{}, err
+		start, err = b.starter()
+	}
+	if dialect == Course || dialect == "" && (err != nil || course.IsPlayer(path)) {
+		// A folder with neither a starter nor a player is told about starters.
+		if notCourse := b.becomeCourse(); dialect == Course || !errors.Is(notCourse, course.ErrNoPlayer) {
+			return b, notCourse
 		}
+	}
+	if err != nil {
+		return Bot{}, err
 	}
 	if err := checkRunnable(start); err != nil {
 		if start != path {
@@ -95,6 +118,19 @@ func FromPath(path string) (Bot, error) {
 		return Bot{}, err
 	}
 	b.SHA256, err = b.Hash()
+	return b, err
+}
+
+func fromBundled(words []string, dir, game string) (Bot, error) {
+	b := Bot{Name: words[0], Kind: Bundled, Args: words}
+	err := examples.Check(game, b.Name, words[1:])
+	switch {
+	case !exists(within(dir, b.Name)):
+	case err != nil:
+		err = fmt.Errorf("%w; for the file called %s, write ./%[2]s", err, b.Name)
+	default:
+		b.Notice = fmt.Sprintf("%s means the bundled bot: for the file of that name, write ./%[1]s", b.Name)
+	}
 	return b, err
 }
 
@@ -148,6 +184,9 @@ func split(spec string) ([]string, error) {
 // splitName splits name=spec, unless the = belongs to a path or a command.
 func splitName(arg, dir string) (name, spec string) {
 	name, spec, found := strings.Cut(arg, "=")
+	if dialect, _ := cutDialect(arg); dialect != "" {
+		return "", arg
+	}
 	if !found || strings.Contains(name, "/") || strings.Contains(name, " -") || exists(within(dir, arg)) {
 		return "", arg
 	}

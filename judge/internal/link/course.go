@@ -1,0 +1,100 @@
+package link
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// A BuildError says that a bot's own source is why there is no program.
+type BuildError struct {
+	Reason string
+	// Messages are the compiler's, and quote the source.
+	Messages string
+}
+
+func (e *BuildError) Error() string {
+	if e.Messages == "" {
+		return e.Reason
+	}
+	return e.Reason + ":\n" + strings.TrimRight(e.Messages, "\n")
+}
+
+// course is the Link to a course class. The class's host speaks the line
+// protocol, and has answers of its own for what only a Java method can do.
+type course struct {
+	Link
+	build func(context.Context) (Program, error)
+}
+
+// NewCourse returns a Link to the course class that build compiles. That
+// happens before the first setup's clock starts.
+func NewCourse(build func(context.Context) (Program, error)) Link {
+	return &course{Link: NewLines(Program{}), build: build}
+}
+
+func (c *course) Setup(ctx context.Context, setup *Setup) (Reply, error) {
+	if c.build != nil {
+		program, err := c.build(ctx)
+		var rejected *BuildError
+		if errors.As(err, &rejected) {
+			setup.Log.Add([]byte(rejected.Messages))
+			return Reply{}.fail(replay.Crash, "%s", rejected.Reason), nil
+		} else if err != nil {
+			return Reply{}, err
+		}
+		c.Link, c.build = NewLines(program), nil
+	}
+	reply, err := c.Link.Setup(ctx, setup)
+	return explainCourse(reply, "the constructor"), err
+}
+
+func (c *course) Turn(ctx context.Context, turn *Turn) (Reply, error) {
+	reply, err := c.Link.Turn(ctx, turn)
+	return explainCourse(reply, "chooseVertex"), err
+}
+
+// explainCourse words a reply in terms of the method that the student wrote.
+func explainCourse(reply Reply, method string) Reply {
+	answer := strictjson.Value(reply.Raw)
+	returned, _ := answer.Get("returned").Text()
+	switch {
+	case answer.Get("threw") != nil:
+		what := javaName(answer.Get("threw"), "an exception")
+		if at := javaName(answer.Get("at"), ""); at != "" {
+			what += " at " + at
+		}
+		if strings.HasPrefix(what, "java.lang.NoSuchMethodError") {
+			what += " (it was compiled against another framework: give its .java file)"
+		}
+		reply = reply.fail(replay.Crash, "%s threw %s; the stack trace is in the log", method, what)
+	case returned == "null":
+		reply = reply.fail(replay.Illegal, "%s returned null: return a free vertex of the graph", method)
+	case returned == "foreign":
+		reply = reply.fail(replay.Illegal, "%s returned a Vertex that is not in the graph, such as a new Vertex(): return one of graph.getVertices()", method)
+	case reply.Fault == replay.Timeout:
+		// The advice about flushing is for those who write to stdout themselves.
+		late, _, _ := strings.Cut(reply.Detail, ": ")
+		reply.Detail = late + ": " + method + " had not returned"
+	default:
+		return reply
+	}
+	reply.Raw = nil
+	return reply
+}
+
+// javaName returns a class's name or a place in a file. The player shares the
+// host's process, so anything else is its own text, which no detail may hold.
+func javaName(value strictjson.Value, otherwise string) string {
+	name, _ := value.Text()
+	odd := func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < 'A' || r > 'Z') && (r < '0' || r > '9') && !strings.ContainsRune("_.$:", r)
+	}
+	if name == "" || len(name) > 100 || strings.ContainsFunc(name, odd) {
+		return otherwise
+	}
+	return name
+}

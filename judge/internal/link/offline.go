@@ -1,0 +1,187 @@
+package link
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/process"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// OfflineGame is the game that the offline protocol is for.
+const OfflineGame = "punter"
+
+// handshakeLimit is the time that each run has to start and say its name.
+const handshakeLimit = 10 * time.Second
+
+// offline is the Link to an entry of the 2017 ICFP contest. Its program runs
+// once for each exchange, and all that it remembers is the state that it sends.
+type offline struct {
+	program   Program
+	handshake time.Duration
+	setup     Setup
+
+	ready bool
+	state []byte
+	// backlog is the inside of the list of moves that got no answer.
+	backlog []byte
+	// asked is how many moves there had been at its last turn, or -1.
+	asked int
+
+	output  framer
+	message []byte
+}
+
+// NewOffline returns a Link that speaks the offline protocol of 2017.
+func NewOffline(program Program) Link { return &offline{program: program, handshake: handshakeLimit} }
+
+func (o *offline) Ready() bool { return o.ready }
+
+func (o *offline) Setup(ctx context.Context, setup *Setup) (Reply, error) {
+	o.setup, o.ready, o.backlog, o.asked = *setup, false, nil, -1
+	reply, state, err := o.ask(ctx, setup.Limit, offlineSetup(setup))
+	if err != nil || reply.Fault != "" {
+		return reply, err
+	}
+	if ready := reply.Answer.Get("ready"); !ready.IsTrue() {
+		return reply.fail(replay.Malformed, `the answer to a setup must be {"ready":%d,"state":…}, and its "ready" is %s`, setup.Seat, ready.Kind()), nil
+	}
+	o.ready = true
+	o.remember(state)
+	return reply, nil
+}
+
+func (o *offline) Turn(ctx context.Context, turn *Turn) (Reply, error) {
+	o.backlog, o.asked = appendOfflineMoves(o.backlog, latestMoves(turn.History, o.setup.Players)), len(turn.History)
+	reply, state, err := o.ask(ctx, o.setup.TurnLimit, []byte(`{"move":{"moves":[`), o.backlog, []byte(`]},"state":`), o.state, []byte("}"))
+	// An object with neither a move nor a state is no answer, and must not wipe the state.
+	if err == nil && reply.Fault == "" && (state != nil || hasOfflineMove(reply.Answer)) {
+		o.backlog = o.backlog[:0]
+		o.remember(state)
+	}
+	return reply, err
+}
+
+func (o *offline) remember(state []byte) {
+	if state == nil {
+		state = []byte("null")
+	}
+	o.state = append(o.state[:0], state...)
+}
+
+// ask runs the program for one request, and returns the state in its answer.
+func (o *offline) ask(ctx context.Context, limit time.Duration, request ...[]byte) (Reply, []byte, error) {
+	o.message = appendFrame(o.message[:0], request...)
+	proc, reply, err := o.greet(ctx)
+	if proc == nil {
+		return reply, nil, err
+	}
+	start := time.Now()
+	proc.Send(o.message)
+	reply, err = o.await(ctx, proc, start, limit, "answer")
+	// It is dead before the judge spends time on a state of megabytes.
+	proc.Kill(&o.output)
+	if err != nil || reply.Fault != "" {
+		return reply, nil, err
+	}
+	rest, state, err := splitState(o.output.body)
+	if err != nil {
+		return reply.fail(replay.Malformed, "%v", err), nil, nil
+	}
+	reply.Answer, reply.Raw = lineAnswer(rest), rest
+	return reply, state, nil
+}
+
+// greet starts the program and shakes hands. If that fails there is no
+// process, and the reply has the fault.
+func (o *offline) greet(ctx context.Context) (*process.Process, Reply, error) {
+	o.output.reset(o.setup.Log)
+	proc, reply, err := o.program.start(&o.setup.Conditions)
+	if proc == nil {
+		return nil, reply, err
+	}
+	if reply, err = o.await(ctx, proc, time.Now(), o.handshake, "handshake"); err == nil && reply.Fault == "" {
+		hello, _ := strictjson.Parse(trim(o.output.body))
+		if _, named := hello.Get("me").Text(); named {
+			proc.Send(appendFrame(nil, []byte(`{"you":`), hello.Get("me"), []byte("}")))
+			o.output.next()
+			return proc, Reply{}, nil
+		}
+		reply = reply.fail(replay.Malformed, `each run must start with the handshake {"me":"name"}, and N must count its bytes`)
+	}
+	proc.Kill(&o.output)
+	return nil, reply, err
+}
+
+// await waits for a message, which the reply has as Raw.
+func (o *offline) await(ctx context.Context, proc *process.Process, start time.Time, limit time.Duration, what string) (Reply, error) {
+	output := &o.output
+	outcome, err := proc.Await(ctx, o.setup.deadline(start, limit), output, func() bool {
+		return output.fault != "" || output.whole() && proc.Unsent() == 0
+	})
+	reply := Reply{Elapsed: time.Since(start), Raw: output.body}
+	switch {
+	case err != nil:
+		return reply, err
+	case output.fault != "":
+		reply.Raw = output.junk
+		return reply.fail(output.fault, "%s", output.detail), nil
+	case outcome == process.Overdue:
+		return reply.fail(replay.Timeout, "no %s within %d ms: %s", what, limit.Milliseconds(), o.whyLate(proc, what)), nil
+	case !output.whole():
+		return o.crashed(reply, proc, what), nil
+	}
+	return reply, nil
+}
+
+func (o *offline) crashed(reply Reply, proc *process.Process, what string) Reply {
+	when := "before its " + what
+	if o.output.open {
+		when = "after " + o.progress()
+	}
+	return reply.fail(replay.Crash, "it %s %s", proc.Ending(&o.output), when)
+}
+
+func (o *offline) whyLate(proc *process.Process, what string) string {
+	switch {
+	// Many entries stop reading at the closing brace, before the newline.
+	case proc.Unread() > 1:
+		return "it had not read all of the request from stdin"
+	case o.output.open:
+		return "it had written " + o.progress() + ": count N in bytes, and flush stdout"
+	case !proc.WaitsForInput():
+		return "it was still busy; if it had printed the message, it did not flush stdout"
+	case what == "handshake":
+		return `it is waiting for input, but must speak first: write and flush {"me":"name"}, or leave out icfp: if it speaks gavel's own protocol`
+	}
+	return "it is waiting for input, but its answer never arrived: flush stdout after each message"
+}
+
+func (o *offline) progress() string {
+	return fmt.Sprintf("%s of the %s that it announced", text.Number(len(o.output.body)), text.Count(o.output.length, "byte"))
+}
+
+// Kill has nothing to do: no process outlives its exchange.
+func (o *offline) Kill() {}
+
+// End runs the program once more for the stop, and gives it a turn's time to
+// exit. Nothing that it does then is a fault.
+func (o *offline) End(ctx context.Context, end *End, _ bool) {
+	defer o.Close()
+	// A seat that was not asked for its last turn is retired.
+	if last := o.asked + o.setup.Players; o.asked >= 0 && last < len(end.History) {
+		return
+	}
+	proc, _, _ := o.greet(ctx)
+	if proc == nil {
+		return
+	}
+	proc.Send(appendFrame(o.message[:0], offlineStop(end, o.setup.Seat, max(0, o.asked)), o.state, []byte("}")))
+	_, _ = proc.Await(ctx, time.Now().Add(o.setup.TurnLimit), process.Discard, func() bool { return false })
+	proc.Kill(process.Discard)
+}
+
+func (o *offline) Close() { *o = offline{program: o.program, handshake: o.handshake} }
