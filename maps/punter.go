@@ -1,8 +1,10 @@
 package maps
 
 import (
+	"embed"
 	"errors"
 	"fmt"
+	"io/fs"
 	"sync"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
@@ -15,8 +17,14 @@ var PunterKind = &Kind{
 	Key:        "sites",
 	Default:    "island",
 	Generators: punterGenerators,
+	Embedded:   punterMaps,
 	parse:      parsePunter,
 }
+
+//go:embed punter/*.json
+var punterFiles embed.FS
+
+var punterMaps, _ = fs.Sub(punterFiles, "punter") // It fails only for a malformed path.
 
 // Punter is an undirected graph of sites and rivers, without loops or repeated
 // rivers, in which some sites are mines. Everything but Sites refers to a site

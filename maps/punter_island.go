@@ -11,11 +11,11 @@ import (
 
 var punterGenerators = []Generator{{
 	Name:  "island",
-	About: "an island with bays and lakes; rivers never cross, and at most degree of them meet at the average site",
+	About: "an island with bays and lakes; about degree rivers meet at a site, and none cross",
 	Params: []Param{
 		{Name: "sites", Default: 100, Min: 2, Max: 400_000, Whole: true},
 		{Name: "mines", Default: 4, Min: 1, Max: 1000, Whole: true},
-		{Name: "degree", Default: 3.6, Min: 2, Max: 5},
+		{Name: "degree", Default: 3.8, Min: 3.5, Max: 5},
 	},
 	draw: drawIsland,
 }}
@@ -145,40 +145,34 @@ func (l *island) neighbours() []River {
 	return rivers
 }
 
-// thin keeps a spanning tree, and other rivers up to the wanted number. It
-// leans to short ones.
+// thin drops rivers, down to the wanted number, leaning to long ones. Only a
+// side of a triangle goes, which keeps the island connected and the gaps
+// between its rivers small. Those between two triangles go first.
 func (l *island) thin(rivers []River, wanted int) []River {
-	type weighed struct {
-		River
-		weight int64
-	}
-	order := make([]weighed, len(rivers))
+	weight, order := make([]int64, len(rivers)), make([]int, len(rivers))
+	joined := make([][]int32, len(l.spots))
 	for i, r := range rivers {
-		order[i] = weighed{r, l.spots[r.From].squaredTo(l.spots[r.To]) + int64(l.dice.below(longest*longest))}
+		weight[i], order[i] = l.spots[r.From].squaredTo(l.spots[r.To])+int64(l.dice.below(longest*longest)), i
+		joined[r.From], joined[r.To] = append(joined[r.From], r.To), append(joined[r.To], r.From)
 	}
-	slices.SortStableFunc(order, func(a, b weighed) int { return cmp.Compare(a.weight, b.weight) })
-	parent := make([]int32, len(l.spots))
-	for i := range parent {
-		parent[i] = int32(i)
-	}
-	root := func(site int32) int32 {
-		for parent[site] != site {
-			parent[site] = parent[parent[site]]
-			site = parent[site]
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(weight[b], weight[a]) })
+	left := len(rivers)
+	for _, needed := range []int{2, 1} {
+		for _, i := range order {
+			r, triangles := rivers[i], 0
+			for _, third := range joined[r.From] {
+				if slices.Contains(joined[r.To], third) {
+					triangles++
+				}
+			}
+			if at := slices.Index(joined[r.From], r.To); at >= 0 && triangles >= needed && left > wanted {
+				joined[r.From] = slices.Delete(joined[r.From], at, at+1)
+				joined[r.To] = slices.DeleteFunc(joined[r.To], func(site int32) bool { return site == r.From })
+				left--
+			}
 		}
-		return site
 	}
-	kept, spare := rivers[:0], wanted-(len(l.spots)-1)
-	for _, r := range order {
-		if a, b := root(r.From), root(r.To); a != b {
-			parent[a] = b
-		} else if spare--; spare < 0 {
-			continue
-		}
-		kept = append(kept, r.River)
-	}
-	slices.SortFunc(kept, func(a, b River) int { return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To)) })
-	return kept
+	return slices.DeleteFunc(rivers, func(r River) bool { return !slices.Contains(joined[r.From], r.To) })
 }
 
 // dig places each mine at the best of a few random sites: one far from the

@@ -7,10 +7,14 @@ import "github.com/gavel-judge/gavel/maps"
 type network struct {
 	groupOf map[int32]*group
 	score   int64
+	spare   []group // allocated in blocks, since each new site starts one
 }
 
 // A group is sites that are connected, and the mines among them.
-type group struct{ sites, mines []int32 }
+type group struct {
+	sites, mines []int32
+	room         [4]int32 // for its first sites
+}
 
 // connect scores one more river. A mine meets a site only once, so a whole
 // game costs at most mines × sites reached. Loading the map has shown that no
@@ -35,7 +39,11 @@ func (n *network) group(m *maps.Punter, site int32) *group {
 	if g := n.groupOf[site]; g != nil {
 		return g
 	}
-	g := &group{sites: []int32{site}}
+	if len(n.spare) == 0 {
+		n.spare = make([]group, 32)
+	}
+	g := &n.spare[0]
+	n.spare, g.sites = n.spare[1:], append(g.room[:0], site)
 	if mine, ok := m.Mine(site); ok {
 		g.mines = []int32{mine}
 	}
