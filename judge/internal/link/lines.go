@@ -81,8 +81,11 @@ func (l *lines) ask(ctx context.Context, turn int, limit time.Duration) (Reply, 
 	proc, output := l.proc, &l.output
 	output.listen(turn)
 	start := time.Now()
-	proc.Send(l.message)
-	proc.Resume()
+	if proc.Send(l.message); proc.Paused() {
+		// It can do nothing until it is resumed, so the judge's delay so far is not its own.
+		start = time.Now()
+		proc.Resume()
+	}
 	outcome, err := proc.Await(ctx, l.setup.deadline(start, limit), output, func() bool {
 		return output.flooded || output.answered && proc.Unsent() == 0
 	})
@@ -91,7 +94,7 @@ func (l *lines) ask(ctx context.Context, turn int, limit time.Duration) (Reply, 
 		l.Kill()
 		return reply, err
 	}
-	if reply = l.judge(reply, outcome, limit); reply.Fault != "" {
+	if reply = overMemory(l.judge(reply, outcome, limit), proc, l.setup.Log); reply.Fault != "" {
 		l.Kill()
 	} else if l.setup.Ponder {
 		l.ponder()

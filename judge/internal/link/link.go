@@ -10,6 +10,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/judge/internal/process"
+	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -119,6 +120,17 @@ func (p Program) start(c *Conditions) (*process.Process, Reply, error) {
 		c.Started(proc.PID())
 	}
 	return proc, Reply{}, nil
+}
+
+// overMemory puts the fault Memory in a reply, if the bot has earned it.
+func overMemory(reply Reply, proc *process.Process, log *Log) Reply {
+	switch limit := proc.MemoryLimit(); {
+	case proc.OverMemory():
+		return reply.fail(replay.Memory, "it went past the memory limit of %s", sandbox.Size(limit))
+	case limit > 0 && reply.Fault == replay.Crash && log.mentions("java.lang.OutOfMemoryError: Java heap space"):
+		return reply.fail(replay.Memory, "it filled Java's heap, which gets three quarters of the memory limit of %s", sandbox.Size(limit))
+	}
+	return reply
 }
 
 // deadline returns when a request made at start runs out, or zero for never.

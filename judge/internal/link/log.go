@@ -5,6 +5,8 @@ import (
 	"io"
 	"strings"
 	"sync"
+
+	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 // The limits on the log that is kept.
@@ -46,7 +48,14 @@ func (l *Log) Add(p []byte) {
 }
 
 // Remark appends a line of the judge's own.
-func (l *Log) Remark(remark string) { l.Add([]byte("[gavel: " + remark + "]\n")) }
+func (l *Log) Remark(remark string) { l.Add([]byte(replay.RemarkPrefix + remark + "]\n")) }
+
+// mentions reports whether what was logged since the last Take holds text.
+func (l *Log) mentions(text string) bool {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return strings.Contains(string(l.head)+string(l.tail), text)
+}
 
 // Take returns what was logged since the last Take, with any cut marked.
 func (l *Log) Take() string {
@@ -70,6 +79,6 @@ func (l *Log) Take() string {
 		limit = "the limit is 1 MiB a game, and no more is kept"
 		l.kept++
 	}
-	cut := fmt.Sprintf("%s\n[gavel: %d bytes cut: %s]\n%s", all[:room/2], written-room, limit, all[len(all)-(room-room/2):])
+	cut := fmt.Sprintf("%s\n%s%d bytes cut: %s]\n%s", all[:room/2], replay.RemarkPrefix, written-room, limit, all[len(all)-(room-room/2):])
 	return strings.ToValidUTF8(cut, "\uFFFD")
 }

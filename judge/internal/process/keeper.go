@@ -16,14 +16,17 @@ import (
 // The judge and a keeper share a socket. An order is a kind, a length and
 // that many bytes; a report is a kind and a value.
 const (
-	orderStart = iota + 1 // with the bot's three standard files attached
+	orderStart       = iota + 1 // with the program's files attached
+	orderStartMapped            // the same, with sandbox.MapIDs
 	orderKill
+	orderMind // the cgroups to remove if the judge dies
 
 	reportStarted // the pid
 	reportRefused // the errno
 	reportGone    // the bot's wait status; its whole tree is dead
 
 	frameSize = 8
+	maxFiles  = 16
 )
 
 // keeperName is the argv[0] that makes this executable act as a keeper.
@@ -72,8 +75,8 @@ func newKeeper() (*keeper, error) {
 	return &keeper{pid: pid, socket: ends[0]}, nil
 }
 
-func (k *keeper) start(command Command, files []int) (pid int, err error) {
-	k.order(orderStart, encodeCommand(command), files)
+func (k *keeper) start(order uint32, command Command, files []int) (pid int, err error) {
+	k.order(order, encodeCommand(command), files)
 	kind, value := k.awaitReport()
 	switch errno := unix.Errno(value); {
 	case k.lost:

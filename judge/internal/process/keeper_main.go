@@ -4,10 +4,13 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
 
 // keeperSocket is the keeper's end of its socket to the judge.
@@ -28,6 +31,8 @@ type tree struct {
 	pid    int // 0 when there is none
 	exited bool
 	status unix.WaitStatus
+	// cgroups are the judge's to remove, for as long as it lives.
+	cgroups []string
 }
 
 // keep serves the judge's orders until its socket closes.
@@ -39,7 +44,10 @@ func keep() {
 		return
 	}
 	var t tree
-	defer t.kill()
+	defer func() {
+		t.kill()
+		sandbox.RemoveCgroups(t.cgroups)
+	}()
 	for {
 		fds := []unix.PollFd{{Fd: keeperSocket, Events: unix.POLLIN}, {Fd: int32(wake), Events: unix.POLLIN}}
 		if _, err := unix.Poll(fds, -1); err != nil {
@@ -88,7 +96,7 @@ func leaveTerminal() {
 
 // obey carries out one order, or reports that the judge has gone.
 func (t *tree) obey() bool {
-	head, control := make([]byte, frameSize), make([]byte, unix.CmsgSpace(3*4))
+	head, control := make([]byte, frameSize), make([]byte, unix.CmsgSpace(maxFiles*4))
 	n, controlSize, _, _, err := unix.Recvmsg(keeperSocket, head, control, 0)
 	if errors.Is(err, unix.EINTR) {
 		return true
@@ -102,20 +110,30 @@ func (t *tree) obey() bool {
 		return true
 	}
 	body := make([]byte, size)
+	if readFull(keeperSocket, body) != nil {
+		return false
+	}
+	if kind == orderMind {
+		t.cgroups = strings.Split(string(body), "\x00")
+		return true
+	}
 	messages, err := unix.ParseSocketControlMessage(control[:controlSize])
-	if err != nil || len(messages) != 1 || readFull(keeperSocket, body) != nil {
+	if err != nil || len(messages) != 1 {
 		return false
 	}
 	files, err := unix.ParseUnixRights(&messages[0])
 	if err != nil {
 		return false
 	}
-	t.start(decodeCommand(body), files)
+	t.start(decodeCommand(body), files, kind == orderStartMapped)
 	return true
 }
 
-func (t *tree) start(command Command, files []int) {
+func (t *tree) start(command Command, files []int, mapIDs bool) {
 	attr := &syscall.ProcAttr{Dir: command.Dir, Env: command.Env, Sys: botAttributes()}
+	if mapIDs {
+		sandbox.MapIDs(attr.Sys)
+	}
 	for _, fd := range files {
 		unix.CloseOnExec(fd)
 		attr.Files = append(attr.Files, uintptr(fd))
@@ -134,7 +152,7 @@ func (t *tree) start(command Command, files []int) {
 		report(reportRefused, uint32(errno))
 		return
 	}
-	*t = tree{pid: pid}
+	*t = tree{pid: pid, cgroups: t.cgroups}
 	report(reportStarted, uint32(pid))
 }
 
@@ -167,6 +185,7 @@ func (t *tree) kill() {
 	if !t.exited {
 		_ = unix.Kill(t.pid, unix.SIGKILL)
 	}
+	sandbox.Thaw(t.cgroups)
 	for t.reap() {
 		orphans := children(os.Getpid())
 		for _, pid := range orphans {
@@ -181,7 +200,7 @@ func (t *tree) kill() {
 		}
 	}
 	report(reportGone, uint32(t.status))
-	*t = tree{}
+	*t = tree{cgroups: t.cgroups}
 }
 
 func report(kind, value uint32) {

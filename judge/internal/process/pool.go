@@ -17,6 +17,8 @@ import (
 
 	"github.com/sourcegraph/conc"
 	"golang.org/x/sys/unix"
+
+	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
 
 // maxLingering bounds the dismissed bots that are still exiting, and with
@@ -30,6 +32,8 @@ type Command struct {
 	Args []string
 	Dir  string
 	Env  []string
+	// Sandbox, if set, confines the program, which then does not get Env.
+	Sandbox *sandbox.Spec
 }
 
 // A StartError says that the kernel refused to run a Command. It is the bot's
@@ -45,6 +49,8 @@ type Pool struct {
 	idle      []*keeper
 	lingering int
 	exits     conc.WaitGroup
+	core      *sandbox.Core
+	onCore    int // how many processes share core
 }
 
 // Start starts a process. The caller must Kill or Dismiss it.
@@ -61,7 +67,12 @@ func (pool *Pool) Start(command Command) (*Process, error) {
 		if p.keeper, fresh, err = pool.take(); err != nil {
 			break
 		}
-		if p.pid, err = p.keeper.start(command, theirs); err == nil {
+		if command.Sandbox != nil {
+			err = p.startConfined(command, theirs)
+		} else {
+			p.pid, err = p.keeper.start(orderStart, command, theirs)
+		}
+		if err == nil {
 			return p, nil
 		}
 		pool.release(p.keeper)

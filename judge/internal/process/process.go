@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
 
 // Farewell is how long a dismissed bot has to exit.
@@ -26,6 +28,10 @@ type Process struct {
 	gone   bool // the whole tree is dead
 	status unix.WaitStatus
 
+	cell        *sandbox.Cell // nil outside the sandbox
+	memoryLimit int64
+	releaseCore func()
+
 	stdin, stdout, stderr int
 	outbox                []byte // what stdin has had no room for yet
 	buffer                *[readSize]byte
@@ -34,20 +40,23 @@ type Process struct {
 // PID returns the bot's process id.
 func (p *Process) PID() int { return p.pid }
 
-// Pause stops the bot's process group.
+// Pause stops the bot's process group, or all that is in its sandbox.
 func (p *Process) Pause() {
-	if !p.paused {
+	if !p.paused && (p.cell == nil || !p.cell.Freeze(true)) {
 		p.signal(unix.SIGSTOP)
-		p.paused = true
 	}
+	p.paused = true
 }
+
+// Paused reports whether the bot is paused.
+func (p *Process) Paused() bool { return p.paused }
 
 // Resume undoes Pause.
 func (p *Process) Resume() {
-	if p.paused {
+	if p.paused && (p.cell == nil || !p.cell.Freeze(false)) {
 		p.signal(unix.SIGCONT)
-		p.paused = false
 	}
+	p.paused = false
 }
 
 func (p *Process) signal(signal unix.Signal) {
@@ -68,6 +77,8 @@ func (p *Process) Kill(sink Sink) {
 		p.Drain(sink)
 	}
 	p.closePipes()
+	p.leaveCore()
+	p.closeCell()
 	p.pool.release(p.keeper)
 }
 
@@ -82,6 +93,7 @@ func (p *Process) Dismiss() {
 		closePipe(&p.stdin)
 	}
 	p.Resume()
+	p.leaveCore()
 	deadline := time.Now().Add(Farewell)
 	p.pool.linger(func() {
 		_, _ = p.Await(context.Background(), deadline, Discard, func() bool { return p.Unsent() == 0 })
@@ -130,6 +142,12 @@ func (p *Process) noteGone(_, status uint32) {
 	if p.keeper.lost {
 		// Nobody is left to sweep, but the group at least can be reached.
 		p.signal(unix.SIGKILL)
+	}
+	if p.cell != nil {
+		// Bubblewrap's own status does not tell a signal from an exit.
+		if own, known := p.cell.Status(); known {
+			status = own
+		}
 	}
 	p.gone, p.status = true, unix.WaitStatus(status)
 }

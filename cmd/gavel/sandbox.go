@@ -1,0 +1,33 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+func sandboxFlags() []cli.Flag {
+	return []cli.Flag{
+		boolFlag("sandbox", "confine bots: no network, no files but their own, one core, limited memory"),
+		&cli.StringFlag{Name: "memory", DefaultText: "1GiB", Usage: "the `SIZE` of memory that a bot may use in the sandbox, such as 512M"},
+	}
+}
+
+// readSandbox lays the sandbox's flags, if they were given, over limits.
+func readSandbox(c *cli.Context, limits *replay.Limits) (err error) {
+	if c.IsSet("sandbox") {
+		if limits.Sandbox = c.Bool("sandbox"); !limits.Sandbox {
+			limits.Memory = 0
+		}
+	}
+	if !c.IsSet("memory") {
+		return nil
+	}
+	if !limits.Sandbox {
+		return badinput.Errorf("--memory is enforced only in the sandbox: add --sandbox")
+	}
+	limits.Memory, err = judge.ParseMemory(c.String("memory"))
+	return badinput.Mark(err)
+}

@@ -1,0 +1,119 @@
+package process
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/gavel-judge/gavel/judge/internal/sandbox"
+)
+
+// A SandboxError says that a sandbox could not be made, and how to mend that.
+type SandboxError struct{ Cause error }
+
+func (e *SandboxError) Error() string { return "cannot run the sandbox: " + e.Cause.Error() }
+func (e *SandboxError) Unwrap() error { return e.Cause }
+
+// startConfined has p's keeper start the command in a sandbox. After a
+// failure, nothing of the sandbox is left.
+func (p *Process) startConfined(command Command, standard []int) error {
+	p.memoryLimit = command.Sandbox.Memory
+	err := p.enterCell(command, standard)
+	if err == nil {
+		return nil
+	}
+	p.leaveCore()
+	p.closeCell()
+	var refused *sandbox.Refusal
+	if errors.As(err, &refused) {
+		return &StartError{refused.Errno}
+	}
+	return &SandboxError{err}
+}
+
+func (p *Process) enterCell(command Command, standard []int) error {
+	cpu, err := p.takeCore(command.Sandbox.OwnCore)
+	if err != nil {
+		return err
+	}
+	if p.cell, err = sandbox.New(command.Sandbox, sandbox.Program{Path: command.Path, Args: command.Args, Dir: command.Dir}, cpu); err != nil {
+		return err
+	}
+	// The keeper hears of the cgroups before they exist, so that there is no
+	// moment at which killing the judge would leave one behind.
+	if cgroups := p.cell.Cgroups(); len(cgroups) > 0 {
+		p.keeper.order(orderMind, []byte(strings.Join(cgroups, "\x00")), nil)
+	}
+	launch, err := p.cell.Open(standard)
+	if err != nil {
+		return err
+	}
+	kind := uint32(orderStart)
+	if launch.MapIDs {
+		kind = orderStartMapped
+	}
+	if _, err := p.keeper.start(kind, Command{Path: launch.Args[0], Args: launch.Args, Dir: "/", Env: []string{"GOMAXPROCS=1"}}, launch.Files); err != nil {
+		// It is not wrapped: that bubblewrap cannot start is not the bot's fault.
+		why := err.Error()
+		if launch.MapIDs && !p.keeper.lost {
+			why += ": perhaps " + sandbox.NamespaceAdvice
+		}
+		return fmt.Errorf("%s did not start: %s", launch.Args[0], why)
+	}
+	if p.pid, err = p.cell.Started(); err != nil {
+		p.keeper.order(orderKill, nil, nil)
+		p.keeper.awaitReport()
+	}
+	return err
+}
+
+func (p *Process) closeCell() {
+	if p.cell != nil {
+		p.cell.Close()
+		p.cell = nil
+	}
+}
+
+// takeCore returns the processor that p is to run on. A pool's bots take
+// turns, so they share one, which the pool holds while it has any.
+func (p *Process) takeCore(own bool) (cpu int, err error) {
+	if own {
+		core, err := sandbox.ClaimCore()
+		if err != nil {
+			return 0, err
+		}
+		p.releaseCore = core.Release
+		return core.CPU, nil
+	}
+	pool := p.pool
+	pool.mu.Lock()
+	defer pool.mu.Unlock()
+	if pool.onCore == 0 {
+		if pool.core, err = sandbox.ClaimCore(); err != nil {
+			return 0, err
+		}
+	}
+	pool.onCore++
+	p.releaseCore = func() {
+		pool.mu.Lock()
+		defer pool.mu.Unlock()
+		if pool.onCore--; pool.onCore == 0 {
+			pool.core.Release()
+		}
+	}
+	return pool.core.CPU, nil
+}
+
+func (p *Process) leaveCore() {
+	if p.releaseCore != nil {
+		p.releaseCore()
+		p.releaseCore = nil
+	}
+}
+
+// MemoryLimit returns the bytes that the bot may use, or 0 outside the sandbox.
+func (p *Process) MemoryLimit() int64 { return p.memoryLimit }
+
+// OverMemory reports whether the sandbox has killed any of the bot for going
+// past its limit on memory.
+func (p *Process) OverMemory() bool { return p.cell != nil && p.cell.OverMemory() }

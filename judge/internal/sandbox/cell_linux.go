@@ -1,0 +1,327 @@
+package sandbox
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/sys/unix"
+)
+
+const self = "/proc/self/exe"
+
+// patience is how many seconds a sandbox may take to start.
+const patience = 60
+
+// A Cell is the judge's side of one sandbox, for one start of one program. Its
+// life is New, Open, starting the Launch, Started, and Close once all its
+// processes are dead. It is not safe for concurrent use.
+type Cell struct {
+	spec        *Spec
+	orders      orders
+	view        view
+	bubblewrap  string
+	hierarchies []hierarchy
+	cgroups     []string // one in each hierarchy
+
+	// Descriptors, of which 0 is none.
+	socket, freezer, memoryEvents int
+	lent                          []int // to the Launch
+	freezerStates                 [2]string
+
+	status            uint32
+	ended, overMemory bool
+}
+
+// New plans a sandbox on one processor. It makes nothing yet.
+func New(spec *Spec, program Program, cpu int) (*Cell, error) {
+	if auditArch() == 0 {
+		return nil, fmt.Errorf("it has no system call filter for %s processors: use amd64, arm64 or riscv64", runtime.GOARCH)
+	}
+	c := &Cell{spec: spec, orders: orders{cpu: cpu, watch: spec.Memory, signalled: true, demote: canBecomeNobody()}}
+	var err error
+	if c.bubblewrap, err = exec.LookPath("bwrap"); err != nil {
+		return nil, errors.New("bwrap is not on PATH: install the package bubblewrap, 0.8 or later (apt install bubblewrap, dnf install bubblewrap, or from conda-forge)")
+	}
+	if c.hierarchies, err = granted(); err != nil {
+		return nil, err
+	}
+	name := fmt.Sprintf("gavel-%d-%08x", os.Getpid(), rand.Uint32())
+	for _, h := range c.hierarchies {
+		c.cgroups = append(c.cgroups, filepath.Join(h.dir, name))
+	}
+	return c, c.planView(program)
+}
+
+func (c *Cell) planView(program Program) error {
+	for _, path := range c.spec.Files {
+		c.view.show(path)
+	}
+	path := wardenPath
+	if program.Path != self {
+		var err error
+		if path, err = c.view.showProgram(program.Path, c.view.covers(program.Path)); err != nil {
+			return err
+		}
+	}
+	args := slices.Clone(program.Args)
+	if args[0] == program.Path {
+		args[0] = path
+	}
+	if filepath.Base(path) == "java" {
+		// Java sizes its heap by the machine, and would outgrow the limit
+		// before it thought of collecting garbage.
+		args = slices.Insert(args, 1, fmt.Sprintf("-Xmx%dk", c.spec.Memory>>10*3/4))
+	}
+	c.orders.program, c.orders.env = Program{Path: path, Args: args, Dir: cmp.Or(program.Dir, "/")}, c.view.environment()
+	c.orders.readAll = c.orders.demote && (path == wardenPath && isPrivate(self, false) || slices.ContainsFunc(c.view.entries, func(e entry) bool {
+		return isPrivate(e.path, slices.Contains(c.spec.Files, e.path))
+	}))
+	return nil
+}
+
+// Cgroups returns the folders that Open will make, so that they can be
+// removed even if the judge is killed.
+func (c *Cell) Cgroups() []string { return c.cgroups }
+
+// Open makes the cell's cgroups, and says how to start it with these standard
+// files for the bot.
+func (c *Cell) Open(standard []int) (Launch, error) {
+	ends, err := unix.Socketpair(unix.AF_UNIX, unix.SOCK_SEQPACKET|unix.SOCK_CLOEXEC, 0)
+	if err != nil {
+		return Launch{}, fmt.Errorf("cannot make a socket: %w", err)
+	}
+	c.socket, c.lent = ends[0], []int{ends[1]}
+	launch := Launch{Files: append([]int{ends[1], ends[1], ends[1]}, standard...), MapIDs: c.orders.demote}
+	err = errors.Join(
+		unix.SetsockoptInt(c.socket, unix.SOL_SOCKET, unix.SO_PASSCRED, 1),
+		unix.SetsockoptTimeval(c.socket, unix.SOL_SOCKET, unix.SO_RCVTIMEO, &unix.Timeval{Sec: patience}))
+	if err != nil {
+		return launch, err
+	}
+	if err := c.openCgroups(&launch); err != nil {
+		return launch, fmt.Errorf("cannot make a cgroup (set %s=off to do without): %w", cgroupsSetting, err)
+	}
+	warden, err := c.showWarden(&launch)
+	launch.Args = slices.Concat(
+		[]string{c.bubblewrap, "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--hostname", "sandbox", "--as-pid-1", "--die-with-parent"},
+		c.privileges(), c.view.mounts(c.orders.program.Dir), warden, c.masks(),
+		[]string{"--remount-ro", "/proc", "--remount-ro", "/", "--chdir", "/", "--", wardenPath}, c.orders.encode())
+	return launch, err
+}
+
+// privileges are the warden's. The bot gets none of them.
+func (c *Cell) privileges() []string {
+	args := []string{"--cap-drop", "ALL"}
+	if !c.orders.demote {
+		return append(args, "--unshare-user")
+	}
+	for _, capability := range []string{"SETUID", "SETGID", "KILL", "DAC_OVERRIDE", "SYS_PTRACE"} {
+		args = append(args, "--cap-add", "CAP_"+capability)
+	}
+	return args
+}
+
+func (c *Cell) masks() []string {
+	if c.orders.readAll {
+		return procMasks()
+	}
+	return nil
+}
+
+// showWarden shows this executable. If its file has been replaced or deleted,
+// as by an upgrade during a contest, the running one is copied in.
+func (c *Cell) showWarden(launch *Launch) ([]string, error) {
+	path, _ := os.Readlink(self)
+	running, _ := os.Stat(self)
+	if onDisk, err := os.Stat(path); err == nil && os.SameFile(running, onDisk) {
+		return []string{"--dir", filepath.Dir(wardenPath), "--ro-bind", path, wardenPath}, nil
+	}
+	fd, err := c.lend(launch, self, unix.O_RDONLY)
+	return []string{"--perms", "0555", "--file", strconv.Itoa(fd), wardenPath}, err
+}
+
+func (c *Cell) openCgroups(launch *Launch) (err error) {
+	v1 := c.orders.cgroupsV1[:]
+	for i, h := range c.hierarchies {
+		dir := c.cgroups[i]
+		if err := h.create(dir, c.spec.Memory); err != nil {
+			return err
+		}
+		events, freezer, states := "memory.events", "cgroup.freeze", [2]string{"0", "1"}
+		if h.v2 {
+			c.orders.cgroupV2, err = c.lend(launch, dir, unix.O_DIRECTORY)
+		} else {
+			events, freezer, states = "memory.oom_control", "freezer.state", [2]string{"THAWED", "FROZEN"}
+			// Moving one thread, unlike a process, does not stall the machine's forks.
+			v1[0], err = c.lend(launch, dir+"/tasks", unix.O_WRONLY)
+			v1 = v1[1:]
+		}
+		if h.memory && err == nil {
+			c.orders.watch = 0
+			c.memoryEvents, err = open(filepath.Join(dir, events), unix.O_RDONLY)
+		}
+		if h.freezer && err == nil {
+			c.orders.signalled, c.freezerStates = false, states
+			c.freezer, err = open(filepath.Join(dir, freezer), unix.O_WRONLY)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// lend opens a file for the launch, and returns its number there.
+func (c *Cell) lend(launch *Launch, path string, flags int) (int, error) {
+	fd, err := open(path, flags)
+	if err != nil {
+		return 0, err
+	}
+	c.lent, launch.Files = append(c.lent, fd), append(launch.Files, fd)
+	return len(launch.Files) - 1, nil
+}
+
+func open(path string, flags int) (int, error) {
+	fd, err := unix.Open(path, flags|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return 0, &os.PathError{Op: "open", Path: path, Err: err}
+	}
+	return fd, nil
+}
+
+// Started waits until the program runs, and returns its id outside the
+// sandbox. That is also the id of the process group that it cannot leave.
+func (c *Cell) Started() (pid int, err error) {
+	closeAll(c.lent...)
+	c.lent = nil
+	var complaint []byte
+	for {
+		message, sender := c.receive(0)
+		switch kind, value := decodeReport(message); {
+		case len(message) == 0:
+			return 0, explain(string(complaint))
+		case kind == reportBorn:
+			pid = sender
+		case kind == reportStarted && value != 0:
+			return 0, &Refusal{unix.Errno(value)}
+		case kind == reportStarted && pid > 0:
+			return pid, nil
+		default:
+			complaint = append(complaint, message...)
+		}
+	}
+}
+
+// explain adds the cure to what bubblewrap or the warden said.
+func explain(complaint string) error {
+	complaint = cmp.Or(strings.Join(strings.Fields(complaint), " "), "bubblewrap did not start the program, and gave no reason")
+	switch {
+	case strings.Contains(complaint, "Unknown option"):
+		return fmt.Errorf("%s: install bubblewrap 0.8 or later", complaint)
+	case strings.Contains(complaint, "namespace"), strings.Contains(complaint, "id map"), strings.Contains(complaint, "not permitted"):
+		return fmt.Errorf("%s: %s", complaint, NamespaceAdvice)
+	}
+	return errors.New(complaint)
+}
+
+// receive returns the next message and its sender, or nothing.
+func (c *Cell) receive(flags int) (message []byte, sender int) {
+	message, control := make([]byte, 1024), make([]byte, unix.CmsgSpace(unix.SizeofUcred))
+	for {
+		n, controlSize, _, _, err := unix.Recvmsg(c.socket, message, control, flags)
+		if errors.Is(err, unix.EINTR) {
+			continue
+		}
+		if err != nil {
+			return nil, 0
+		}
+		if parts, _ := unix.ParseSocketControlMessage(control[:controlSize]); len(parts) > 0 {
+			if credentials, err := unix.ParseUnixCredentials(&parts[0]); err == nil {
+				sender = int(credentials.Pid)
+			}
+		}
+		return message[:n], sender
+	}
+}
+
+func decodeReport(message []byte) (kind byte, value uint32) {
+	if len(message) != reportSize || message[0] != 0 {
+		return 0, 0
+	}
+	return message[1], binary.LittleEndian.Uint32(message[2:])
+}
+
+// hear takes in the warden's reports so far.
+func (c *Cell) hear() {
+	for {
+		var message [reportSize + 1]byte
+		n, _, _ := unix.Recvfrom(c.socket, message[:], unix.MSG_DONTWAIT)
+		if n <= 0 {
+			return
+		}
+		switch kind, value := decodeReport(message[:n]); kind {
+		case reportMemory:
+			c.overMemory = true
+		case reportEnded:
+			c.status, c.ended = value, true
+		}
+	}
+}
+
+// Freeze freezes or thaws the bot. It reports false if there is no freezer,
+// and then a signal to the bot's process group holds just as well.
+func (c *Cell) Freeze(frozen bool) bool {
+	if c.freezer == 0 {
+		return false
+	}
+	state := c.freezerStates[0]
+	if frozen {
+		state = c.freezerStates[1]
+	}
+	_, err := unix.Pwrite(c.freezer, []byte(state), 0)
+	return err == nil
+}
+
+// Status returns the bot's wait status, if it is known to have ended.
+func (c *Cell) Status() (status uint32, ok bool) {
+	c.hear()
+	return c.status, c.ended
+}
+
+// OverMemory reports whether any of the bot was killed for its use of memory.
+func (c *Cell) OverMemory() bool {
+	if c.memoryEvents == 0 {
+		c.hear()
+		return c.overMemory
+	}
+	var events [256]byte
+	n, _ := unix.Pread(c.memoryEvents, events[:], 0)
+	_, kills, found := bytes.Cut(events[:max(n, 0)], []byte("\noom_kill "))
+	return found && !bytes.HasPrefix(kills, []byte("0"))
+}
+
+// Close removes what Open made.
+func (c *Cell) Close() {
+	c.Freeze(false)
+	closeAll(append(c.lent, c.socket, c.freezer, c.memoryEvents)...)
+	RemoveCgroups(c.cgroups)
+}
+
+func closeAll(fds ...int) {
+	for _, fd := range fds {
+		if fd != 0 {
+			_ = unix.Close(fd)
+		}
+	}
+}

@@ -1,0 +1,182 @@
+package sandbox
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// questions make a language's interpreter print where it really is.
+var questions = [][]string{
+	{"python", "-I", "-c", "import sys; print(sys.executable)"},
+	{"pypy", "-I", "-c", "import sys; print(sys.executable)"},
+	{"node", "-p", "process.execPath"},
+	{"ruby", "-e", "puts RbConfig.ruby"},
+	{"perl", "-e", "print $^X"},
+	{"javac", "-J-XshowSettings:properties", "-version"},
+	{"java", "-XshowSettings:properties", "-version"},
+}
+
+// landmarks tell an installation of a language from any folder with a bin in it.
+var landmarks = []string{"pyvenv.cfg", "lib/python[0-9]*", "lib/pypy*", "lib/modules", "lib/rt.jar", "jre/lib", "lib/node_modules", "lib/ruby", "lib/perl5"}
+
+// installed are the parts of an installation that its programs need.
+var installed = []string{"bin", "lib", "lib64", "conf", "jre", "release", "pyvenv.cfg"}
+
+// shims remembers the interpreter behind each shim, since asking is slow.
+var shims sync.Map
+
+// showProgram shows what it takes to run a program, and returns the path to
+// run it by.
+func (v *view) showProgram(path string, own bool) (string, error) {
+	if !own {
+		var err error
+		if path, err = v.showRuntime(path); err != nil {
+			return "", err
+		}
+	}
+	// A bot writes its own #! line, so that brings in only what is on PATH.
+	interpreter := interpreterOf(path)
+	names := []string{interpreter}
+	if strings.HasSuffix(interpreter, "sh") {
+		names = append(names, "python3", "node", "java")
+	}
+	for i, name := range names {
+		found, err := exec.LookPath(name)
+		if err != nil || !onPath(found) {
+			continue
+		}
+		// A wrapper may well not use the language whose shim is broken.
+		if _, err := v.showRuntime(found); err != nil && i == 0 {
+			return "", err
+		}
+	}
+	return path, nil
+}
+
+// showRuntime shows an interpreter that the judge's user chose, with its
+// libraries, and returns the path to run it by.
+func (v *view) showRuntime(path string) (string, error) {
+	behind, err := behindShim(path)
+	if err != nil {
+		return "", err
+	}
+	if behind != path {
+		v.link(path, behind)
+	}
+	if dir := filepath.Dir(behind); !isSystem(dir) && onPath(path) && !slices.Contains(v.bins, dir) {
+		v.bins = append(v.bins, dir)
+	}
+	const maxLinks = 40
+	for hop, n := behind, 0; n < maxLinks; n++ {
+		v.showInstallation(hop)
+		dir, err := filepath.EvalSymlinks(filepath.Dir(hop))
+		if err != nil {
+			break
+		}
+		v.showInstallation(filepath.Join(dir, filepath.Base(hop)))
+		target, err := os.Readlink(hop)
+		if err != nil {
+			v.show(hop)
+			break
+		}
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(dir, target)
+		}
+		v.link(hop, target)
+		hop = target
+	}
+	return behind, nil
+}
+
+// showInstallation shows the installation that a program is part of, if any.
+func (v *view) showInstallation(program string) {
+	bin := filepath.Dir(program)
+	prefix := filepath.Dir(bin)
+	if filepath.Base(bin) != "bin" || isSystem(bin) || !slices.ContainsFunc(landmarks, func(l string) bool { return len(glob(prefix, l)) > 0 }) {
+		return
+	}
+	parts := installed
+	if home, _ := os.UserHomeDir(); within(home, prefix) || filepath.Base(prefix) == ".local" {
+		// Much else is installed there too.
+		parts = []string{"lib/python[0-9]*", "lib/libpython*", "lib/ruby", "lib/perl5"}
+	}
+	for _, part := range parts {
+		for _, path := range glob(prefix, part) {
+			v.show(path)
+		}
+	}
+}
+
+// behindShim returns the interpreter that a version manager's shim stands
+// for. The shim itself would need its manager's folder and the user's home.
+func behindShim(path string) (string, error) {
+	dir, name := filepath.Dir(path), filepath.Base(path)
+	at := slices.IndexFunc(questions, func(q []string) bool { return strings.HasPrefix(name, q[0]) })
+	if at < 0 || !onPath(path) || filepath.Base(dir) != "shims" && !strings.HasSuffix(dir, "/.volta/bin") {
+		return path, nil
+	}
+	if known, ok := shims.Load(path); ok {
+		return known.(string), nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	output, err := exec.CommandContext(ctx, path, questions[at][1:]...).CombinedOutput()
+	for line := range strings.Lines(string(output)) {
+		line = strings.TrimSpace(line)
+		if home, ok := strings.CutPrefix(line, "java.home = "); ok {
+			line = filepath.Join(home, "bin", name)
+		}
+		if err == nil && filepath.IsAbs(line) && unix.Access(line, unix.X_OK) == nil {
+			shims.Store(path, line)
+			return line, nil
+		}
+	}
+	return "", fmt.Errorf("%s does not say which interpreter it stands for (it printed %.200q): put the interpreter's own folder first on PATH", path, bytes.TrimSpace(output))
+}
+
+// interpreterOf returns the program that a script's #! line names, or "".
+func interpreterOf(path string) string {
+	f, err := os.OpenFile(path, os.O_RDONLY|unix.O_NONBLOCK, 0)
+	if err != nil {
+		return ""
+	}
+	defer f.Close()
+	head := make([]byte, 256)
+	n, _ := io.ReadFull(f, head) // A short file is judged by what there is.
+	return parseInterpreter(string(head[:n]))
+}
+
+func parseInterpreter(head string) string {
+	line, _, _ := strings.Cut(head, "\n")
+	line, isScript := strings.CutPrefix(line, "#!")
+	for i, word := range strings.Fields(line) {
+		if isScript && (i > 0 || filepath.Base(word) != "env") && word[0] != '-' && !strings.Contains(word, "=") {
+			return word
+		}
+	}
+	return ""
+}
+
+// onPath reports whether a program is directly in a folder of PATH.
+func onPath(program string) bool {
+	return filepath.IsAbs(program) && program == filepath.Clean(program) &&
+		slices.ContainsFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return filepath.Clean(dir) == filepath.Dir(program) })
+}
+
+// glob matches a pattern within a folder, whose own name may hold anything.
+func glob(dir, pattern string) []string {
+	quoted := strings.NewReplacer(`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`).Replace(dir)
+	paths, _ := filepath.Glob(filepath.Join(quoted, pattern)) // The patterns are sound.
+	return paths
+}

@@ -1,0 +1,75 @@
+// Package sandbox confines a bot with bubblewrap, seccomp, resource limits
+// and, where they are granted, cgroups. It prepares a Cell and controls it;
+// starting and killing bubblewrap is left to the caller.
+//
+// Bubblewrap does not start the bot itself, but a warden: a copy of this
+// executable that is process 1 of the sandbox. The warden puts the limits on
+// the bot alone, reports its exact end, and watches its memory where no cgroup
+// does. Importing the package is enough for a program to serve as its own warden.
+package sandbox
+
+import (
+	"fmt"
+	"syscall"
+)
+
+// The limits that are the same for every bot.
+const (
+	// MaxTasks counts processes and threads together.
+	MaxTasks = 128
+	// MaxFiles is how many files a process may have open.
+	MaxFiles = 1024
+	// ScratchSize is the size of Scratch.
+	ScratchSize = 64 << 20
+)
+
+// Scratch is the only folder in which a bot can write.
+const Scratch = "/tmp"
+
+// A Spec says how a program is confined. Its paths are absolute, and are the
+// same inside as outside.
+type Spec struct {
+	// Memory is the most bytes that the program may use.
+	Memory int64
+	// Files are the bot's own files and folders, which it sees read-only. A
+	// program that is not among them is a runtime, and is shown with its libraries.
+	Files []string
+	// OwnCore is for a bot that runs while the others of its game do.
+	OwnCore bool
+}
+
+// A Program is what to run in a cell.
+type Program struct {
+	Path string
+	// Args includes the program's own name.
+	Args []string
+	Dir  string
+}
+
+// A Launch is how to start bubblewrap for a cell.
+type Launch struct {
+	Args []string
+	// Files become its descriptors, from 0 on.
+	Files []int
+	// MapIDs asks for it to be started with MapIDs.
+	MapIDs bool
+}
+
+// A Refusal says that the sandbox works, but the kernel would not run the
+// program in it.
+type Refusal struct{ Errno syscall.Errno }
+
+func (r *Refusal) Error() string { return r.Errno.Error() }
+
+// Size writes a number of bytes in the largest unit that divides it.
+func Size(bytes int64) string {
+	for i, unit := range []string{"GiB", "MiB", "KiB"} {
+		if size := int64(1) << (30 - 10*i); bytes%size == 0 {
+			return fmt.Sprintf("%d %s", bytes/size, unit)
+		}
+	}
+	return fmt.Sprintf("%d bytes", bytes)
+}
+
+// NamespaceAdvice is the cure where namespaces cannot be made.
+const NamespaceAdvice = "this system or container restricts user namespaces, and docs/sandbox.md says how to allow them"

@@ -1,0 +1,37 @@
+//go:build !linux
+
+package sandbox
+
+import (
+	"errors"
+	"syscall"
+)
+
+var errUnsupported = errors.New("it needs Linux: run gavel in a Linux virtual machine")
+
+// A Cell cannot be had on this system.
+type Cell struct{}
+
+// New refuses.
+func New(*Spec, Program, int) (*Cell, error) { return nil, errUnsupported }
+
+// ClaimCore refuses.
+func ClaimCore() (*Core, error) { return nil, errUnsupported }
+
+// A Core cannot be had on this system.
+type Core struct{ CPU int }
+
+// Nothing below is reached, since there is no Cell or Core.
+
+func (*Core) Release()                         {}
+func (*Cell) Cgroups() []string                { return nil }
+func (*Cell) Open([]int) (Launch, error)       { return Launch{}, errUnsupported }
+func (*Cell) Started() (int, error)            { return 0, errUnsupported }
+func (*Cell) Freeze(bool) bool                 { return false }
+func (*Cell) Status() (status uint32, ok bool) { return 0, false }
+func (*Cell) OverMemory() bool                 { return false }
+func (*Cell) Close()                           {}
+func MapIDs(*syscall.SysProcAttr)              {}
+func ShownToAll(string) string                 { return "" }
+func Thaw([]string)                            {}
+func RemoveCgroups([]string)                   {}

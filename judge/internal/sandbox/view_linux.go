@@ -1,0 +1,154 @@
+package sandbox
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// systemPatterns are what every bot sees. /usr is not shown whole, because
+// /usr/src and /usr/local/share are where people keep their own things.
+var systemPatterns = []string{
+	"bin", "sbin", "lib", "lib64", "usr/bin", "usr/sbin", "usr/lib", "usr/lib64", "usr/libexec", "usr/share",
+	"usr/local/bin", "usr/local/lib", "usr/local/lib64", "nix/store",
+	"etc/alternatives", "etc/ld.so.cache", "etc/ld-musl-*", "etc/java*", "etc/crypto-policies", "etc/mono",
+}
+
+// system is the view that systemPatterns give on this machine.
+var system = sync.OnceValue(func() (v view) {
+	for _, pattern := range systemPatterns {
+		for _, path := range glob("/", pattern) {
+			if target, err := os.Readlink(path); err == nil && strings.HasPrefix(strings.TrimPrefix(target, "/"), "usr/") {
+				v.entries = append(v.entries, entry{path, target})
+			} else {
+				v.entries = append(v.entries, entry{path: path})
+			}
+		}
+	}
+	return v
+})
+
+// A view is the part of the file system that a bot sees.
+type view struct {
+	entries []entry
+	bins    []string // the runtimes' folders, for PATH
+}
+
+// An entry is a file or folder shown read-only, or a link if it has a target.
+type entry struct{ path, target string }
+
+func (v *view) show(path string)         { v.link(path, "") }
+func (v *view) link(path, target string) { v.entries = append(v.entries, entry{path, target}) }
+
+func (v *view) covers(path string) bool {
+	return slices.ContainsFunc(v.entries, func(e entry) bool { return within(path, e.path) })
+}
+
+func isSystem(path string) bool {
+	v := system()
+	return v.covers(path)
+}
+
+// ShownToAll returns the system folder, if any, through which every bot sees
+// an absolute path.
+func ShownToAll(path string) string {
+	for _, e := range system().entries {
+		if resolved, err := filepath.EvalSymlinks(e.path); err == nil && within(path, resolved) {
+			return resolved
+		}
+	}
+	return ""
+}
+
+// within reports whether path is dir, or is inside it.
+func within(path, dir string) bool {
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// mounts returns bubblewrap's arguments for the view, in which the folder dir
+// exists.
+func (v *view) mounts(dir string) []string {
+	all := view{entries: slices.Clone(system().entries)}
+	slices.SortStableFunc(v.entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
+	for _, e := range v.entries {
+		if !all.covers(e.path) {
+			all.entries = append(all.entries, e)
+		}
+	}
+	args := slices.Concat([]string{"--proc", "/proc"}, devices(), []string{"--perms", "1777", "--size", strconv.Itoa(ScratchSize), "--tmpfs", Scratch})
+	// The folders that lead to a bot kept under Scratch are not for writing in.
+	var fences []string
+	fence := func(dir string) {
+		if rest, ok := strings.CutPrefix(dir, Scratch+"/"); ok {
+			top, _, _ := strings.Cut(rest, "/")
+			if top = filepath.Join(Scratch, top); !slices.Contains(fences, top) {
+				fences, args = append(fences, top), append(args, "--tmpfs", top)
+			}
+		}
+	}
+	if !all.covers(dir) {
+		fence(dir)
+		args = append(args, "--dir", dir)
+	}
+	for _, e := range all.entries {
+		fence(filepath.Dir(e.path))
+		if e.target != "" {
+			args = append(args, "--symlink", e.target, e.path)
+		} else {
+			// A bot whose file has gone fails to start, as it would outside.
+			args = append(args, "--dir", filepath.Dir(e.path), "--ro-bind-try", e.path, e.path)
+		}
+	}
+	for _, dir := range fences {
+		args = append(args, "--remount-ro", dir)
+	}
+	return args
+}
+
+// devices makes a /dev without terminals, whose hang-up sends SIGCONT.
+func devices() []string {
+	args := []string{"--dir", "/dev", "--symlink", "/proc/self/fd", "/dev/fd", "--symlink", Scratch, "/dev/shm", "--symlink", "urandom", "/dev/random"}
+	for _, name := range []string{"/dev/null", "/dev/zero", "/dev/urandom"} {
+		args = append(args, "--dev-bind", name, name)
+	}
+	for fd, name := range []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"} {
+		args = append(args, "--symlink", "/proc/self/fd/"+strconv.Itoa(fd), name)
+	}
+	return args
+}
+
+// environment is all that a bot's environment holds.
+func (v *view) environment() []string {
+	path := strings.Join(append(slices.Clone(v.bins), "/usr/local/bin", "/usr/bin", "/bin"), ":")
+	return []string{"PATH=" + path, "HOME=" + Scratch, "TMPDIR=" + Scratch, "USER=bot", "LANG=C.UTF-8"}
+}
+
+// isPrivate reports whether only its owner or group can use a file, or with
+// deep, anything in a folder.
+func isPrivate(path string, deep bool) (private bool) {
+	root, _ := filepath.EvalSymlinks(path) // What is not there is not private.
+	_ = filepath.Walk(root, func(_ string, info fs.FileInfo, err error) error {
+		if err == nil {
+			private = info.Mode()>>6&^info.Mode()&0o5 != 0
+		}
+		if private || !deep {
+			return filepath.SkipAll
+		}
+		return nil
+	})
+	return private
+}
+
+// procMasks cover the files in /proc that are for root alone.
+var procMasks = sync.OnceValue(func() (args []string) {
+	for _, path := range glob("/proc", "[a-z]*") {
+		if info, err := os.Lstat(path); err == nil && info.Mode().IsRegular() && info.Mode()&0o4 == 0 {
+			args = append(args, "--ro-bind", "/dev/null", path)
+		}
+	}
+	return args
+})

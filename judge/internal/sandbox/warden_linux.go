@@ -1,0 +1,94 @@
+package sandbox
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"time"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// The warden runs during initialisation, which skips the start-up of most
+// other packages. When it exits, the kernel kills all else in the sandbox.
+func init() {
+	if len(os.Args) > 0 && os.Args[0] == wardenPath && os.Getpid() == 1 {
+		if err := guard(os.Args[1:]); err != nil {
+			fmt.Fprintln(os.Stderr, err)
+			unix.Exit(1)
+		}
+		unix.Exit(0)
+	}
+}
+
+// guard starts the bot, and stays until it ends.
+func guard(args []string) error {
+	o, err := decodeOrders(args)
+	if err != nil {
+		return err
+	}
+	if err := seal(); err != nil {
+		return err
+	}
+	pid, err := startBot(&o)
+	var refused *Refusal
+	if errors.As(err, &refused) {
+		report(reportStarted, uint32(refused.Errno))
+		return nil
+	} else if err != nil {
+		return err
+	}
+	closeAll(botFiles, botFiles+1, botFiles+2, o.cgroupV2)
+	closeAll(o.cgroupsV1[:]...)
+	report(reportStarted, 0)
+	if o.watch > 0 {
+		go watchMemory(o.watch)
+	}
+	report(reportEnded, uint32(reap(pid)))
+	return nil
+}
+
+// seal puts the warden and its descriptors out of the bot's reach.
+func seal() error {
+	// Process 1 gets from its own namespace only the signals that it has a
+	// handler for. The bot, too, starts with none ignored.
+	const signals, maskBytes = 64, 8
+	var byDefault [8]uint64
+	for signal := uintptr(1); signal <= signals; signal++ {
+		_, _, _ = unix.RawSyscall6(unix.SYS_RT_SIGACTION, signal, uintptr(unsafe.Pointer(&byDefault)), 0, maskBytes, 0, 0)
+	}
+	for fd := botFiles; fd < botFiles+3; fd++ {
+		// Opening /dev/stderr opens the pipe anew, perhaps as another user.
+		_ = unix.Fchmod(fd, 0o666)
+	}
+	if unix.CloseRange(botFiles, ^uint(0)>>32, unix.CLOSE_RANGE_CLOEXEC) != nil {
+		return errors.New("the kernel has no close_range: it takes Linux 5.14 or later")
+	}
+	return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0)
+}
+
+func startBot(o *orders) (int, error) {
+	s := planSpawn(o)
+	defer s.pins.Unpin()
+	for pause := time.Millisecond; ; pause *= 2 {
+		pid, err := s.start(o.cgroupV2)
+		// A file that was just written is busy until every process that was
+		// forked meanwhile has called exec.
+		var refused *Refusal
+		if !errors.As(err, &refused) || refused.Errno != unix.ETXTBSY || pause > 2*time.Second {
+			return pid, err
+		}
+		time.Sleep(pause)
+	}
+}
+
+// reap collects children until the bot has ended.
+func reap(bot int) (status unix.WaitStatus) {
+	for {
+		pid, err := unix.Wait4(-1, &status, unix.WALL, nil)
+		if pid == bot || errors.Is(err, unix.ECHILD) {
+			return status
+		}
+	}
+}
