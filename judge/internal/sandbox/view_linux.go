@@ -96,11 +96,13 @@ func (v *view) mounts(dir string) []string {
 	}
 	for _, e := range all.entries {
 		fence(filepath.Dir(e.path))
+		// Left to itself, bubblewrap makes the folders for their owner alone.
+		args = append(args, "--dir", filepath.Dir(e.path))
 		if e.target != "" {
 			args = append(args, "--symlink", e.target, e.path)
 		} else {
 			// A bot whose file has gone fails to start, as it would outside.
-			args = append(args, "--dir", filepath.Dir(e.path), "--ro-bind-try", e.path, e.path)
+			args = append(args, "--ro-bind-try", e.path, e.path)
 		}
 	}
 	for _, dir := range fences {
