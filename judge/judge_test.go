@@ -275,3 +275,14 @@ func TestAPositionIsWhatTheSeatFaced(t *testing.T) {
 		}
 	}
 }
+
+func TestATranscriptHasTheExactBytes(t *testing.T) {
+	t.Parallel()
+	var transcript bytes.Buffer
+	g := scripted(t, "turn0:say={\"pass\": true}\r", "turn2:log=bye", "turn2:raw={unfinished", "after-turn2:exit=1")
+	g.Hooks.Transcript = &transcript
+	play(t, g)
+	for _, line := range []string{"\n0< {\"pass\": true}\r\n", "\n0! bye\n", "\n0<< {unfinished\n"} {
+		wantIn(t, "the transcript", transcript.String(), line)
+	}
+}

@@ -34,6 +34,8 @@ type table struct {
 	faults  []int
 	writer  *replay.Writer
 	view    []byte
+
+	transcript *transcript
 }
 
 type seat struct {
@@ -53,10 +55,10 @@ func (j *Judge) newTable(g *Game, out io.Writer) (*table, error) {
 		return nil, err
 	}
 	t := &table{judge: j, game: g, state: state, faults: make([]int, len(g.Bots)), writer: replay.NewWriter(out)}
-	transcript := newTranscript(g.Hooks.Transcript)
+	t.transcript = newTranscript(g.Hooks.Transcript, len(g.Bots))
 	for i := range g.Bots {
 		s := &seat{setup: g.setupFor(i)}
-		s.setup.Tap = transcript.tap(i)
+		s.setup.Tap = t.transcript.tap(i)
 		if debug := g.Hooks.Debug; debug != nil && debug.Seat == i {
 			s.setup.Ponder, s.setup.Untimed = true, true
 			s.setup.Started, s.setup.Log.Live = debug.Started, debug.Log
@@ -131,6 +133,7 @@ func (t *table) rule(s *seat, reply link.Reply) *replay.Turn {
 
 func (t *table) record(record replay.Record) error {
 	replay.CountFault(t.faults, record)
+	t.transcript.flush(false)
 	if err := t.writer.Write(record); err != nil {
 		return err
 	}
@@ -162,6 +165,7 @@ func (t *table) leave() {
 		s.link.Kill()
 		s.link.Close()
 	}
+	t.transcript.flush(true)
 }
 
 // retirement says why the seat is retired, or is "" if it is not.

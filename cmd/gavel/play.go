@@ -98,7 +98,7 @@ func followSteps(c *cli.Context, g *judge.Game) {
 	if c.Bool("json") {
 		out = os.Stderr
 	}
-	steps := newStepper(out, true)
+	steps := newStepper(out, g.Board, true)
 	follow(g, func(record replay.Record, state game.State) error { return steps.show(c.Context, record, state) })
 }
 

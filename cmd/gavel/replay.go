@@ -99,31 +99,23 @@ func verifyReplay(path string) error {
 }
 
 func showReplay(c *cli.Context, path string, r *replay.Replay) error {
-	steps := newStepper(os.Stdout, isTerminal(os.Stdin) && isTerminal(os.Stdout))
-	first, turns := c.Int("turn"), 0
-	if c.IsSet("turn") {
-		if _, err := judge.PositionAt(r, first); err != nil {
-			return fmt.Errorf("replay %s: %w", path, err)
-		}
+	_, board, err := r.Header.Board()
+	if err == nil && c.IsSet("turn") {
+		_, err = judge.PositionAt(r, c.Int("turn"))
 	}
-	err := r.Walk(nil, func(record replay.Record, state game.State) error {
-		_, isHeader := record.(*replay.Header)
-		skipped := !isHeader && turns < first
-		if _, isTurn := record.(*replay.Turn); isTurn {
-			turns++
-		}
-		if skipped {
-			return nil
-		}
-		return steps.show(c.Context, record, state)
-	})
+	if err != nil {
+		return badinput.Errorf("replay %s: %w", path, err)
+	}
+	steps := newStepper(os.Stdout, board, isTerminal(os.Stdin) && isTerminal(os.Stdout))
+	steps.first = c.Int("turn")
+	err = r.Walk(board, func(record replay.Record, state game.State) error { return steps.show(c.Context, record, state) })
 	switch damage := new(replay.LineError); {
 	case errors.As(err, &damage):
 		return badinput.Errorf("replay %s: %w", path, err)
 	case errors.Is(err, errQuit):
 		return nil
 	case err == nil && r.Result == nil:
-		printf("\nThe replay is cut off after %s: the game has no result.\n", text.Count(turns, "turn"))
+		printf("\nThe replay is cut off after %s: the game has no result.\n", text.Count(steps.turns, "turn"))
 	}
 	return err
 }

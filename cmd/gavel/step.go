@@ -16,6 +16,10 @@ import (
 
 const stepPrompt = "Enter: next turn   N: to turn N   f: next fault   a: all   q: quit "
 
+// mostPictures is the longest game whose board is drawn after every turn. That
+// of a longer one is drawn where the stepper stops, and at the end.
+const mostPictures = 100
+
 var errQuit = errors.New("the user has seen enough")
 
 // A stepper prints a game record by record, and waits for Enter after each turn.
@@ -25,12 +29,14 @@ type stepper struct {
 	// keys is nil when there is nobody to wait for.
 	keys *bufio.Reader
 
+	first   int // the turn to start showing at
+	turns   int // seen so far
 	until   int // the next turn to stop after
 	toFault bool
 }
 
-func newStepper(out *os.File, wait bool) *stepper {
-	s := &stepper{terminal: viewer.Terminal{Colour: useColour(out)}, print: func(lines string) { printf("%s", lines) }}
+func newStepper(out *os.File, board game.Board, wait bool) *stepper {
+	s := &stepper{terminal: viewer.Terminal{Colour: useColour(out), Board: board}, print: func(lines string) { printf("%s", lines) }}
 	if out != os.Stdout {
 		s.print = func(lines string) { fmt.Fprint(out, lines) }
 	}
@@ -41,11 +47,29 @@ func newStepper(out *os.File, wait bool) *stepper {
 }
 
 func (s *stepper) show(ctx context.Context, record replay.Record, state game.State) error {
-	s.print(s.terminal.Record(record, state))
-	turn, isTurn := record.(*replay.Turn)
-	if _, more := state.Next(); !isTurn || !more || s.keys == nil || turn.Turn < s.until || s.toFault && !turn.Fault.Counts() {
-		return errors.Join(ctx.Err(), stdout.failure())
+	lines := s.terminal.Record(record, state)
+	if _, isHeader := record.(*replay.Header); isHeader || s.turns >= s.first {
+		s.print(lines)
 	}
+	turn, isTurn := record.(*replay.Turn)
+	if isTurn {
+		s.turns++
+	}
+	if !isTurn || turn.Turn < s.first {
+		return ctx.Err()
+	}
+	_, more := state.Next()
+	stop := more && s.keys != nil && turn.Turn >= s.until && (!s.toFault || turn.Fault.Counts())
+	if stop || !more || state.Turns() <= mostPictures {
+		s.print(s.terminal.Picture())
+	}
+	if stop {
+		return s.await(ctx)
+	}
+	return errors.Join(ctx.Err(), stdout.failure())
+}
+
+func (s *stepper) await(ctx context.Context) error {
 	key, err := s.readKey(ctx)
 	s.until, _ = strconv.Atoi(key) // Any other key stops at the next turn.
 	s.toFault = key == "f"

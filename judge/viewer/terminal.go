@@ -19,7 +19,10 @@ const mostScores = 4
 type Terminal struct {
 	// Colour allows escape sequences for colour.
 	Colour bool
+	// Board, if set, is the game's, for Picture to draw.
+	Board game.Board
 
+	grid      *gridBoard
 	names     []string
 	nameWidth int
 }
@@ -27,6 +30,9 @@ type Terminal struct {
 // Record returns the lines for a record. The header must come first. state is
 // the game after the record.
 func (t *Terminal) Record(record replay.Record, state game.State) string {
+	if t.grid != nil {
+		t.grid.apply(record)
+	}
 	switch r := record.(type) {
 	case *replay.Header:
 		return t.header(r, state)
@@ -61,14 +67,31 @@ func (t *Terminal) header(h *replay.Header, state game.State) string {
 		t.nameWidth = max(t.nameWidth, uniseg.StringWidth(t.label(seat)))
 		fmt.Fprintf(&b, "%s\n", t.paint(seat, fmt.Sprintf("Seat %d: %s", seat, text.Line(name))))
 	}
+	if t.grid = newGridBoard(t.Board, state); t.grid != nil {
+		fmt.Fprintf(&b, "On the board:   %s\n", t.grid.legend())
+	}
 	return b.String() + "\n"
+}
+
+// Picture draws the board as the records so far leave it. It is "" unless the
+// map is a small grid.
+func (t *Terminal) Picture() string {
+	if t.grid == nil {
+		return ""
+	}
+	return "\n" + t.grid.draw(t.Colour) + "\n"
 }
 
 func (t *Terminal) label(seat int) string {
 	return fmt.Sprintf("%d %s", seat, text.Line(t.names[seat]))
 }
 
-func (t *Terminal) paint(_ int, s string) string { return s }
+func (t *Terminal) paint(seat int, s string) string {
+	if !t.Colour {
+		return s
+	}
+	return "\x1b[" + seatColor(seat) + "m" + s + "\x1b[0m"
+}
 
 func (t *Terminal) exchange(when string, seat int, what, scores string, e replay.Exchange) string {
 	const indent = "           "
