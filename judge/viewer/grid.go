@@ -21,7 +21,7 @@ const (
 // seatColor returns the parameters of the escape sequence (ESC [ … m) for a
 // seat's colour. The colours follow the page's, and suit light and dark terminals.
 func seatColor(seat int) string {
-	colors := [...]int{32, 166, 36, 175, 178, 99, 74, 160, 106, 163, 137, 30, 209, 61, 245, 70, 131}
+	colors := [...]int{33, 208, 36, 161, 63, 141, 101, 97, 130, 134, 175, 30, 143, 125, 60, 173, 106}
 	return "38;5;" + strconv.Itoa(colors[seat%len(colors)])
 }
 

@@ -67,6 +67,8 @@ type replayPage struct {
 	Figure     *scene.Figure
 	FigurePath string
 	Policy     string
+	// Autoplay starts from the first turn, where a replay opens on its last.
+	Autoplay bool
 }
 
 func (p replayPage) write(w io.Writer) error { return templates().ExecuteTemplate(w, "replay.html", p) }
@@ -78,9 +80,9 @@ func (p replayPage) Title() string {
 	return strings.Join(p.Game.Players, " vs ")
 }
 
-// Head is the page's own style, which must reach the browser byte for byte to
+// Style is the page's own style, which must reach the browser byte for byte to
 // match its hash.
-func (replayPage) Head() template.HTML { return template.HTML("<style>" + replayStyle() + "</style>") }
+func (replayPage) Style() template.HTML { return template.HTML("<style>" + replayStyle() + "</style>") }
 
 // Script is the same for its code.
 func (replayPage) Script() template.HTML {

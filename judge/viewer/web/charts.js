@@ -1,0 +1,175 @@
+import { byId, formatNumber, freshContext } from "./dom.js";
+import { crossPath } from "./painter.js";
+import { traceShape } from "./seats.js";
+/** @import { Model } from "./model.js" */
+/** @import { Palette } from "./seats.js" */
+
+/** A canvas with the game's turns along it. Pressing on it goes to a turn. */
+class Chart {
+  /**
+   * @param {string} id
+   * @param {Model} model
+   * @param {(position: number) => void} seek
+   */
+  constructor(id, model, seek) {
+    this.model = model;
+    this.canvas = /** @type {HTMLCanvasElement} */ (byId(id));
+    this.cursor = /** @type {HTMLElement} */ (this.canvas.nextElementSibling);
+    this.left = this.right = this.top = this.bottom = 0;
+    /** @param {PointerEvent} event */
+    const press = (event) => {
+      if (event.buttons === 1) seek(Math.round(((event.offsetX - this.left) / (this.right - this.left)) * model.game.turns));
+    };
+    this.canvas.addEventListener("pointerdown", (event) => {
+      this.canvas.setPointerCapture(event.pointerId);
+      press(event);
+    });
+    this.canvas.addEventListener("pointermove", press);
+  }
+
+  /** @param {number} position */
+  xOf(position) {
+    return this.left + ((this.right - this.left) * position) / Math.max(this.model.game.turns, 1);
+  }
+
+  /** @param {number} share of the height, from the bottom */
+  yOf(share) {
+    return this.bottom - (this.bottom - this.top) * share;
+  }
+
+  /**
+   * Clears the chart and draws its scale.
+   * @param {Palette} palette
+   * @param {{share: number, label: string}[]} rules
+   */
+  begin(palette, rules) {
+    const { clientWidth, clientHeight } = this.canvas;
+    const pen = freshContext(this.canvas, clientWidth, clientHeight);
+    Object.assign(pen, { font: `${palette.rem * 0.72}px ${palette.font}`, textAlign: "right", textBaseline: "middle", lineJoin: "round" });
+    this.left = Math.max(...rules.map(({ label }) => pen.measureText(label).width)) + 10;
+    Object.assign(this, { right: clientWidth - 8, top: 8, bottom: clientHeight - 8 });
+    for (const { share, label } of rules) {
+      pen.fillStyle = palette.line;
+      pen.fillRect(this.left, Math.round(this.yOf(share)), this.right - this.left, 1);
+      pen.fillStyle = palette.muted;
+      pen.fillText(label, this.left - 6, this.yOf(share));
+    }
+    return pen;
+  }
+
+  showPosition() {
+    this.cursor.style.transform = `translateX(${this.xOf(this.model.position)}px)`;
+  }
+}
+
+/** The charts of scores and of time. */
+export class Charts {
+  /**
+   * @param {Model} model
+   * @param {(position: number) => void} seek
+   * @param {() => void} resized
+   */
+  constructor(model, seek, resized) {
+    this.model = model;
+    this.scores = new Chart("score-chart", model, seek);
+    this.times = new Chart("time-chart", model, seek);
+    new ResizeObserver(resized).observe(this.scores.canvas);
+  }
+
+  /** @param {Palette} palette */
+  draw(palette) {
+    this.#drawScores(palette);
+    this.#drawTimes(palette);
+  }
+
+  showPosition() {
+    this.scores.showPosition();
+    this.times.showPosition();
+  }
+
+  /** @param {Palette} palette */
+  #drawScores(palette) {
+    const { model, scores: chart } = this;
+    const series = model.game.players.map(() => [{ at: 0, score: 0 }]);
+    let [low, high] = [0, 1];
+    for (const { at, scores = [] } of model.steps.flat()) {
+      for (let i = 0; i < scores.length; i += 2) {
+        series[scores[i]].push({ at, score: scores[i + 1] });
+        [low, high] = [Math.min(low, scores[i + 1]), Math.max(high, scores[i + 1])];
+      }
+    }
+    const power = 10 ** Math.floor(Math.log10((high - low) / 4));
+    const gap = Math.max(1, power * ([1, 2, 5].find((n) => n * power >= (high - low) / 4) ?? 10));
+    const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+    const rules = [];
+    for (let score = Math.ceil(low / gap) * gap || 0; score <= high; score += gap) {
+      rules.push({ share: (score - low) / (high - low), label: compact.format(score).replace("-", "−") });
+    }
+    const pen = chart.begin(palette, rules);
+    const colors = palette.tints(1, model.spotlight);
+    for (const seat of [...series.keys()].sort((a, b) => Number(a === model.spotlight) - Number(b === model.spotlight))) {
+      let y = chart.yOf(-low / (high - low));
+      pen.beginPath();
+      for (const { at, score } of series[seat]) {
+        pen.lineTo(chart.xOf(Math.max(at - 1, 0)), y);
+        y = chart.yOf((score - low) / (high - low));
+        pen.lineTo(chart.xOf(at), y);
+      }
+      pen.lineTo(chart.xOf(model.last), y);
+      pen.strokeStyle = pen.fillStyle = colors[seat];
+      pen.lineWidth = series.length > 4 && seat !== model.spotlight ? 1.4 : 2;
+      pen.stroke();
+      traceShape(pen, seat, chart.xOf(model.last), y, 4.5);
+      pen.fill();
+    }
+    this.#markFaults(pen, palette, model.faulty.map((at) => [chart.xOf(at), chart.bottom]));
+  }
+
+  /**
+   * The scale is logarithmic, since bots differ a thousandfold.
+   * @param {Palette} palette
+   */
+  #drawTimes(palette) {
+    const { model, times: chart } = this;
+    const limit = Math.max(model.game.turnMs, 1);
+    const turns = model.steps.flat().filter((step) => !step.setup && step.fault !== "retired");
+    const high = turns.reduce((most, { ms }) => Math.max(most, ms), limit);
+    const low = 10 ** Math.floor(Math.log10(high) - 3.5);
+    /** @param {number} ms */
+    const shareOf = (ms) => Math.log(Math.max(ms, low) / low) / Math.log(high / low);
+    const rules = [{ share: shareOf(limit), label: formatNumber(limit) }];
+    for (let ms = low; ms <= high; ms *= 10) {
+      if (Math.abs(shareOf(ms) - shareOf(limit)) > 0.14) rules.push({ share: shareOf(ms), label: formatNumber(ms) });
+    }
+    const pen = chart.begin(palette, rules);
+    pen.fillStyle = palette.bad;
+    for (let x = chart.left; x < chart.right; x += 8) pen.fillRect(x, Math.round(chart.yOf(shareOf(limit))), 5, 1.5);
+    const colors = palette.tints(1, model.spotlight);
+    const radius = Math.min((chart.right - chart.left) / model.game.turns / 1.5, 3.5);
+    for (const { at, seat, ms } of turns) {
+      const [x, y] = [chart.xOf(at), chart.yOf(shareOf(ms))];
+      pen.fillStyle = colors[seat];
+      if (radius < 1.5) {
+        if (model.spotlight < 0 || seat === model.spotlight) pen.fillRect(x - 1, y - 1, 2, 2);
+      } else {
+        traceShape(pen, seat, x, y, radius);
+        pen.fill();
+      }
+    }
+    const slowest = (/** @type {number} */ at) => Math.max(...model.steps[at].map((step) => (step.fault ? shareOf(step.ms) : 0)));
+    this.#markFaults(pen, palette, model.faulty.map((at) => [chart.xOf(at), chart.yOf(Math.min(slowest(at), 1))]));
+  }
+
+  /**
+   * @param {CanvasRenderingContext2D} pen
+   * @param {Palette} palette
+   * @param {number[][]} spots
+   */
+  #markFaults(pen, palette, spots) {
+    const crosses = new Path2D(spots.map(([x, y]) => crossPath(x, y, 4)).join(""));
+    Object.assign(pen, { strokeStyle: palette.card, lineWidth: 4.5, lineCap: "round" });
+    pen.stroke(crosses);
+    Object.assign(pen, { strokeStyle: palette.bad, lineWidth: 2 });
+    pen.stroke(crosses);
+  }
+}

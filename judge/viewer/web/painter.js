@@ -1,0 +1,360 @@
+import { clamp, freshContext } from "./dom.js";
+import { CLAIM, MET, SHARE, TERRITORY, TOKEN, TRAIL } from "./model.js";
+import { traceShape } from "./seats.js";
+/** @import { Camera } from "./camera.js" */
+/** @import { Place } from "./geometry.js" */
+/** @import { Model } from "./model.js" */
+/** @import { Palette } from "./seats.js" */
+
+/** With more goals than this, lines are drawn only for the seat in the spotlight. */
+const FEW_GOALS = 16;
+
+/** Paints one frame of the board. The room on the screen decides how much detail it gets. */
+export class Painter {
+  /**
+   * @param {Model} model
+   * @param {Camera} camera
+   * @param {Palette} palette
+   */
+  constructor(model, camera, palette) {
+    this.model = model;
+    this.palette = palette;
+    this.geometry = camera.geometry;
+    this.width = camera.width;
+    this.height = camera.height;
+    this.pen = freshContext(camera.canvas, camera.width, camera.height);
+    const scale = (this.scale = camera.scale);
+    const origin = (this.origin = camera.toCanvas({ x: 0, y: 0 }));
+    this.x = this.geometry.x.map((x) => origin.x + x * scale);
+    this.y = this.geometry.y.map((y) => origin.y + y * scale);
+    /** The room around a node, in pixels. */
+    this.spacing = this.geometry.spacing * scale;
+    this.bold = clamp(Math.min(this.geometry.edgeLength * scale, 2 * this.spacing) * 0.1, 1.5, 7);
+    this.colors = palette.tints(1, model.spotlight);
+    this.largest = (model.figure.values ?? []).reduce((most, value) => Math.max(most, Math.abs(value)), 1);
+  }
+
+  /** @param {Place | null} pointed */
+  paint(pointed) {
+    const { pen, model } = this;
+    pen.lineJoin = "round";
+    pen.textAlign = "center";
+    pen.textBaseline = "middle";
+    this.#grounds();
+    this.#freeEdges();
+    if (model.figure.layers[TRAIL] && this.spacing > 8) {
+      pen.globalAlpha = 0.75;
+      this.#heldEdges(TRAIL, clamp(this.spacing * 0.028, 1, 3));
+      pen.globalAlpha = 1;
+    }
+    if (pointed) this.#pointedEdges(pointed);
+    this.#heldEdges(CLAIM, this.bold);
+    this.#shares();
+    this.#latestRoute();
+    this.#edgeShapes();
+    this.#goalLines();
+    this.#nodes();
+    this.#landmarks();
+    this.#goalTargets();
+    this.#latestRing();
+    if (pointed && pointed.node >= 0) this.#ring(this.x[pointed.node], this.y[pointed.node], this.#radius(pointed.node) * 1.3 + 4, 1.5);
+  }
+
+  /**
+   * @param {number} node
+   * @param {number} margin
+   */
+  #shows(node, margin) {
+    return this.x[node] > -margin && this.x[node] < this.width + margin && this.y[node] > -margin && this.y[node] < this.height + margin;
+  }
+
+  /**
+   * Adds an edge to the path, unless it is off the canvas.
+   * @param {number} edge
+   */
+  #trace(edge) {
+    const { x, y, width, height } = this;
+    const a = this.geometry.ends[2 * edge];
+    const b = this.geometry.ends[2 * edge + 1];
+    if ((x[a] < 0 && x[b] < 0) || (y[a] < 0 && y[b] < 0) || (x[a] > width && x[b] > width) || (y[a] > height && y[b] > height)) return;
+    this.pen.moveTo(x[a], y[a]);
+    this.pen.lineTo(x[b], y[b]);
+  }
+
+  #grounds() {
+    const { pen, model, origin, scale } = this;
+    if (!model.figure.layers[TERRITORY] || this.spacing < 8) return;
+    const owners = model.layers[TERRITORY];
+    const marks = model.over ? [] : (model.turn?.marks ?? []);
+    const fresh = new Set(marks.filter((_, i) => i % 3 === 1 && marks[i - 1] === TERRITORY));
+    const settled = this.palette.tints(0.24, model.spotlight);
+    const taken = this.palette.tints(0.46, model.spotlight);
+    const borders = new Path2D();
+    pen.lineWidth = 1;
+    owners.forEach((seat, node) => {
+      if (seat < 0 || !this.#shows(node, 2 * this.spacing)) return;
+      const corners = this.geometry.ground(node);
+      pen.beginPath();
+      corners.forEach((p, i) => {
+        pen.lineTo(origin.x + p.x * scale, origin.y + p.y * scale);
+        if (p.beside < 0 || owners[p.beside] === seat) return;
+        const q = corners[(i + 1) % corners.length];
+        borders.moveTo(origin.x + p.x * scale, origin.y + p.y * scale);
+        borders.lineTo(origin.x + q.x * scale, origin.y + q.y * scale);
+      });
+      pen.closePath();
+      pen.fillStyle = pen.strokeStyle = (fresh.has(node) ? taken : settled)[seat];
+      pen.fill();
+      pen.stroke(); // It hides the seam between neighbours.
+    });
+    pen.strokeStyle = this.palette.card;
+    pen.lineWidth = clamp(this.spacing * 0.05, 1, 4);
+    pen.lineCap = "round";
+    pen.stroke(borders);
+  }
+
+  #freeEdges() {
+    const { pen } = this;
+    const claims = this.model.layers[CLAIM];
+    // The more ink the edges would take, the fainter they are.
+    const tangle = (claims.length / this.x.length) * (this.geometry.edgeLength / this.geometry.spacing);
+    pen.globalAlpha = clamp(3.5 / tangle, 0.06, this.spacing < 8 ? 0.5 : 0.85);
+    pen.strokeStyle = this.palette.faint;
+    pen.lineWidth = claims.length > 1000 ? 1 : Math.max(1, this.bold * 0.25 * pen.globalAlpha);
+    pen.lineCap = "butt";
+    pen.beginPath();
+    for (let edge = 0; edge < claims.length; edge++) if (claims[edge] < 0) this.#trace(edge);
+    pen.stroke();
+    pen.globalAlpha = 1;
+  }
+
+  /**
+   * @param {number} layer
+   * @param {number} width
+   */
+  #heldEdges(layer, width) {
+    const { pen } = this;
+    const { spotlight } = this.model;
+    /** @type {number[][]} */
+    const bySeat = this.colors.map(() => []);
+    this.model.layers[layer].forEach((seat, edge) => seat >= 0 && bySeat[seat].push(edge));
+    pen.lineCap = width > 2.5 && layer !== SHARE ? "round" : "butt";
+    const order = [...bySeat.keys()].sort((a, b) => Number(a === spotlight) - Number(b === spotlight));
+    for (const seat of order) {
+      pen.strokeStyle = this.colors[seat];
+      pen.lineWidth = seat === spotlight ? Math.max(width, 2.5) : width;
+      pen.beginPath();
+      for (const edge of bySeat[seat]) this.#trace(edge);
+      pen.stroke();
+    }
+  }
+
+  #shares() {
+    this.pen.setLineDash([this.bold * 1.1, this.bold * 1.1]);
+    this.#heldEdges(SHARE, this.bold * 1.7);
+    this.pen.setLineDash([]);
+  }
+
+  /** Puts the holder's shape on each edge that is long enough, where two colours do not suffice. */
+  #edgeShapes() {
+    const { pen, x, y } = this;
+    if (this.colors.length <= 2 || this.bold < 2.5) return;
+    const radius = this.bold * 0.85 + 1.5;
+    pen.strokeStyle = this.palette.card;
+    pen.lineWidth = 1;
+    this.model.layers[CLAIM].forEach((seat, edge) => {
+      const a = this.geometry.ends[2 * edge];
+      const b = this.geometry.ends[2 * edge + 1];
+      if (seat < 0 || !(this.#shows(a, 0) || this.#shows(b, 0)) || Math.hypot(x[a] - x[b], y[a] - y[b]) < 6 * radius) return;
+      traceShape(pen, seat, (x[a] + x[b]) / 2, (y[a] + y[b]) / 2, radius);
+      pen.fillStyle = this.colors[seat];
+      pen.fill();
+      pen.stroke();
+    });
+  }
+
+  /** @param {Place} place */
+  #pointedEdges({ node, edge }) {
+    const { pen } = this;
+    const held = edge >= 0 && this.model.layers[CLAIM][edge] >= 0;
+    pen.beginPath();
+    if (edge >= 0) this.#trace(edge);
+    else this.geometry.ends.forEach((end, i) => end === node && this.#trace(i >> 1));
+    pen.strokeStyle = this.palette.ink;
+    pen.lineWidth = held ? this.bold + 4 : 1.5;
+    pen.stroke();
+  }
+
+  /** @param {number} node */
+  #radius(node) {
+    const values = this.model.figure.values;
+    if (!values) return this.spacing < 12 ? 0 : this.bold * 0.62 + 0.6;
+    const room = clamp(this.geometry.room[node] * this.scale * 0.5, this.spacing * 0.22, this.spacing * 0.36);
+    return Math.min(room, 42) * (0.58 + 0.42 * Math.sqrt(Math.abs(values[node]) / this.largest));
+  }
+
+  #nodes() {
+    const { pen, model, palette, x, y } = this;
+    const [owners, tokens] = [model.layers[TERRITORY], model.layers[TOKEN]];
+    const values = model.figure.values;
+    for (let node = 0; node < x.length; node++) {
+      if (tokens[node] >= 0 || !this.#shows(node, 50)) continue;
+      const seat = owners[node];
+      const radius = this.#radius(node);
+      if (radius >= 6 && values) {
+        traceShape(pen, seat, x[node], y[node], radius);
+        this.#fillAndStroke(palette.card, seat < 0 ? palette.faint : this.colors[seat], clamp(radius * 0.13, 1.2, 3.5));
+        this.#label(String(values[node]), node, radius, palette.ink);
+      } else if (this.spacing < 8 && (seat >= 0 || values)) {
+        const side = Math.max(1.5, this.spacing * 0.85);
+        pen.fillStyle = seat < 0 ? palette.faint : this.colors[seat];
+        pen.fillRect(x[node] - side / 2, y[node] - side / 2, side, side);
+      } else if (radius > 0) {
+        traceShape(pen, seat, x[node], y[node], radius);
+        pen.fillStyle = seat < 0 ? palette.muted : this.colors[seat];
+        pen.fill();
+      }
+    }
+    tokens.forEach((seat, node) => {
+      if (seat < 0) return;
+      const radius = Math.max(this.#radius(node) * 1.12, Math.min(this.spacing * 0.33, 42), 5);
+      traceShape(pen, seat, x[node], y[node], radius);
+      this.#fillAndStroke(this.colors[seat], palette.ink, clamp(radius * 0.12, 1.2, 3));
+      if (values) this.#label(String(values[node]), node, radius, palette.onSeats[seat]);
+    });
+    if (this.spacing < (values ? 110 : 70)) return;
+    pen.font = `11px ${palette.font}`;
+    pen.fillStyle = palette.muted;
+    model.figure.ids.forEach((id, node) => {
+      const offset = this.#radius(node) * 0.95 + 8;
+      if (this.#shows(node, 50) && this.geometry.room[node] * this.scale > 30) pen.fillText(`#${id}`, x[node] + offset + 4, y[node] - offset);
+    });
+  }
+
+  /**
+   * @param {string} fill
+   * @param {string} stroke
+   * @param {number} width
+   */
+  #fillAndStroke(fill, stroke, width) {
+    Object.assign(this.pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
+    this.pen.fill();
+    this.pen.stroke();
+  }
+
+  /**
+   * @param {string} text
+   * @param {number} node
+   * @param {number} radius
+   * @param {string} color
+   */
+  #label(text, node, radius, color) {
+    const size = Math.round(radius * Math.min(1.05, 2.75 / text.length));
+    if (size < 7) return;
+    this.pen.font = `600 ${size}px ${this.palette.font}`;
+    this.pen.fillStyle = color;
+    this.pen.fillText(text, this.x[node], this.y[node] + size * 0.06);
+  }
+
+  #landmarks() {
+    const { pen, palette } = this;
+    const radius = clamp(this.bold * 2.2, 5.5, 13);
+    for (const node of this.model.figure.landmarks ?? []) {
+      traceShape(pen, -1, this.x[node], this.y[node], radius);
+      this.#fillAndStroke(palette.ink, palette.card, 2);
+      traceShape(pen, 2, this.x[node], this.y[node], radius * 0.42);
+      pen.fillStyle = palette.card;
+      pen.fill();
+    }
+  }
+
+  /** @param {(goal: import("./types.js").Goal, index: number, full: boolean) => void} draw */
+  #eachGoal(draw) {
+    const { goals, goalStates, spotlight } = this.model;
+    goals.forEach((goal, index) => {
+      if (!goalStates[index] || (spotlight >= 0 && goal.seat !== spotlight)) return;
+      draw(goal, index, spotlight >= 0 || goals.length <= FEW_GOALS);
+    });
+  }
+
+  #goalLines() {
+    const { pen, x, y } = this;
+    pen.lineWidth = 1.5;
+    this.#eachGoal(({ seat, from, to }, index, full) => {
+      if (!full) return;
+      pen.setLineDash(this.model.goalStates[index] === MET ? [] : [5, 4]);
+      pen.strokeStyle = this.colors[seat];
+      // Each seat's line bends differently, in case two have the same goal.
+      const bend = (0.2 + 0.05 * (seat % 5)) * (seat % 2 ? 1 : -1);
+      pen.beginPath();
+      pen.moveTo(x[from], y[from]);
+      pen.quadraticCurveTo((x[from] + x[to]) / 2 - (y[to] - y[from]) * bend, (y[from] + y[to]) / 2 + (x[to] - x[from]) * bend, x[to], y[to]);
+      pen.stroke();
+    });
+    pen.setLineDash([]);
+  }
+
+  #goalTargets() {
+    const { pen, palette } = this;
+    /** @type {Map<number, number>} */
+    const shown = new Map();
+    this.#eachGoal(({ seat, to }, index, full) => {
+      const radius = full ? clamp(this.bold * 1.7, 7, 11) : clamp(this.bold * 1.5, 2.5, 9);
+      const before = shown.get(to) ?? 0;
+      shown.set(to, before + 1);
+      const [x, y] = [this.x[to] + before * radius * 1.8, this.y[to]];
+      const word = this.model.goalWord(index);
+      traceShape(pen, seat, x, y, radius);
+      this.#fillAndStroke(word === "kept" ? this.colors[seat] : palette.card, this.colors[seat], radius < 5 ? 1 : 2);
+      if (word === "open" || radius < 5) return;
+      const r = radius * 0.42;
+      pen.strokeStyle = word === "kept" ? palette.onSeats[seat] : palette.ink;
+      pen.stroke(new Path2D(word === "kept" ? `M${x - r} ${y}l${r * 0.7} ${r * 0.8}l${r * 1.3} ${-r * 1.6}` : crossPath(x, y, r)));
+    });
+  }
+
+  #latestRoute() {
+    const { pen } = this;
+    const { route = [], seat = 0 } = this.model.turn ?? {};
+    if (route.length < 2 || this.model.over) return;
+    pen.lineCap = "round";
+    pen.beginPath();
+    for (const node of route) pen.lineTo(this.x[node], this.y[node]);
+    Object.assign(pen, { strokeStyle: this.palette.ink, lineWidth: this.bold * 1.7 + 4 });
+    pen.stroke();
+    Object.assign(pen, { strokeStyle: this.palette.seats[seat], lineWidth: this.bold * 1.7 });
+    pen.stroke();
+  }
+
+  /** Circles the latest move, if it is a node or too small to find. */
+  #latestRing() {
+    const route = this.model.turn?.route;
+    if (!route || this.model.over) return;
+    const [a, b] = [route[0], route[route.length - 1]];
+    const length = Math.hypot(this.x[a] - this.x[b], this.y[a] - this.y[b]);
+    if (route.length === 1) this.#ring(this.x[a], this.y[a], clamp(this.spacing * 0.5, 14, 64), 2.5);
+    else if (length < 30) this.#ring((this.x[a] + this.x[b]) / 2, (this.y[a] + this.y[b]) / 2, 22, 2);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @param {number} radius
+   * @param {number} width
+   */
+  #ring(x, y, radius, width) {
+    traceShape(this.pen, -1, x, y, radius);
+    Object.assign(this.pen, { strokeStyle: this.palette.ink, lineWidth: width });
+    this.pen.stroke();
+  }
+}
+
+/**
+ * Returns the path of a ×.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} r
+ */
+export function crossPath(x, y, r) {
+  return `M${x - r} ${y - r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`;
+}
