@@ -46,12 +46,12 @@ func dealFlags() []cli.Flag {
 
 // limitFlags say how bots are run.
 func limitFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.IntFlag{Name: "turn-ms", Value: judge.DefaultTurnMS, Usage: "`MS` for each turn"},
 		&cli.IntFlag{Name: "setup-ms", Value: judge.DefaultSetupMS, Usage: "`MS` for a bot to start and get ready"},
 		boolFlag("ponder", "leave bots running between their turns"),
 		boolFlag("fresh", "start new processes for every game, even for reusable bots"),
-	}
+	}, sandboxFlags()...)
 }
 
 // gameOptions returns base with the game flags that were given laid over it.
@@ -83,6 +83,9 @@ func gameOptions(c *cli.Context, base judge.Options) (judge.Options, error) {
 		if err := readCount(c, name, into); err != nil {
 			return o, err
 		}
+	}
+	if err := readSandbox(c, &o.Limits); err != nil {
+		return o, err
 	}
 	g, err := registry.Find(o.Game)
 	if err != nil {
