@@ -21,9 +21,8 @@ import (
 
 // The limits on compiling a course class.
 const (
-	buildLimit  = 2 * time.Minute
-	maxJar      = 128 << 20
-	buildMemory = 1 << 30
+	buildLimit = 2 * time.Minute
+	maxJar     = 128 << 20
 )
 
 const jarName = "player.jar"
@@ -91,7 +90,7 @@ func (j *Judge) courseProgram(ctx context.Context, b *bot.Bot, limits replay.Lim
 			return link.Program{}, err
 		}
 	}
-	return j.java(java, dir, limits, "-jar", jarName)
+	return j.java(java, dir, limits, "-jar", jarName), nil
 }
 
 // compile leaves the player's jar in dir.
@@ -106,14 +105,9 @@ func (j *Judge) compile(ctx context.Context, player *course.Player, java, dir st
 	if err = errors.Join(err, os.Chmod(stage, 0o755)); err != nil {
 		return err
 	}
-	if limits.Memory > 0 {
-		limits.Memory = max(limits.Memory, buildMemory)
-	}
-	program, err := j.java(java, stage, limits, args...)
-	if err != nil {
-		return err
-	}
-	out, err := link.Run(ctx, program, buildLimit, maxJar)
+	// A low limit is meant for play, and must not starve the compiler.
+	limits.Memory = max(limits.Memory, DefaultMemory)
+	out, err := link.Run(ctx, j.java(java, stage, limits, args...), buildLimit, maxJar)
 	if err != nil {
 		return err
 	}
@@ -137,16 +131,13 @@ func whyNoJar(out link.Output) error {
 }
 
 // java returns a JVM that runs in dir, tuned for a short life on one core.
-func (j *Judge) java(java, dir string, limits replay.Limits, args ...string) (link.Program, error) {
-	flags := []string{
+func (j *Judge) java(java, dir string, limits replay.Limits, args ...string) link.Program {
+	argv := []string{
+		java,
 		// The optimising compiler and a parallel collector would compete with the player for its core.
 		"-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xss16m",
 		"-XX:+DisplayVMOutputToStderr", "-Xlog:disable", "-Djava.awt.headless=true", "-Dfile.encoding=UTF-8",
 		"-Dstderr.encoding=UTF-8",
 	}
-	if limits.Memory > 0 {
-		// The JVM cannot see the sandbox's limit, and would grow past it before it collected.
-		flags = append(flags, fmt.Sprintf("-Xmx%dk", limits.Memory/2>>10))
-	}
-	return j.program(&bot.Bot{Kind: bot.Folder, Path: dir, Runner: java, Args: append(flags, args...)}, limits)
+	return j.programFor(bot.Invocation{Path: java, Args: append(argv, args...), Dir: dir}, limits, dir)
 }

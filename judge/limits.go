@@ -29,6 +29,10 @@ const (
 // limitsFor fills in the defaults that suit the bots. The notices are what the
 // user should know about the bots and the limits.
 func limitsFor(limits replay.Limits, bots []bot.Bot) (replay.Limits, []string, error) {
+	limits, err := confinementFor(limits)
+	if err != nil {
+		return limits, nil, err
+	}
 	var notices []string
 	for _, b := range bots {
 		if b.Notice != "" && !slices.Contains(notices, b.Notice) {

@@ -3,6 +3,7 @@
 package bot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -38,12 +39,10 @@ type Bot struct {
 	// Args is a bundled bot's name and flags, a command's arguments, or the
 	// name of the player's file in a course class's folder.
 	Args []string `json:"args,omitempty"`
-	// Dir is where a command runs.
+	// Dir is where a command runs. A file runs there too if it is set, and
+	// otherwise in its own folder.
 	Dir    string `json:"dir,omitempty"`
 	SHA256 string `json:"sha256"`
-	// Runner, if set, is a program of this machine that runs in a folder with
-	// Args, in place of the folder's starter.
-	Runner string `json:"-"`
 	// Notice is "", or a sentence about how the spec was read that the user should see.
 	Notice string `json:"-"`
 }
@@ -79,11 +78,8 @@ func (b *Bot) Invocation() (Invocation, error) {
 	case Command:
 		return invoke(b.Path, b.Args, b.Dir)
 	case File:
-		return invoke(b.Path, nil, filepath.Dir(b.Path))
+		return invoke(b.Path, nil, cmp.Or(b.Dir, filepath.Dir(b.Path)))
 	case Folder:
-		if b.Runner != "" {
-			return invoke(b.Runner, b.Args, b.Path)
-		}
 		start, err := b.starter()
 		if err != nil {
 			return Invocation{}, err

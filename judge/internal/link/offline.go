@@ -79,8 +79,11 @@ func (o *offline) ask(ctx context.Context, limit time.Duration, request ...[]byt
 	if proc == nil {
 		return reply, nil, err
 	}
-	start := time.Now()
+	// It can do nothing until it is resumed, so the judge's delay so far is not its own.
+	proc.Pause()
 	proc.Send(o.message)
+	start := time.Now()
+	proc.Resume()
 	reply, err = o.await(ctx, proc, start, limit, "answer")
 	// It is dead before the judge spends time on a state of megabytes.
 	proc.Kill(&o.output)
@@ -128,13 +131,13 @@ func (o *offline) await(ctx context.Context, proc *process.Process, start time.T
 		return reply, err
 	case output.fault != "":
 		reply.Raw = output.junk
-		return reply.fail(output.fault, "%s", output.detail), nil
+		reply = reply.fail(output.fault, "%s", output.detail)
 	case outcome == process.Overdue:
-		return reply.fail(replay.Timeout, "no %s within %d ms: %s", what, limit.Milliseconds(), o.whyLate(proc, what)), nil
+		reply = reply.fail(replay.Timeout, "no %s within %d ms: %s", what, limit.Milliseconds(), o.whyLate(proc, what))
 	case !output.whole():
-		return o.crashed(reply, proc, what), nil
+		reply = o.crashed(reply, proc, what)
 	}
-	return reply, nil
+	return overMemory(reply, proc, o.setup.Log), nil
 }
 
 func (o *offline) crashed(reply Reply, proc *process.Process, what string) Reply {

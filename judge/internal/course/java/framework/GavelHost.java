@@ -24,9 +24,6 @@ public final class GavelHost {
     /** Where Build puts the player's classes in the jar. */
     private static final String FOLDER = "player/";
 
-    /** The most vertices whose distances are all worked out during setup. */
-    private static final int MAX_TABLE = 4000;
-
     private final String className;
     private final Map<String, byte[]> classes = new HashMap<>();
     private boolean readsDistances;
@@ -83,9 +80,7 @@ public final class GavelHost {
             GavelWarmUp.run(deadline);
             warm = true;
         }
-        for (int v = 0; v < graph.size() && graph.size() <= MAX_TABLE && System.nanoTime() - deadline < 0; v++) {
-            graph.distancesFrom(v);
-        }
+        graph.prepare(deadline);
         graph.calculateDistances();
         // A loader for each game gives the player fresh static fields, as a new JVM would.
         GavelLoader loader = new GavelLoader(classes);

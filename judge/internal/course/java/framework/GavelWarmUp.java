@@ -29,6 +29,7 @@ final class GavelWarmUp {
         for (int i = 1; i < VERTICES; i++) {
             graph.join(graph.getVertex(i), graph.getVertex(i / 2), 1.5);
         }
+        graph.prepare(deadline);
         graph.calculateDistances();
         Random random = new Random(1);
         for (int round = 0; round < ROUNDS && System.nanoTime() - deadline < 0; round++) {

@@ -10,7 +10,7 @@ public class Graph implements GavelViews.OfGraph {
 
     Graph(long[] ids) {
         for (long id : ids) {
-            vertices.add(new Vertex(vertices.size(), id));
+            vertices.add(new Vertex(this, vertices.size(), id));
         }
     }
 
@@ -24,7 +24,7 @@ public class Graph implements GavelViews.OfGraph {
     }
 
     final boolean holds(Vertex v) {
-        return v != null && v.index >= 0 && v.index < vertices.size() && vertices.get(v.index) == v;
+        return v != null && v.graph == this;
     }
 
     final int indexOf(Vertex v) {

@@ -2,16 +2,18 @@ import java.util.ArrayList;
 
 /** A vertex. One that a player makes belongs to no graph. */
 public class Vertex implements GavelViews.OfVertex {
+    final Graph graph;
     final int index;
     final long id;
     final ArrayList<Edge> edges = new ArrayList<>();
     final ArrayList<Vertex> neighbours = new ArrayList<>();
 
     public Vertex() {
-        this(-1, -1);
+        this(null, -1, -1);
     }
 
-    Vertex(int index, long id) {
+    Vertex(Graph graph, int index, long id) {
+        this.graph = graph;
         this.index = index;
         this.id = id;
     }

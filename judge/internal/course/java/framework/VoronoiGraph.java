@@ -6,6 +6,10 @@ public class VoronoiGraph extends Graph {
     /** Distances this close are equal, and the earlier token wins. */
     private static final double TIE = 1e-9;
 
+    /** The most vertices for which prepare fills rows, and for which it fills boxed. */
+    private static final int MAX_PREPARED = 4000;
+    private static final int MAX_BOXED = 500;
+
     /** Every pair's distance. */
     public HashMap<VertexPair, Double> distances = new HashMap<>();
 
@@ -15,6 +19,8 @@ public class VoronoiGraph extends Graph {
     private final boolean fillsDistances;
     private final int[] values;
     private final double[][] rows;
+    /** Players ask for millions of distances a turn, and this spares an allocation for each. */
+    private Double[] boxed;
     private final boolean[] taken;
     private final Vertex[] closest;
     private final Integer[] owners;
@@ -40,10 +46,34 @@ public class VoronoiGraph extends Graph {
 
     /** Returns the length of the shortest path, or infinity if there is none. */
     public Double getDistance(Vertex u, Vertex v) {
+        if (boxed != null && holds(u) && holds(v)) {
+            return boxed[u.index * values.length + v.index];
+        }
         // Sums round differently from the two ends, so both directions read the same row.
         int low = Math.min(indexOf(u), indexOf(v));
         int high = Math.max(u.index, v.index);
         return rows[low] == null && rows[high] != null ? rows[high][low] : distancesFrom(low)[high];
+    }
+
+    /** Works out distances ahead of the turns, until the deadline, a System.nanoTime. */
+    final void prepare(long deadline) {
+        int n = size();
+        for (int u = 0; u < n; u++) {
+            if (n > MAX_PREPARED || System.nanoTime() - deadline > 0) {
+                return;
+            }
+            distancesFrom(u);
+        }
+        if (n <= MAX_BOXED) {
+            boxed = new Double[n * n];
+            for (int u = 0; u < n; u++) {
+                for (int v = u; v < n; v++) {
+                    Double distance = rows[u][v];
+                    boxed[u * n + v] = distance;
+                    boxed[v * n + u] = distance;
+                }
+            }
+        }
     }
 
     public boolean hasToken(Vertex v) {
