@@ -15,9 +15,30 @@ var pythonLiteral = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\{\s*'|:\s*(True|False|None)\s*[,}]`)
 })
 
+const speaks2017 = "it speaks the 2017 protocol: put icfp: before its path"
+
+// isHandshake reports whether a line starts as a 2017 entry's output does.
+func isHandshake(line []byte) bool {
+	rest := bytes.TrimLeft(line, "0123456789")
+	object, framed := bytes.CutPrefix(rest, []byte(":{"))
+	return framed && len(rest) < len(line) && bytes.HasPrefix(bytes.TrimSpace(object), []byte(`"me"`))
+}
+
+// whyCrashed explains the end of a bot's stdout.
+func whyCrashed(s *scanner, proc *process.Process) string {
+	s.stop()
+	detail := "it " + proc.Ending(s) + " without answering"
+	if s.framed {
+		detail += ": " + speaks2017
+	}
+	return detail
+}
+
 // whyLate explains a timeout, from what the bot wrote and what it is doing.
 func whyLate(s *scanner, proc *process.Process) string {
 	switch {
+	case s.framed || isHandshake(s.partial):
+		return speaks2017
 	case proc.Unread() > 0:
 		return "it had not read all of the request from stdin"
 	case s.opensAnswer():

@@ -115,8 +115,7 @@ func (l *lines) judge(reply Reply, outcome process.Outcome, limit time.Duration)
 	case outcome == process.Overdue:
 		return reply.fail(replay.Timeout, "no answer within %d ms: %s", limit.Milliseconds(), whyLate(output, l.proc))
 	case !output.answered:
-		output.stop()
-		return reply.fail(replay.Crash, "it %s without answering", l.proc.Ending(output))
+		return reply.fail(replay.Crash, "%s", whyCrashed(output, l.proc))
 	}
 	reply.Answer, reply.Raw = output.answer, output.answer
 	if output.invalid != nil {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"syscall"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
@@ -110,7 +111,11 @@ func (p Program) start(c *Conditions) (*process.Process, Reply, error) {
 	proc, err := p.Pool.Start(p.Command)
 	var refused *process.StartError
 	if errors.As(err, &refused) {
-		return nil, Reply{}.fail(replay.Crash, "it could not be started: %v", refused), nil
+		hint := ""
+		if p.Command.Sandbox != nil && refused.Errno == syscall.ENOENT {
+			hint = " (in the sandbox, the interpreter or loader that a bot names must be the system's, or on PATH)"
+		}
+		return nil, Reply{}.fail(replay.Crash, "it could not be started: %v%s", refused, hint), nil
 	}
 	if err != nil {
 		return nil, Reply{}, err

@@ -27,7 +27,7 @@ type scanner struct {
 	flooded  bool
 
 	// What else came on stdout while listening, to explain a timeout.
-	chatter, buried, stale bool
+	chatter, buried, stale, framed bool
 }
 
 // listen starts looking for the answer to a turn.
@@ -37,6 +37,7 @@ func (s *scanner) listen(turn int) {
 
 // stop logs the line in progress, and all output from now on.
 func (s *scanner) stop() {
+	s.framed = s.framed || isHandshake(s.partial)
 	s.log.Add(s.partial)
 	s.listening, s.partial = false, s.partial[:0]
 }
@@ -69,6 +70,7 @@ func (s *scanner) endLine() {
 	case len(line) == 0:
 	case line[0] != '{':
 		s.chatter = true
+		s.framed = s.framed || isHandshake(line)
 		s.buried = s.buried || line[len(line)-1] == '}' && bytes.Contains(line, []byte(`{"`))
 		s.log.Add(append(s.partial, '\n'))
 	default:

@@ -13,6 +13,8 @@ package process
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"sync"
 
 	"github.com/sourcegraph/conc"
@@ -55,6 +57,10 @@ type Pool struct {
 
 // Start starts a process. The caller must Kill or Dismiss it.
 func (pool *Pool) Start(command Command) (*Process, error) {
+	// The kernel cannot pass a zero byte on, and the keeper would take it for the end of a word.
+	if slices.ContainsFunc(slices.Concat(command.Args, command.Env, []string{command.Path, command.Dir}), hasZero) {
+		return nil, &StartError{unix.EINVAL}
+	}
 	p := &Process{pool: pool, stdin: closed, stdout: closed, stderr: closed}
 	theirs, err := p.openPipes()
 	defer closeAll(theirs)
@@ -83,6 +89,8 @@ func (pool *Pool) Start(command Command) (*Process, error) {
 	p.closePipes()
 	return nil, err
 }
+
+func hasZero(word string) bool { return strings.IndexByte(word, 0) >= 0 }
 
 // Close waits for dismissed bots to exit, and ends the keepers.
 func (pool *Pool) Close() {

@@ -112,6 +112,8 @@ func (p *Process) Ending(sink Sink) string {
 		return "closed its stdout"
 	case p.keeper.lost:
 		return "lost its parent process"
+	case p.cell != nil && p.status.Signaled() && p.status.Signal() == unix.SIGSYS:
+		return "was killed by signal SIGSYS (the sandbox runs only 64-bit programs)"
 	case p.status.Signaled():
 		return fmt.Sprintf("was killed by signal %s (%v)", unix.SignalName(p.status.Signal()), p.status.Signal())
 	}

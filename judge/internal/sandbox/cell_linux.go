@@ -66,6 +66,12 @@ func New(spec *Spec, program Program, cpu int) (*Cell, error) {
 func (c *Cell) planView(program Program) error {
 	for _, path := range c.spec.Files {
 		c.view.show(path)
+		if isSystem(path) {
+			// If it is a link, it stays one inside.
+			if target, err := filepath.EvalSymlinks(path); err == nil {
+				c.view.show(target)
+			}
+		}
 	}
 	path := wardenPath
 	if program.Path != self {
@@ -115,7 +121,7 @@ func (c *Cell) Open(standard []int) (Launch, error) {
 	warden, err := c.showWarden(&launch)
 	launch.Args = slices.Concat(
 		[]string{c.bubblewrap, "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--hostname", "sandbox", "--as-pid-1", "--die-with-parent"},
-		c.privileges(), c.view.mounts(c.orders.program.Dir), warden, c.masks(),
+		c.privileges(), devices(c.orders.watch > 0), c.view.mounts(c.orders.program.Dir), warden, c.masks(),
 		[]string{"--remount-ro", "/proc", "--remount-ro", "/", "--chdir", "/", "--", wardenPath}, c.orders.encode())
 	return launch, err
 }
@@ -213,6 +219,8 @@ func (c *Cell) Started() (pid int, err error) {
 			return 0, explain(string(complaint))
 		case kind == reportBorn:
 			pid = sender
+			// Should the whole machine run short, the kernel is to kill bots first.
+			_ = set("/proc/"+strconv.Itoa(pid), "oom_score_adj", "1000")
 		case kind == reportStarted && value != 0:
 			return 0, &Refusal{unix.Errno(value)}
 		case kind == reportStarted && pid > 0:

@@ -85,6 +85,11 @@ func rulesFor(o *orders) (r rules) {
 	if o.watch > 0 {
 		// The memory that these hold belongs to no process, so the warden cannot count it.
 		r.deny(unix.ENOSYS, unix.SYS_MEMFD_CREATE, sysMemfdSecret, unix.SYS_SHMGET, unix.SYS_MSGGET, unix.SYS_SEMGET, unix.SYS_MQ_OPEN)
+		// Shared pages live on when they are unmapped. A file in Scratch serves as well.
+		const shared = unix.MAP_SHARED | unix.MAP_ANONYMOUS
+		r.denyIf(unix.SYS_MMAP, test{3, shared, shared, true})
+		// The warden counts each socket at the usual size of its buffer.
+		r = append(r, rule{unix.SYS_SETSOCKOPT, 0, []test{is(1, unix.SOL_SOCKET), is(2, unix.SO_SNDBUF)}})
 	}
 	return r
 }

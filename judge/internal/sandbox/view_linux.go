@@ -79,7 +79,7 @@ func (v *view) mounts(dir string) []string {
 			all.entries = append(all.entries, e)
 		}
 	}
-	args := slices.Concat([]string{"--proc", "/proc"}, devices(), []string{"--perms", "1777", "--size", strconv.Itoa(ScratchSize), "--tmpfs", Scratch})
+	args := []string{"--proc", "/proc", "--perms", "1777", "--size", strconv.Itoa(ScratchSize), "--tmpfs", Scratch}
 	// The folders that lead to a bot kept under Scratch are not for writing in.
 	var fences []string
 	fence := func(dir string) {
@@ -112,11 +112,14 @@ func (v *view) mounts(dir string) []string {
 }
 
 // devices makes a /dev without terminals, whose hang-up sends SIGCONT.
-func devices() []string {
+func devices(watched bool) []string {
 	args := []string{"--dir", "/dev", "--symlink", "/proc/self/fd", "/dev/fd", "--symlink", Scratch, "/dev/shm", "--symlink", "urandom", "/dev/random"}
-	for _, name := range []string{"/dev/null", "/dev/zero", "/dev/urandom"} {
-		args = append(args, "--dev-bind", name, name)
+	zero := "/dev/zero"
+	if watched {
+		// It reads the same, but cannot be mapped for memory that the warden would miss.
+		zero = "/dev/full"
 	}
+	args = append(args, "--dev-bind", "/dev/null", "/dev/null", "--dev-bind", zero, "/dev/zero", "--dev-bind", "/dev/urandom", "/dev/urandom")
 	for fd, name := range []string{"/dev/stdin", "/dev/stdout", "/dev/stderr"} {
 		args = append(args, "--symlink", "/proc/self/fd/"+strconv.Itoa(fd), name)
 	}

@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -18,17 +19,24 @@ const (
 	longestLook  = 100 * time.Millisecond
 )
 
-// inodeBytes is about what the kernel holds for each file in the scratch folder.
-const inodeBytes = 1 << 10
+// About what the kernel may hold for each file in Scratch, and for each socket.
+const (
+	inodeBytes  = 1 << 10
+	socketBytes = 256 << 10
+)
 
-// watchMemory ends the sandbox once the bot uses more than limit.
+// watchMemory ends the sandbox once the bot uses more than limit. It must see
+// that twice running, since a process that is starting another counts double.
 func watchMemory(limit int64) {
-	for used := int64(0); used <= limit; {
+	for used, over := int64(0), 0; over < 2; {
 		time.Sleep(min(max(time.Duration((limit-used)/bytesPerMS)*time.Millisecond, shortestLook), longestLook))
-		files := bytesInFiles(Scratch)
+		held := bytesInFiles(Scratch) + bytesInSockets()
 		// The quick count has pages that a fork shares once for each process.
-		if used = files + bytesInProcesses(false); used > limit {
-			used = files + bytesInProcesses(true)
+		if used = held + bytesInProcesses(false); used > limit {
+			used = held + bytesInProcesses(true)
+		}
+		if over++; used <= limit {
+			over = 0
 		}
 	}
 	report(reportMemory, 0)
@@ -43,6 +51,13 @@ func bytesInFiles(dir string) int64 {
 		return 0
 	}
 	return int64(fs.Blocks-fs.Bfree)*int64(fs.Bsize) + int64(fs.Files-fs.Ffree)*inodeBytes //nolint:unconvert // Its type varies.
+}
+
+func bytesInSockets() int64 {
+	var sockets int64
+	counts, _ := os.ReadFile("/proc/net/sockstat") // Without it, they go uncounted.
+	_, _ = fmt.Sscanf(string(counts), "sockets: used %d", &sockets)
+	return sockets * socketBytes
 }
 
 // bytesInProcesses counts the memory that no file on a disk backs.
@@ -67,7 +82,7 @@ func bytesInProcesses(exact bool) (total int64) {
 
 func bytesInTask(dir string, exact bool) (int64, bool) {
 	status, _ := os.ReadFile(dir + "/status") // A task that has gone uses nothing.
-	tables, alive := sumFields(string(status), "VmPTE")
+	tables, alive := sumFields(string(status), "VmPTE", "HugetlbPages")
 	if exact {
 		rollup, _ := os.ReadFile(dir + "/smaps_rollup") // A bot can make this unreadable.
 		if shares, ok := sumFields(string(rollup), "Pss_Anon", "Pss_Shmem", "SwapPss"); ok {
