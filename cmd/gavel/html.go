@@ -1,0 +1,129 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/judge/viewer"
+)
+
+func pageFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "html", Usage: "write the game as one web page, to the file `OUT`"},
+		boolFlag("open", "show the game in a browser"),
+	}
+}
+
+// wantsPage reports whether a command was asked for HTML.
+func wantsPage(c *cli.Context) bool { return c.IsSet("html") || c.Bool("open") }
+
+// pageOutput returns where --html says to write, or "" if it is left out.
+func pageOutput(c *cli.Context, others ...string) (string, error) {
+	for _, other := range others {
+		if c.IsSet(other) {
+			return "", usagef(c, "--html and --open do not go with --%s", other)
+		}
+	}
+	if c.IsSet("html") && c.String("html") == "" {
+		return "", usagef(c, "--html needs a name to write to")
+	}
+	return c.String("html"), nil
+}
+
+// writeReplayPage serves replay's --html and --open. r was read from path.
+func writeReplayPage(c *cli.Context, path string, r *replay.Replay) error {
+	out, err := pageOutput(c, "bot", "input")
+	if err != nil {
+		return err
+	}
+	fragment := ""
+	if c.IsSet("turn") {
+		fragment = fmt.Sprintf("turn=%d", c.Int("turn"))
+		_, err = judge.PositionAt(r, c.Int("turn"))
+	}
+	var page bytes.Buffer
+	if err == nil {
+		err = viewer.WriteReplay(&page, r, viewer.PageOptions{Redact: c.Bool("redact")})
+	}
+	if err != nil {
+		return badinput.Errorf("replay %s: %w", path, err)
+	}
+	if out != "" {
+		err = writeNew(out, page.Bytes())
+	} else {
+		out, err = newOutput("game", ".html", func(path string) error {
+			if _, err := os.Lstat(path); err == nil {
+				return fs.ErrExist
+			}
+			return writeNew(path, page.Bytes())
+		})
+	}
+	if err != nil {
+		return err
+	}
+	return announcePage(c, out, fragment)
+}
+
+// announcePage prints where a page is, and opens it if --open says so.
+func announcePage(c *cli.Context, path, fragment string) error {
+	if info, err := os.Lstat(path); err != nil || !info.Mode().IsRegular() {
+		return nil // It went to a pipe or a device, such as /dev/stdout.
+	}
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return err
+	}
+	address := (&url.URL{Scheme: "file", Path: absolute, Fragment: fragment}).String()
+	printf("%s\n", address)
+	if c.Bool("open") {
+		if err := openBrowser(address); err != nil {
+			notice("%v: open the page yourself", err)
+		}
+	}
+	return nil
+}
+
+// openBrowser shows an address in $BROWSER, or else in the desktop's browser.
+// That may become a long-lived process, so it gets a session of its own, out of
+// reach of Ctrl-C and of gavel's output, and is waited for only briefly.
+func openBrowser(address string) error {
+	openers := []string{"wslview", "xdg-open", "x-www-browser"}
+	if runtime.GOOS == "darwin" {
+		openers = []string{"open"}
+	}
+	if chosen := os.Getenv("BROWSER"); chosen != "" {
+		openers = filepath.SplitList(chosen)
+	}
+	for _, opener := range openers {
+		cmd := exec.Command(opener, address)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		if cmd.Start() != nil {
+			continue
+		}
+		exited := make(chan error, 1)
+		go func() { exited <- cmd.Wait() }()
+		select {
+		case err := <-exited:
+			if err != nil {
+				return fmt.Errorf("%s could not open a browser (%w)", opener, err)
+			}
+		case <-time.After(time.Second):
+		}
+		return nil
+	}
+	return fmt.Errorf("found no browser to start (tried %s; set BROWSER to name one)", strings.Join(openers, ", "))
+}
