@@ -131,6 +131,9 @@ func botsOver(c *cli.Context, base judge.Options, args []string) ([]bot.Bot, jud
 		return nil, judge.Settings{}, badinput.Mark(err)
 	}
 	settings, err := settingsFor(o, bots)
+	for i := 0; i < len(bots) && err == nil; i++ {
+		err = judge.Prepare(c.Context, &bots[i], settings.Limits)
+	}
 	return bots, settings, err
 }
 

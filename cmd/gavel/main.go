@@ -84,7 +84,8 @@ func newApp() *cli.App {
 		Usage: "a judge for contests between game-playing programs",
 		Description: "Try: gavel contest random greedy gain\n\n" +
 			"A BOT is [name=]spec. A spec is a bundled bot (see gavel bot), a file, a folder,\n" +
-			`or a quoted command such as "python3 bot.py --depth 3".`,
+			`or a quoted command such as "python3 bot.py --depth 3". course:Player.java is a` + "\n" +
+			"class for the Voronoi course, and icfp:PATH a Lambda Punter entry from 2017.",
 		Version: version.String(),
 		Writer:  stdout,
 		// A generator's spec holds commas.

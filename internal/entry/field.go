@@ -22,7 +22,7 @@ var (
 
 // Field returns the entrants in dir, in order of file name, and an error for
 // each that cannot play. An entrant is a submission, a program, a folder bot,
-// or a folder with one program in it.
+// a course class, or a folder with one program in it.
 func Field(dir, game string) (bots []bot.Bot, broken []error, err error) {
 	paths, err := candidates(dir)
 	if err != nil {
@@ -47,7 +47,7 @@ func candidates(dir string) ([]string, error) {
 		name, path := strings.ToLower(e.Name()), filepath.Join(dir, e.Name())
 		paper := slices.Contains(paperNames, name) || !e.IsDir() && slices.Contains(paperExtensions, filepath.Ext(name))
 		results := exists(filepath.Join(path, "contest.json"))
-		if exists(filepath.Join(path, recordFile)) || name[0] != '.' && !paper && !results {
+		if exists(filepath.Join(path, recordFile)) || name[0] != '.' && !paper && !results && !bot.IsHelper(path) {
 			paths = append(paths, path)
 		}
 	}
@@ -56,7 +56,7 @@ func candidates(dir string) ([]string, error) {
 
 func entrantAt(path, game string) (bot.Bot, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return bot.FromPath(path)
+		return bot.Open(path, "", game)
 	}
 	record, err := readRecord(path)
 	if err == nil {
@@ -65,15 +65,18 @@ func entrantAt(path, game string) (bot.Bot, error) {
 		return bot.Bot{}, err
 	}
 	if _, err := bot.Starter(path); err == nil {
-		return bot.FromPath(path)
+		return bot.Open(path, "", game)
 	}
-	b, err := onlyProgram(path)
+	if b, err := bot.Open(path, bot.Course, game); err == nil {
+		return b, nil
+	}
+	b, err := onlyProgram(path, game)
 	b.Name = text.Clip(text.Line(filepath.Base(path)), bot.MaxName)
 	return b, err
 }
 
 // onlyProgram returns the one program in an entrant's folder.
-func onlyProgram(dir string) (bot.Bot, error) {
+func onlyProgram(dir, game string) (bot.Bot, error) {
 	paths, err := candidates(dir)
 	if err != nil {
 		return bot.Bot{}, text.Cause(err)
@@ -81,7 +84,7 @@ func onlyProgram(dir string) (bot.Bot, error) {
 	var programs []bot.Bot
 	var names, refusals []string
 	for _, path := range paths {
-		if b, err := bot.FromPath(path); err != nil {
+		if b, err := bot.Open(path, "", game); err != nil {
 			refusals = append(refusals, fmt.Sprintf("%s: %v", text.Shell(filepath.Base(path)), err))
 		} else {
 			programs, names = append(programs, b), append(names, text.Shell(filepath.Base(path)))
