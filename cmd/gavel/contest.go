@@ -1,11 +1,11 @@
 package main
 
 import (
-	"os"
+	"cmp"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
 )
 
@@ -13,48 +13,67 @@ func init() { commands = append(commands, contestCommand) }
 
 func contestCommand() *cli.Command {
 	return &cli.Command{
-		Name: "contest", ArgsUsage: "BOT BOT…",
-		Usage: "play a round robin",
-		Flags: gameFlags(
-			&cli.StringFlag{Name: "out", Usage: "keep the contest in `DIR`", DefaultText: "a new folder in " + outDir},
-			&cli.IntFlag{Name: "games", Value: 20, Usage: "`N` games at each table"},
-			jobsFlag(), jsonFlag(),
-		),
-		Action: runContest,
+		Name: "contest", ArgsUsage: "BOT BOT… | DIR | FILE.toml",
+		Usage: "play a round robin between bots, or between the entries in a folder",
+		Flags: slices.Concat(contestFlags(), runFlags()),
+		Action: func(c *cli.Context) error {
+			return createOrResume(c, "contest", readContest)
+		},
 	}
 }
 
-func runContest(c *cli.Context) (err error) {
-	if err := needArgs(c, 2, -1); err != nil {
-		return err
+// contestFlags are those that say what a new contest is.
+func contestFlags() []cli.Flag {
+	return slices.Concat(planFlags(), gameFlags(
+		boolFlag("gauntlet", "play only the first entrant against each other one"),
+		boolFlag("skip-broken", "leave out the entries that cannot play"),
+		compressFlag(),
+	))
+}
+
+// planFlags say who plays whom, how often and for what.
+func planFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "`N` games at each table; in a swiss, for each entrant"},
+		playersFlag(),
+		&cli.StringFlag{Name: "format", Value: string(contest.RoundRobin), Usage: "the `FORMAT`: round-robin, or swiss for a large field"},
+		&cli.IntFlag{Name: "tables", DefaultText: "chosen", Usage: "with 3 or more seats, about `N` tables a round"},
+		&cli.StringFlag{Name: "points", Value: contest.PointsStandard, Usage: "the `RULE` for points: standard, or icfp as in 2017"},
 	}
-	var spec contest.Spec
-	if spec.Entrants, spec.Settings, err = botsAndSettings(c, c.Args().Slice()); err != nil {
-		return err
+}
+
+func playersFlag() cli.Flag {
+	return &cli.IntFlag{Name: "players", Value: 2, Usage: "`N` seats in a game"}
+}
+
+func compressFlag() cli.Flag { return boolFlag("compress", "write the replays as .jsonl.gz") }
+
+// readPlan reads planFlags.
+func readPlan(c *cli.Context, spec *contest.Spec) error {
+	spec.Kind, spec.Points = contest.Kind(c.String("format")), c.String("points")
+	if spec.Kind == contest.Match {
+		return usagef(c, "--format takes round-robin or swiss; a match is played by gavel match")
 	}
-	if spec.Seed, err = readSeed(c); err != nil {
-		return err
+	return cmp.Or(readCount(c, "games", &spec.Games), readCount(c, "players", &spec.Players), readCount(c, "tables", &spec.Tables))
+}
+
+func readContest(c *cli.Context) (spec contest.Spec, err error) {
+	if err := needArgs(c, 1, -1); err != nil {
+		return spec, err
 	}
-	if err := readCount(c, "games", &spec.Games); err != nil {
-		return err
-	}
-	jobs, err := readJobs(c)
+	field, err := readField(c)
 	if err != nil {
-		return err
+		return spec, err
 	}
-	dir := c.String("out")
-	if dir == "" {
-		if dir, err = newOutput("contest", "", func(path string) error { return os.Mkdir(path, 0o755) }); err != nil {
-			return err
+	if err := readPlan(c, &spec); err != nil {
+		return spec, err
+	}
+	if c.Bool("gauntlet") {
+		if spec.Kind == contest.Swiss {
+			return spec, usagef(c, "--gauntlet and --format swiss do not go together")
 		}
+		spec.Kind = contest.Gauntlet
 	}
-	folder, err := contest.Create(dir, spec)
-	if err != nil {
-		return err
-	}
-	progressf("Playing %s, seed %d, into %s", text.Count(folder.Planned(), "game"), spec.Seed, dir)
-	if err := folder.Run(c.Context, contest.Options{Jobs: jobs}); err != nil {
-		return err
-	}
-	return printStandings(c, folder)
+	spec.Entrants, spec.Settings, err = field.load(c)
+	return spec, err
 }

@@ -1,7 +1,10 @@
 package main
 
 import (
+	"cmp"
+	"encoding/csv"
 	"fmt"
+	"strconv"
 
 	"github.com/urfave/cli/v2"
 
@@ -14,19 +17,33 @@ func init() { commands = append(commands, standingsCommand) }
 func standingsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "standings", ArgsUsage: "DIR",
-		Usage: "show a contest's table, from its replays",
-		Flags: []cli.Flag{jsonFlag()},
-		Action: func(c *cli.Context) error {
-			if err := needArgs(c, 1, 1); err != nil {
-				return err
-			}
-			folder, err := contest.Open(c.Args().First())
-			if err != nil {
-				return err
-			}
-			return printStandings(c, folder)
+		Usage: "show a contest's table, or a match's report, from its replays",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "entrant", Usage: "show why the entrant called `NAME` faulted, and what it lost"},
+			boolFlag("verify", "check every replay against the rules and the plan"),
+			boolFlag("csv", "print the table as CSV"),
+			jsonFlag(),
 		},
+		Action: showStandings,
 	}
+}
+
+func showStandings(c *cli.Context) error {
+	if err := cmp.Or(needArgs(c, 1, 1), atMostOne(c, "entrant", "verify", "csv"), atMostOne(c, "csv", "json")); err != nil {
+		return err
+	}
+	folder, err := contest.Open(c.Args().First())
+	switch {
+	case err != nil:
+		return err
+	case c.Bool("verify"):
+		return printAudit(c, folder)
+	case c.IsSet("entrant"):
+		return printReview(c, folder)
+	case folder.Spec.Kind == contest.Match && !c.Bool("csv") && !c.Bool("json"):
+		return printMatch(c, folder)
+	}
+	return printStandings(c, folder)
 }
 
 func printStandings(c *cli.Context, folder *contest.Folder) error {
@@ -34,16 +51,82 @@ func printStandings(c *cli.Context, folder *contest.Folder) error {
 	if err != nil {
 		return err
 	}
-	if c.Bool("json") {
-		return printJSON(s)
+	if s.Torn > 0 {
+		notice("left out %s that cannot be read to the end; gavel standings %s --verify names them", text.Count(s.Torn, "replay"), text.Shell(folder.Dir))
 	}
-	rows := [][]string{{"Rank", "Entrant", "Games", "Won", "Drawn", "Lost", "Points", "Score", "Faults"}}
+	switch {
+	case c.Bool("json"):
+		if s.Games < s.Planned {
+			progressf("%s", unfinished(folder, s))
+		}
+		return printJSON(s)
+	case c.Bool("csv"):
+		return printCSV(s)
+	}
+	printf("%s", standingsTable(s))
+	if s.Games > 0 {
+		printf("\n%s", crossTable(s, pageWidth()))
+	}
+	printNotes(folder, s)
+	return nil
+}
+
+func printNotes(folder *contest.Folder, s *contest.Standings) {
+	if folder.Spec.Kind == contest.Gauntlet {
+		printf("\nA gauntlet is ranked by points a game, as its first entrant plays the most.\n")
+	}
+	if s.Games < s.Planned {
+		printf("\n%s\n", unfinished(folder, s))
+	}
+	var faulty []string
+	for _, r := range s.Rows {
+		if r.Faults > 0 {
+			faulty = append(faulty, r.Name)
+		}
+	}
+	printFaultHint(folder, faulty)
+}
+
+func unfinished(folder *contest.Folder, s *contest.Standings) string {
+	state := fmt.Sprintf("%d of %s", s.Rounds, text.Count(s.Planned/folder.RoundSize(), "round"))
+	switch {
+	case s.Games == 0:
+		state = "there is nothing to rank yet"
+	case s.Games != s.Rounds*folder.RoundSize():
+		state = "a round is part played, so Elo is a fairer guide than points"
+	}
+	return fmt.Sprintf("Played %s of %s: %s.\nGo on with: %s", text.Number(s.Games), text.Count(s.Planned, "game"), state, resumeCommand(folder))
+}
+
+func printFaultHint(folder *contest.Folder, faulty []string) {
+	const mostNamed = 5
+	if len(faulty) == 0 {
+		return
+	}
+	names := faulty
+	if len(faulty) > mostNamed {
+		names = append(faulty[:mostNamed-1:mostNamed-1], text.Count(len(faulty)-mostNamed+1, "other"))
+	}
+	flag := "--entrant " + text.Shell(faulty[0])
+	if faulty[0][0] == '-' {
+		flag = "--entrant=" + text.Shell(faulty[0])
+	}
+	printf("\n%s had faults. To see why: gavel standings %s %s\n", text.Line(text.List(names, "and")), text.Shell(folder.Dir), flag)
+}
+
+func printCSV(s *contest.Standings) error {
+	rows := [][]string{{"rank", "name", "games", "wins", "draws", "losses", "points", "score", "faults", "elo", "elo_low", "elo_high"}}
+	number := func(x *float64) string {
+		if x == nil {
+			return ""
+		}
+		return strconv.FormatFloat(*x, 'f', -1, 64)
+	}
 	for _, r := range s.Rows {
 		rows = append(rows, []string{
-			text.Number(r.Rank), r.Name, text.Number(r.Games), text.Number(r.Wins), text.Number(r.Draws),
-			text.Number(r.Losses), fmt.Sprint(r.Points), text.Number(r.Score), text.Number(r.Faults),
+			strconv.Itoa(r.Rank), text.Cell(r.Name), strconv.Itoa(r.Games), strconv.Itoa(r.Wins), strconv.Itoa(r.Draws), strconv.Itoa(r.Losses),
+			number(&r.Points), strconv.FormatInt(r.Score, 10), strconv.Itoa(r.Faults), number(r.Elo), number(r.EloLow), number(r.EloHigh),
 		})
 	}
-	printf("%s", text.Table("rl", rows))
-	return nil
+	return csv.NewWriter(stdout).WriteAll(rows)
 }

@@ -1,126 +1,248 @@
 // Package contest plans and runs many games between entrants, keeps them in a
-// folder, and derives the standings from their replays.
+// folder, and derives standings and match reports from their replays. The
+// folder is the only state: a run may be killed at any moment, and resumed.
 package contest
 
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
 
 	json "github.com/goccy/go-json"
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
-	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/maps"
 )
-
-// Format is the version of the contest folders that this package writes.
-const Format = 1
 
 const (
 	specFile      = "contest.json"
 	standingsFile = "standings.json"
+	lockFile      = ".lock"
 	gamesDir      = "games"
 	mapsDir       = "maps"
+	botsDir       = "bots"
+
+	maxSpecBytes = 16 << 20
 )
 
-// A Spec is all that a contest's plan follows from. It is contest.json.
-type Spec struct {
-	Format   int            `json:"format"`
-	Seed     int64          `json:"seed"`
-	Settings judge.Settings `json:"settings"`
-	// Games is how many each table plays. Zero means the default.
-	Games    int       `json:"games"`
-	Entrants []bot.Bot `json:"entrants"`
-}
-
-// A Folder is a contest on disk.
+// A Folder is a contest on disk. Its methods are safe for concurrent use, and
+// its fields must not be changed.
 type Folder struct {
 	Dir  string
 	Spec Spec
 
-	dealer *judge.Dealer
+	plan *plan
+	// dealer is made when it is first needed: standings draw no map.
+	dealer func() (*judge.Dealer, error)
+	deals  dealCache
+	// live holds the results so far while Run runs.
+	live atomic.Pointer[tally]
 }
 
-// Create starts a contest in dir, which must be new or empty.
+func newFolder(dir string, spec Spec) (_ *Folder, err error) {
+	if err := spec.complete(); err != nil {
+		return nil, err
+	}
+	f := &Folder{Dir: dir, Spec: spec}
+	f.dealer = sync.OnceValues(func() (*judge.Dealer, error) { return judge.NewDealer(f.Spec.Settings, f.Spec.Players) })
+	f.plan, err = newPlan(&f.Spec)
+	return f, err
+}
+
+// Create starts a contest in dir, which must be new or empty. It copies the
+// fixed maps, and the bots that are binaries, jars or folders, into dir.
 func Create(dir string, spec Spec) (*Folder, error) {
-	spec.Format = Format
-	spec.Games = gamesFor(&spec)
+	spec.Format, spec.Entrants = Format, slices.Clone(spec.Entrants)
 	f, err := newFolder(dir, spec)
+	if err == nil {
+		_, err = f.dealer()
+	}
+	if err == nil {
+		err = f.checkUnused()
+	}
 	if err != nil {
 		return nil, badinput.Mark(err)
 	}
-	if used, _ := os.ReadDir(dir); len(used) > 0 {
-		return nil, badinput.Errorf("%s is not empty: choose a new folder", dir)
+	if err := os.MkdirAll(dir, 0o755); err != nil {
+		return nil, fmt.Errorf("cannot make the folder %s: %w", dir, text.Cause(err))
 	}
-	if err := errors.Join(os.MkdirAll(filepath.Join(dir, gamesDir), 0o755), f.storeMaps()); err != nil {
-		return nil, err
-	}
-	data, err := json.MarshalIndent(&spec, "", "  ")
+	unlock, err := f.lock()
 	if err != nil {
 		return nil, err
 	}
-	return f, atomicfile.Write(filepath.Join(dir, specFile), append(data, '\n'), 0o644)
+	defer unlock()
+	// Another process may have held the lock first.
+	if err := f.checkUnused(); err != nil {
+		return nil, badinput.Mark(err)
+	}
+	f.clear()
+	if err := f.store(); err != nil {
+		f.clear()
+		_ = os.Remove(f.path(lockFile))
+		return nil, err
+	}
+	return f, nil
 }
 
-// Open opens the contest in dir.
-func Open(dir string) (*Folder, error) {
-	path := filepath.Join(dir, specFile)
-	var spec Spec
-	data, err := text.ReadFile(path, 64<<20)
-	if err == nil {
-		err = json.Unmarshal(data, &spec)
-	}
-	if err == nil {
-		err = loadMaps(dir, &spec.Settings)
-	}
-	if err != nil {
-		return nil, badinput.Errorf("%s: %w", path, err)
-	}
-	f, err := newFolder(dir, spec)
-	return f, badinput.Mark(err)
+func (f *Folder) path(elements ...string) string {
+	return filepath.Join(f.Dir, filepath.Join(elements...))
 }
 
-func newFolder(dir string, spec Spec) (*Folder, error) {
-	if len(spec.Entrants) < seats {
-		return nil, fmt.Errorf("a contest needs at least %d entrants", seats)
+// checkUnused accepts an empty folder, or what a Create that was killed left.
+func (f *Folder) checkUnused() error {
+	entries, err := os.ReadDir(f.Dir)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil
+	case err != nil:
+		return fmt.Errorf("%s cannot hold a contest: %w", f.Dir, text.Cause(err))
+	case exists(f.path(specFile)):
+		return fmt.Errorf("%s holds a contest already: go on with it with --resume %s, or choose a new folder", f.Dir, text.Shell(f.Dir))
 	}
-	dealer, err := judge.NewDealer(spec.Settings, seats)
-	return &Folder{Dir: dir, Spec: spec, dealer: dealer}, err
-}
-
-// ReplayPath returns where a finished game's replay is.
-func (f *Folder) ReplayPath(index int) string {
-	return filepath.Join(f.Dir, gamesDir, strconv.Itoa(index)+".jsonl")
-}
-
-func (f *Folder) storeMaps() error {
-	for _, source := range f.Spec.Settings.Maps {
-		if source.Map == nil {
-			continue
-		}
-		if err := os.MkdirAll(filepath.Join(f.Dir, mapsDir), 0o755); err != nil {
-			return err
-		}
-		if err := atomicfile.Write(filepath.Join(f.Dir, mapsDir, source.SHA256+".json"), slices.Concat(source.Map.JSON(), []byte("\n")), 0o644); err != nil {
-			return err
+	games, _ := os.ReadDir(f.path(gamesDir))
+	for _, e := range entries {
+		ours := slices.Contains([]string{lockFile, gamesDir, mapsDir, botsDir}, e.Name()) || strings.HasPrefix(e.Name(), ".gavel-")
+		if !ours || len(games) > 0 || !exists(f.path(lockFile)) {
+			return fmt.Errorf("%s is not empty, and holds no contest to --resume: choose a new folder", f.Dir)
 		}
 	}
 	return nil
 }
 
-func loadMaps(dir string, s *judge.Settings) error {
-	g, err := registry.Find(s.Game)
-	for i := 0; i < len(s.Maps) && err == nil; i++ {
-		if source := &s.Maps[i]; source.Generator == "" {
-			source.Map, err = g.Maps().ReadFile(filepath.Join(dir, mapsDir, source.SHA256+".json"))
+// clear removes what store wrote. What it cannot remove, store trips over.
+func (f *Folder) clear() {
+	for _, dir := range []string{gamesDir, mapsDir, botsDir} {
+		_ = os.RemoveAll(f.path(dir))
+	}
+}
+
+// store writes contest.json last, so that a folder that has one is whole.
+func (f *Folder) store() (err error) {
+	if err := os.Mkdir(f.path(gamesDir), 0o755); err != nil {
+		return err
+	}
+	stored := f.Spec
+	if stored.Entrants, err = f.storeBots(); err != nil {
+		return err
+	}
+	for _, source := range f.Spec.Settings.Maps {
+		if source.Map == nil {
+			continue
+		}
+		if err := os.MkdirAll(f.path(mapsDir), 0o755); err != nil {
+			return err
+		}
+		if err := atomicfile.Write(f.path(mapsDir, source.SHA256+".json"), slices.Concat(source.Map.JSON(), []byte("\n")), 0o644); err != nil {
+			return err
 		}
 	}
-	return err
+	return writeJSON(f.path(specFile), &stored)
+}
+
+func writeJSON[T any](path string, v *T) error {
+	data, err := json.MarshalIndentWithOption(v, "", "  ", json.DisableHTMLEscape())
+	if err != nil {
+		return err
+	}
+	return atomicfile.Write(path, append(data, '\n'), 0o644)
+}
+
+// readJSON reads one of the folder's own files. Its errors do not name it.
+func readJSON[T any](path string, into *T) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return errors.New("it is not an ordinary file")
+	}
+	data, err := text.ReadFile(path, maxSpecBytes)
+	if err != nil {
+		return err
+	}
+	root, err := strictjson.Parse(data)
+	if err != nil {
+		return err
+	}
+	if format, ok := root.Get("format").Int(); !ok || format < 1 {
+		return errors.New(`it has no valid "format"`)
+	} else if format > Format {
+		return fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", format, Format)
+	}
+	if err := json.Unmarshal(root, into); err != nil {
+		return fmt.Errorf("a field has the wrong type: %w", err)
+	}
+	return nil
+}
+
+// Open opens the contest in dir. It needs none of the bots, and runs nothing.
+func Open(dir string) (*Folder, error) {
+	path := filepath.Join(dir, specFile)
+	var spec Spec
+	err := readJSON(path, &spec)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, badinput.Errorf("%s holds no contest: there is no %s", dir, path)
+	}
+	var f *Folder
+	if err == nil {
+		f, err = newFolder(dir, spec)
+	}
+	if err == nil {
+		err = errors.Join(f.loadSettings(), f.locateBots())
+	}
+	if err != nil {
+		return nil, badinput.Errorf("%s: %w", path, err)
+	}
+	return f, nil
+}
+
+func (f *Folder) loadSettings() error {
+	s := &f.Spec.Settings
+	g, err := registry.Find(s.Game)
+	if err != nil {
+		return err
+	}
+	for i := range s.Variants {
+		// They go on the wire, where a message is one line.
+		if s.Variants[i].Rules, err = compact(s.Variants[i].Rules); err != nil {
+			return fmt.Errorf("variant %d has no valid rules", i+1)
+		}
+	}
+	loaded := map[string]maps.Map{}
+	for i := range s.Maps {
+		source := &s.Maps[i]
+		if source.Generator == "" && loaded[source.SHA256] == nil {
+			if loaded[source.SHA256], err = f.loadMap(g.Maps(), source); err != nil {
+				return err
+			}
+		}
+		if source.Generator == "" {
+			source.Map = loaded[source.SHA256]
+		}
+	}
+	return nil
+}
+
+func (f *Folder) loadMap(kind *maps.Kind, source *maps.Source) (maps.Map, error) {
+	if len(source.SHA256) != 64 || strings.Trim(source.SHA256, "0123456789abcdef") != "" {
+		return nil, fmt.Errorf("map %s has neither a generator nor a valid sha256", source.Name)
+	}
+	path := f.path(mapsDir, source.SHA256+".json")
+	m, err := kind.ReadFile(path)
+	if err == nil && maps.Hash(m) != source.SHA256 {
+		return nil, fmt.Errorf("map %s has been altered: its content does not have the hash in its name", path)
+	}
+	return m, err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
 }

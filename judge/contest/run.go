@@ -1,98 +1,311 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
-	"path/filepath"
-	"sync"
-	"sync/atomic"
+	"slices"
+	"time"
 
-	json "github.com/goccy/go-json"
-	"github.com/sourcegraph/conc/pool"
+	"github.com/sourcegraph/conc"
 
-	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// A Player plays games, one at a time, and writes each replay to out. A
-// *judge.Judge is one.
-type Player interface {
-	Play(ctx context.Context, g *judge.Game, out io.Writer) (*replay.Result, error)
-}
-
 // Progress is how far a run has come.
-type Progress struct{ Done, Planned int }
-
-// Options say how a contest is run. They never change its result.
-type Options struct {
-	// Jobs is how many games this machine plays at once.
-	Jobs int
-	// Remote players each play one more game at a time.
-	Remote []Player
-	// Progress, if set, is called after each game, by one goroutine at a time.
-	Progress func(Progress)
+type Progress struct {
+	Done, Planned int
+	// Last is the game that has just finished. It is nil in a run's first
+	// report, which counts the games that were there before.
+	Last *Outcome
+	// Test is set in a match that has a sequential test.
+	Test *Test
 }
 
-// Run plays the games that are not in the folder yet, and writes the standings.
+// Options say how a contest is run. They never change a game's result.
+type Options struct {
+	// Jobs is how many games this machine plays at once. It may be 0 only
+	// with a Remote.
+	Jobs   int
+	Remote Remote
+	// Time, if set, ends the run after the last whole round that fits in it,
+	// going by the pace so far. If not even one fits, that one is cut short.
+	Time time.Duration
+	// Acquire, if set, is called before each game on this machine, and release
+	// after it, so that several runs can share the cores.
+	Acquire func(context.Context) (release func(), err error)
+	// Progress and Notice, if set, are called by the goroutine that called Run.
+	// No game starts while they run. A notice is a sentence for the user.
+	Progress func(Progress)
+	Notice   func(string)
+}
+
+// Run plays the games that the folder lacks, and writes standings.json. When
+// ctx ends it drops the games in progress, and keeps the finished ones.
 func (f *Folder) Run(ctx context.Context, o Options) error {
-	players := o.Remote
-	for range o.Jobs {
-		j := &judge.Judge{}
-		defer j.Close()
-		players = append(players, j)
+	if o.Jobs < 0 || o.Jobs == 0 && o.Remote == nil {
+		return badinput.Errorf("--jobs must be at least 1, not %d", o.Jobs)
 	}
-	var next atomic.Int64
-	var mu sync.Mutex
-	progress := Progress{Planned: f.Planned()}
-	jobs := pool.New().WithContext(ctx).WithCancelOnError().WithFirstError()
-	for _, player := range players {
-		jobs.Go(func(ctx context.Context) error {
-			for index := int(next.Add(1)) - 1; index < f.Planned(); index = int(next.Add(1)) - 1 {
-				if err := f.play(ctx, player, f.Fixture(index)); err != nil {
-					return err
-				}
-				mu.Lock()
-				if progress.Done++; o.Progress != nil {
-					o.Progress(progress)
-				}
-				mu.Unlock()
+	if o.Notice == nil {
+		o.Notice = func(string) {}
+	}
+	unlock, err := f.lock()
+	if err != nil {
+		return err
+	}
+	defer unlock()
+	r := &run{Folder: f, Options: o, ended: make(chan ending)}
+	if err := r.recover(ctx); err != nil {
+		return err
+	}
+	f.live.Store(r.tally)
+	defer f.live.Store(nil)
+	r.report(nil)
+	if !r.over() {
+		if err := r.playAll(ctx); err != nil {
+			return err
+		}
+	}
+	return r.finish()
+}
+
+// A run is one call of Run. Its own goroutine hands out the games and counts
+// the results, so that none of its state is shared.
+type run struct {
+	*Folder
+	Options
+	schedule
+
+	tally   *tally
+	found   *listing
+	watches []botWatch
+	queue   Queue
+
+	jobs []*job
+	// busy counts all the games under way; away, those that the queue has.
+	busy, away int
+	ended      chan ending
+	unplayable []ending
+}
+
+// A job plays one game at a time on this machine.
+type job struct {
+	next chan int
+	busy bool
+	// share holds games that it should play next, as it has their bots running.
+	share []int
+}
+
+// An ending is how an attempt at a game came out.
+type ending struct {
+	Outcome
+	// job is nil for a remote game.
+	job *job
+	err error
+}
+
+func (r *run) over() bool { return r.tally.games == r.Planned() || r.tally.decided() }
+
+func (r *run) report(last *Outcome) {
+	if r.Progress == nil {
+		return
+	}
+	p := Progress{Done: r.tally.games, Planned: r.Planned(), Last: last}
+	if r.tally.pairs != nil {
+		p.Test = new(r.tally.pairs.test)
+	}
+	r.Progress(p)
+}
+
+func (r *run) playAll(parent context.Context) (err error) {
+	if r.watches, err = r.watchBots(r.Notice); err != nil {
+		return err
+	}
+	if _, err := r.dealer(); err != nil {
+		return badinput.Mark(err)
+	}
+	if r.Spec.Settings.Limits.Sandbox && r.Jobs > 0 {
+		if err := judge.CheckSandbox(); err != nil {
+			return badinput.Mark(err)
+		}
+	}
+	if err := os.Remove(r.path(standingsFile)); err != nil && !os.IsNotExist(err) {
+		return err
+	}
+	if r.Remote != nil {
+		if r.queue, err = r.Remote.Open(parent, r.Folder, r.Jobs); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, r.queue.Close()) }()
+	}
+	ctx, cancel := context.WithCancel(parent)
+	var players conc.WaitGroup
+	for range min(r.Jobs, r.Planned()-r.tally.games) {
+		j := &job{next: make(chan int, 1)}
+		r.jobs = append(r.jobs, j)
+		players.Go(func() { r.work(ctx, j) })
+	}
+	defer func() {
+		cancel()
+		for ; r.busy > 0; r.busy-- {
+			<-r.ended
+		}
+		for _, j := range r.jobs {
+			close(j.next)
+		}
+		players.Wait()
+	}()
+	return r.loop(ctx, &players)
+}
+
+func (r *run) loop(ctx context.Context, players *conc.WaitGroup) error {
+	r.start()
+	var timeUp <-chan time.Time
+	if r.Time > 0 {
+		timeUp = time.After(r.Time)
+	}
+	for !r.over() {
+		for _, j := range r.jobs {
+			if !j.busy {
+				r.feed(j)
 			}
-			return nil
+		}
+		roomChanged := r.feedQueue(ctx, players)
+		if r.failure != nil || r.busy == 0 && !r.hasMore() {
+			return r.failure
+		}
+		select {
+		case e := <-r.ended:
+			if err := r.settle(e); err != nil {
+				return err
+			}
+		case <-roomChanged:
+		case <-timeUp:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
+func (r *run) feed(j *job) {
+	if index, ok := r.takeLocal(j); ok {
+		j.busy = true
+		r.busy++
+		j.next <- index
+	}
+}
+
+func (r *run) work(ctx context.Context, j *job) {
+	var local judge.Judge
+	defer local.Close()
+	for index := range j.next {
+		r.attempt(j, index, func(_ Fixture, g *judge.Game, out io.Writer) (*replay.Result, error) {
+			if r.Acquire != nil {
+				release, err := r.Acquire(ctx)
+				if err != nil {
+					return nil, err
+				}
+				defer release()
+			}
+			return local.Play(ctx, g, out)
 		})
 	}
-	if err := jobs.Wait(); err != nil {
-		return err
-	}
-	standings, err := f.Standings()
-	if err != nil {
-		return err
-	}
-	data, err := json.Marshal(standings)
-	if err != nil {
-		return err
-	}
-	return atomicfile.Write(filepath.Join(f.Dir, standingsFile), append(data, '\n'), 0o644)
 }
 
-func (f *Folder) play(ctx context.Context, player Player, fx Fixture) error {
-	path := f.ReplayPath(fx.Index)
-	if _, err := os.Stat(path); err == nil {
+func (r *run) feedQueue(ctx context.Context, players *conc.WaitGroup) <-chan struct{} {
+	if r.queue == nil {
 		return nil
 	}
-	g, err := f.Game(fx)
-	if err != nil {
-		return err
+	room, changed := r.queue.Room()
+	for r.away < room {
+		index, ok := r.takeRemote()
+		if !ok {
+			break
+		}
+		r.away++
+		r.busy++
+		players.Go(func() {
+			r.attempt(nil, index, func(fx Fixture, g *judge.Game, out io.Writer) (*replay.Result, error) {
+				return r.queue.Play(ctx, fx, g, out)
+			})
+		})
 	}
-	out, err := os.Create(path + ".part")
-	if err != nil {
-		return err
+	return changed
+}
+
+// attempt plays a game, and reports its ending even if it panics: the run would
+// otherwise wait for ever, and never get to show the panic.
+func (r *run) attempt(j *job, index int, play playFunc) {
+	e := ending{Outcome: Outcome{Fixture: r.Fixture(index)}, job: j, err: errors.New("the judge panicked")}
+	defer func() { r.ended <- e }()
+	e.Result, e.err = r.playToFile(e.Fixture, play)
+}
+
+func (r *run) settle(e ending) error {
+	r.busy--
+	if e.job != nil {
+		e.job.busy = false
+	} else {
+		r.away--
 	}
-	_, err = player.Play(ctx, g, out)
-	if err = errors.Join(err, out.Close()); err != nil {
-		return errors.Join(err, os.Remove(out.Name()))
+	switch {
+	case e.err == nil:
+		r.played++
+		r.tally.add(e.Outcome)
+		r.report(&e.Outcome)
+		r.warnOfLongRound()
+	case errors.Is(e.err, ErrReturned):
+		r.returned = append(r.returned, e.Index)
+	case errors.Is(e.err, ErrUnplayable) && len(r.jobs) > 0:
+		r.localOnly = append(r.localOnly, e.Index)
+	case errors.Is(e.err, ErrUnplayable):
+		r.unplayable = append(r.unplayable, e)
+	default:
+		return e.err
 	}
-	return os.Rename(out.Name(), path)
+	return nil
+}
+
+// finish drops what was played past a test's decision, which depends on the
+// jobs and counts for nothing, and writes the standings.
+func (r *run) finish() (err error) {
+	if r.tally.decided() {
+		for index := r.tally.pairs.games(); index < max(r.next, r.found.end); index++ {
+			if err := os.Remove(r.ReplayPath(index)); err != nil && !os.IsNotExist(err) {
+				return err
+			}
+		}
+		if r.tally, err = r.Folder.tally(nil); err != nil {
+			return err
+		}
+		r.unplayable = nil
+	}
+	written := record{Format: Format, Standings: *r.tally.standings()}
+	if !r.over() && len(r.unplayable) == 0 {
+		written.Stopped = "time"
+	}
+	return errors.Join(writeJSON(r.path(standingsFile), &written), r.unplayableError())
+}
+
+func (r *run) unplayableError() error {
+	const mostShown = 10
+	if len(r.unplayable) == 0 {
+		return nil
+	}
+	slices.SortFunc(r.unplayable, func(a, b ending) int { return cmp.Compare(a.Index, b.Index) })
+	problems := []error{fmt.Errorf("%s could not be played; --resume %s tries again", text.Count(len(r.unplayable), "game"), text.Shell(r.Dir))}
+	for _, e := range r.unplayable[:min(len(r.unplayable), mostShown)] {
+		problems = append(problems, fmt.Errorf("  game %d: %w", e.Index, e.err))
+	}
+	if more := len(r.unplayable) - mostShown; more > 0 {
+		problems = append(problems, fmt.Errorf("  and %s more", text.Number(more)))
+	}
+	return errors.Join(problems...)
 }

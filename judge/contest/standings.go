@@ -1,38 +1,42 @@
 package contest
 
 import (
-	"cmp"
-	"os"
+	"math"
 	"slices"
 
-	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/judge/rating"
 )
-
-// An Outcome is a finished game.
-type Outcome struct {
-	Fixture
-	Result *replay.Result
-}
 
 // Standings are a contest's table.
 type Standings struct {
-	Games int   `json:"games"`
-	Rows  []Row `json:"standings"`
-	// Cross holds the points that each row's entrant took from each other's.
+	// Games is the number finished, of Planned.
+	Games   int `json:"games"`
+	Planned int `json:"planned"`
+	// Rounds is how many are whole. The table is balanced if they hold all of Games.
+	Rounds int `json:"rounds"`
+	// Torn counts the replays that lack their end, and are left out.
+	Torn int   `json:"torn,omitempty"`
+	Rows []Row `json:"standings"`
+	// Cross holds the points that each row's entrant took from each other's,
+	// at 1 for outscoring it and ½ for a tie, in the Met games that they shared.
 	Cross [][]float64 `json:"-"`
+	Met   [][]int     `json:"-"`
 }
 
-// A Row is one entrant's results.
+// A Row is one entrant's results. A win is first place alone, a draw is a
+// shared first place, and anything else is a loss.
 type Row struct {
-	Rank    int      `json:"rank"`
-	Name    string   `json:"name"`
-	Games   int      `json:"games"`
-	Wins    int      `json:"wins"`
-	Draws   int      `json:"draws"`
-	Losses  int      `json:"losses"`
-	Points  float64  `json:"points"`
-	Score   int64    `json:"score"`
-	Faults  int      `json:"faults"`
+	Rank   int     `json:"rank"`
+	Name   string  `json:"name"`
+	Games  int     `json:"games"`
+	Wins   int     `json:"wins"`
+	Draws  int     `json:"draws"`
+	Losses int     `json:"losses"`
+	Points float64 `json:"points"`
+	Score  int64   `json:"score"`
+	Faults int     `json:"faults"`
+	// Elo is from the field's average, with a 95% interval. All three are nil
+	// for an entrant who has not played.
 	Elo     *float64 `json:"elo"`
 	EloLow  *float64 `json:"elo_low"`
 	EloHigh *float64 `json:"elo_high"`
@@ -40,54 +44,86 @@ type Row struct {
 	Entrant int `json:"-"`
 }
 
-// Outcomes visits the finished games in plan order.
-func (f *Folder) Outcomes(visit func(Outcome) error) error {
-	for index := range f.Planned() {
-		if _, err := os.Stat(f.ReplayPath(index)); err != nil {
-			continue
-		}
-		r, err := replay.ReadFile(f.ReplayPath(index))
-		if err == nil && r.Result != nil {
-			err = visit(Outcome{f.Fixture(index), r.Result})
-		}
-		if err != nil {
-			return err
-		}
+// Standings derives the table from the last line of each replay. While Run
+// runs on this Folder it reads nothing.
+func (f *Folder) Standings() (*Standings, error) {
+	if t := f.live.Load(); t != nil {
+		return t.standings(), nil
 	}
-	return nil
+	t, err := f.tally(nil)
+	if err != nil {
+		return nil, err
+	}
+	return t.standings(), nil
 }
 
-// Standings derives the table from the replays.
-func (f *Folder) Standings() (*Standings, error) {
-	s := &Standings{}
-	var cross [][]float64
-	for i, e := range f.Spec.Entrants {
-		s.Rows = append(s.Rows, Row{Name: e.Name, Entrant: i})
-		cross = append(cross, make([]float64, len(f.Spec.Entrants)))
+// Tabulate returns the standings of games that are in no folder. It takes only
+// Entrants, Players and Points from spec, and no Index from the outcomes.
+func Tabulate(spec *Spec, outcomes []Outcome) *Standings {
+	t := newTally(&Spec{Entrants: spec.Entrants, Players: max(2, spec.Players), Points: spec.Points}, len(outcomes), max(1, len(outcomes)))
+	for i, o := range outcomes {
+		o.Index = i
+		t.add(o)
 	}
-	err := f.Outcomes(func(o Outcome) error {
-		s.Games++
-		for seat, e := range o.Entrants {
-			row, order := &s.Rows[e], cmp.Compare(o.Result.Scores[seat], o.Result.Scores[1-seat])
-			row.Games++
-			*[]*int{&row.Losses, &row.Draws, &row.Wins}[order+1]++
-			row.Points += float64(order+1) / 2
-			cross[e][o.Entrants[1-seat]] += float64(order+1) / 2
-			row.Score += o.Result.Scores[seat]
-			row.Faults += o.Result.Faults[seat]
+	return t.standings()
+}
+
+func (t *tally) standings() *Standings {
+	s := t.table()
+	// The results of one game against several opponents are not independent.
+	// Between equals, this weight gives their sum its true variance.
+	weight := 3 / float64(t.spec.Players+1)
+	points := grid[float64](len(s.Rows))
+	for i := range points {
+		for j := range points {
+			points[i][j] = weight * s.Cross[i][j]
 		}
-		return nil
-	})
-	order := func(a, b Row) int { return cmp.Or(cmp.Compare(b.Points, a.Points), cmp.Compare(b.Score, a.Score)) }
-	slices.SortStableFunc(s.Rows, order)
+	}
+	for i, e := range rating.Fit(points) {
+		s.Rows[i].Elo, s.Rows[i].EloLow, s.Rows[i].EloHigh = hundredths(e.Elo), hundredths(e.Low), hundredths(e.High)
+	}
+	return s
+}
+
+// table is the standings without their ratings.
+func (t *tally) table() *Standings {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	n := len(t.rows)
+	s := &Standings{
+		Games: t.games, Planned: t.planned, Rounds: t.wholeRounds(), Torn: t.torn,
+		Rows: slices.Clone(t.rows), Cross: grid[float64](n), Met: grid[int](n),
+	}
+	if t.decided() {
+		s.Planned = s.Games
+	}
+	slices.SortStableFunc(s.Rows, func(a, b Row) int { return t.order(&a, &b) })
 	for i := range s.Rows {
-		if s.Rows[i].Rank = i + 1; i > 0 && order(s.Rows[i-1], s.Rows[i]) == 0 {
-			s.Rows[i].Rank = s.Rows[i-1].Rank
+		row := &s.Rows[i]
+		if row.Rank = i + 1; i > 0 && t.order(&s.Rows[i-1], row) == 0 {
+			row.Rank = s.Rows[i-1].Rank
 		}
-		s.Cross = append(s.Cross, nil)
-		for _, other := range s.Rows {
-			s.Cross[i] = append(s.Cross[i], cross[s.Rows[i].Entrant][other.Entrant])
+		for j := range s.Rows {
+			other := s.Rows[j].Entrant
+			s.Cross[i][j], s.Met[i][j] = float64(t.halves[row.Entrant][other])/2, t.met(row.Entrant, other)
 		}
 	}
-	return s, err
+	return s
+}
+
+// hundredths rounds away the digits that differ between processors.
+func hundredths(x *float64) *float64 {
+	if x == nil {
+		return nil
+	}
+	return new(math.Round(*x*100)/100 + 0) // Adding 0 turns -0 into 0.
+}
+
+// A record is standings.json. Nothing is derived from it: an audit compares it
+// with the replays.
+type record struct {
+	Format int `json:"format"`
+	// Stopped is "time" if the run ended early because its time was up.
+	Stopped string `json:"stopped,omitempty"`
+	Standings
 }

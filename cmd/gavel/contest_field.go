@@ -1,0 +1,173 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/contestfile"
+	"github.com/gavel-judge/gavel/internal/entry"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// A contestField is where a contest's entrants and maps come from.
+type contestField struct {
+	contestfile.File
+	// dir is what relative paths start from.
+	dir string
+}
+
+// readField reads the arguments: bots, a folder of them, or a TOML file.
+func readField(c *cli.Context) (*contestField, error) {
+	field, first := &contestField{dir: "."}, c.Args().First()
+	if c.NArg() > 1 {
+		for _, arg := range c.Args().Slice() {
+			field.Entrants = append(field.Entrants, contestfile.Entrant{Bot: arg})
+		}
+		return field, nil
+	}
+	if info, err := os.Stat(first); err == nil && info.IsDir() {
+		if _, err := os.Stat(filepath.Join(first, "contest.json")); err == nil {
+			return nil, badinput.Errorf("%s is a contest, not a folder of entries: try gavel standings %s, or gavel contest --resume %[2]s", first, text.Shell(first))
+		}
+		field.Field = first
+		return field, nil
+	}
+	if !strings.EqualFold(filepath.Ext(first), ".toml") {
+		return nil, usagef(c, "%s is neither a folder of entries nor a .toml file, and a contest needs at least 2 bots", text.Shell(first))
+	}
+	file, err := contestfile.Read(first, fileSettings())
+	if err != nil {
+		return nil, badinput.Mark(err)
+	}
+	if len(file.Entrants) == 0 && file.Field == "" {
+		return nil, badinput.Errorf(`%s has no entrants: add a line such as entrants = ["random", "greedy"]`, first)
+	}
+	field.File, field.dir = *file, filepath.Dir(first)
+	return field, field.setFlags(c)
+}
+
+// fileSettings are the flags that a TOML file can set.
+func fileSettings() map[string]contestfile.Type {
+	known := map[string]contestfile.Type{"out": contestfile.Text, "time": contestfile.Text, "jobs": contestfile.Whole}
+	for _, flag := range contestFlags() {
+		switch name := flag.Names()[0]; flag.(type) {
+		case *cli.BoolFlag:
+			known[name] = contestfile.Switch
+		case *cli.IntFlag, *cli.Int64Flag:
+			known[name] = contestfile.Whole
+		case *cli.StringFlag:
+			known[name] = contestfile.Text
+		}
+	}
+	return known
+}
+
+// setFlags gives the file's values to the flags that were not typed.
+func (f *contestField) setFlags(c *cli.Context) error {
+	if c.IsSet("format") {
+		delete(f.Settings, "gauntlet")
+	} else if c.Bool("gauntlet") {
+		delete(f.Settings, "format")
+	}
+	for name, value := range f.Settings {
+		if name == "out" {
+			value = f.path(value)
+		}
+		if !c.IsSet(name) {
+			if err := c.Set(name, value); err != nil {
+				return badinput.Errorf("%s: %s: %w", c.Args().First(), name, err)
+			}
+		}
+	}
+	return nil
+}
+
+func (f *contestField) path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(f.dir, path)
+}
+
+// load finds the bots, and reports all that cannot play at once.
+func (f *contestField) load(c *cli.Context) (bots []bot.Bot, s judge.Settings, err error) {
+	o, err := gameOptions(c, judge.Options{Maps: f.Maps, Dir: f.dir})
+	if err != nil {
+		return nil, s, err
+	}
+	bots, broken, err := f.bots(o.Game)
+	if err != nil {
+		return nil, s, badinput.Mark(err)
+	}
+	if s, err = settingsFor(o, bots); err != nil {
+		return nil, s, errors.Join(append(broken, err)...)
+	}
+	bots = slices.DeleteFunc(bots, func(b bot.Bot) bool {
+		if err != nil {
+			return false
+		}
+		if err = judge.Prepare(c.Context, &b, s.Limits); !badinput.Is(err) {
+			return false
+		}
+		broken, err = append(broken, err), nil
+		return true
+	})
+	if err != nil {
+		return nil, s, err
+	}
+	return bots, s, reportBroken(c, broken, len(bots))
+}
+
+func (f *contestField) bots(game string) (bots []bot.Bot, broken []error, err error) {
+	if f.Field != "" {
+		return entry.Field(f.path(f.Field), game)
+	}
+	for _, e := range f.Entrants {
+		if b, err := f.parse(e, game); err != nil {
+			broken = append(broken, err)
+		} else {
+			bots = append(bots, b)
+		}
+	}
+	bot.MakeNamesUnique(bots)
+	return bots, broken, nil
+}
+
+func (f *contestField) parse(e contestfile.Entrant, game string) (bot.Bot, error) {
+	if e.Name == "" {
+		return bot.Parse(e.Bot, f.dir, game)
+	}
+	b, err := bot.ParseSpec(e.Bot, f.dir, game)
+	if err == nil {
+		b.Name, err = e.Name, bot.CheckName(e.Name)
+	}
+	if err != nil {
+		return b, fmt.Errorf("entrant %s (%s): %w", text.Shell(e.Name), text.Shell(e.Bot), err)
+	}
+	return b, nil
+}
+
+func reportBroken(c *cli.Context, broken []error, usable int) error {
+	if len(broken) == 0 {
+		return nil
+	}
+	list := strings.TrimSuffix(text.Indent(errors.Join(broken...).Error(), "  "), "\n")
+	count := fmt.Sprintf("%d of %s cannot play", len(broken), text.Count(len(broken)+usable, "entrant"))
+	switch {
+	case c.Bool("skip-broken"):
+		notice("%s, and will be left out:\n%s", count, list)
+		return nil
+	case usable >= 2:
+		return badinput.Errorf("%s:\n%s\nMend that, or add --skip-broken to play the other %d.", count, list, usable)
+	}
+	return badinput.Errorf("%s:\n%s", count, list)
+}

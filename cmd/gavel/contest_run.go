@@ -1,0 +1,117 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+// runFlags say how a contest or a match is run. All but --out go with --resume.
+func runFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "out", Usage: "keep the games in `DIR`", DefaultText: "a new folder in " + outDir},
+		&cli.StringFlag{Name: "resume", Usage: "play the games that `DIR` lacks"},
+		&cli.StringFlag{Name: "time", Usage: "stop after the last whole round that fits in a `TIME` such as 20m"},
+		jobsFlag(), jsonFlag(),
+	}
+}
+
+// createOrResume is the whole of a command that plays into a folder.
+func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contest.Spec, error)) (err error) {
+	var folder *contest.Folder
+	var spec contest.Spec
+	if c.IsSet("resume") {
+		if folder, err = openToResume(c); err != nil {
+			return err
+		}
+		spec = folder.Spec
+	} else if spec, err = read(c); err != nil {
+		return err
+	}
+	options, err := runOptions(c)
+	if err != nil {
+		return err
+	}
+	if folder == nil {
+		if folder, err = createFolder(c, kind, spec); err != nil {
+			return err
+		}
+	}
+	return playFolder(c, folder, options)
+}
+
+func openToResume(c *cli.Context) (*contest.Folder, error) {
+	const why = "--resume takes the entrants and settings from the folder"
+	if c.NArg() > 0 {
+		return nil, usagef(c, "%s: leave out %s", why, text.Shell(c.Args().First()))
+	}
+	for _, flag := range c.Command.Flags {
+		name := flag.Names()[0]
+		isRunFlag := slices.ContainsFunc(runFlags(), func(f cli.Flag) bool { return f.Names()[0] == name })
+		if c.IsSet(name) && (!isRunFlag || name == "out") {
+			return nil, usagef(c, "%s: leave out --%s", why, name)
+		}
+	}
+	return contest.Open(c.String("resume"))
+}
+
+func runOptions(c *cli.Context) (o contest.Options, err error) {
+	if c.IsSet("time") {
+		if o.Time, err = time.ParseDuration(c.String("time")); err != nil || o.Time <= 0 {
+			return o, badinput.Errorf("--time takes a time with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
+		}
+	}
+	o.Jobs, err = readJobs(c)
+	return o, err
+}
+
+func createFolder(c *cli.Context, kind string, spec contest.Spec) (_ *contest.Folder, err error) {
+	spec.Compress = c.Bool("compress")
+	if spec.Seed, err = readSeed(c); err != nil {
+		return nil, err
+	}
+	if dir := c.String("out"); dir != "" {
+		return contest.Create(dir, spec)
+	}
+	dir, err := newOutput(kind, "", func(path string) error { return os.Mkdir(path, 0o755) })
+	if err != nil {
+		return nil, err
+	}
+	folder, err := contest.Create(dir, spec)
+	if err != nil {
+		// Each goes only if it is empty.
+		_, _ = os.Remove(dir), os.Remove(outDir)
+	}
+	return folder, err
+}
+
+func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error {
+	bar := newProgressBar(folder, o.Time)
+	o.Progress, o.Notice = bar.update, bar.notice
+	err := folder.Run(c.Context, o)
+	bar.close()
+	if err != nil && !errors.Is(err, contest.ErrUnplayable) {
+		if bar.started {
+			progressf("Kept %s. Go on with: %s", text.Count(bar.now.Done, "finished game"), resumeCommand(folder))
+		}
+		return err
+	}
+	if folder.Spec.Kind == contest.Match {
+		return errors.Join(printMatch(c, folder), err)
+	}
+	return errors.Join(printStandings(c, folder), err)
+}
+
+func resumeCommand(folder *contest.Folder) string {
+	if folder.Spec.Kind == contest.Match {
+		return "gavel match --resume " + text.Shell(folder.Dir)
+	}
+	return "gavel contest --resume " + text.Shell(folder.Dir)
+}

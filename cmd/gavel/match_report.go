@@ -1,0 +1,128 @@
+package main
+
+import (
+	"fmt"
+	"math"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+func printMatch(c *cli.Context, folder *contest.Folder) error {
+	r, err := folder.Report()
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(r)
+	}
+	printf("%s against %s: won %s, drew %s and lost %s of %s\n\n", text.Line(r.A), text.Line(r.B),
+		text.Number(r.Wins), text.Number(r.Draws), text.Number(r.Losses), text.Count(r.Games, "game"))
+	if r.Games > 0 {
+		printf("%s\n%s\n%s\n", text.Table("ll", summaryRows(r)), text.Table("lrrrrrlr", partRows(r)), text.Table("l", conductRows(r)))
+	}
+	printf("%s\n", text.Line(r.Verdict))
+	if r.Games < r.Planned {
+		printf("The match is not over. Go on with: %s\n", resumeCommand(folder))
+	} else if warning := folder.Coverage(); warning != "" {
+		printf("Note: %s.\n", warning)
+	} else if cycle := folder.Spec.Settings.Cycle(); r.Games < cycle*folder.RoundSize() {
+		printf("Note: the test decided before all %d combinations of map and rules had been played.\n", cycle)
+	}
+	var faulty []string
+	for _, b := range r.Bots {
+		if b.Faults > 0 {
+			faulty = append(faulty, b.Name)
+		}
+	}
+	printFaultHint(folder, faulty)
+	return nil
+}
+
+func summaryRows(r *contest.Report) [][]string {
+	elo := fmt.Sprintf("%s (95%% interval: %s)", signed(r.Elo), interval(r.Low, r.High))
+	if r.Elo == nil {
+		elo = "beyond measure, as one side won every game"
+	} else if r.Low == nil && r.High == nil {
+		elo = signed(r.Elo) + " (no interval: the pairs are too few or too alike)"
+	}
+	los := "unknown, as every pair ended alike"
+	if r.LOS != nil {
+		los = fmt.Sprintf("%.1f%%", 100**r.LOS)
+		if *r.LOS > 0.999 {
+			los = "over 99.9%"
+		} else if *r.LOS < 0.001 {
+			los = "under 0.1%"
+		}
+	}
+	rows := [][]string{
+		{"Elo", elo},
+		{"Likelihood of superiority", los},
+		{"Mean score margin", fmt.Sprintf("%+.1f", r.Margin)},
+		{"Pairs worth 0, ½, 1, 1½, 2", fmt.Sprintf("%d, %d, %d, %d, %d", r.Pairs[0], r.Pairs[1], r.Pairs[2], r.Pairs[3], r.Pairs[4])},
+	}
+	if t := r.SPRT; t != nil {
+		rows = append(rows, []string{
+			fmt.Sprintf("Test of %g against %g", t.Elo0, t.Elo1),
+			fmt.Sprintf("%s (LLR %.2f, bounds %.2f and %.2f)", t.Verdict, t.LLR, t.Lower, t.Upper),
+		})
+	}
+	return rows
+}
+
+func partRows(r *contest.Report) [][]string {
+	rows := [][]string{{"", "Games", "Won", "Drawn", "Lost", "Elo", "95% interval", "Margin"}}
+	for _, group := range []struct {
+		prefix string
+		parts  []contest.Part
+	}{{"map ", r.ByMap}, {"rules ", r.ByVariant}, {"", r.BySeat}} {
+		for _, p := range group.parts {
+			margin := "-"
+			if p.Games > 0 {
+				margin = fmt.Sprintf("%+.1f", p.Margin)
+			}
+			rows = append(rows, []string{
+				group.prefix + p.Name, text.Number(p.Games), text.Number(p.Wins), text.Number(p.Draws), text.Number(p.Losses),
+				signed(p.Elo), interval(p.Low, p.High), margin,
+			})
+		}
+	}
+	return rows
+}
+
+func conductRows(r *contest.Report) [][]string {
+	rows := [][]string{{"Bot", "Faults", "Turns", "Median ms", "99th percentile", "Worst"}}
+	for _, b := range r.Bots {
+		row := []string{b.Name, text.Number(b.Faults), text.Number(b.Turns)}
+		for _, ms := range []float64{b.MedianMS, b.P99MS, b.WorstMS} {
+			row = append(row, fmt.Sprintf("%.2f", ms))
+		}
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// signed writes a rating, or a dash for one that is not known.
+func signed(elo *float64) string {
+	switch {
+	case elo == nil:
+		return "-"
+	case math.Round(*elo) == 0:
+		return "0"
+	}
+	return fmt.Sprintf("%+.0f", math.Round(*elo))
+}
+
+func interval(low, high *float64) string {
+	switch {
+	case low == nil && high == nil:
+		return "-"
+	case low == nil:
+		return signed(high) + " or less"
+	case high == nil:
+		return signed(low) + " or more"
+	}
+	return signed(low) + " to " + signed(high)
+}

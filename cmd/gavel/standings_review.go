@@ -1,0 +1,85 @@
+package main
+
+import (
+	"fmt"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+func printReview(c *cli.Context, folder *contest.Folder) error {
+	r, err := folder.Review(c.String("entrant"))
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(r)
+	}
+	printf("%s is ranked %d of %d: won %s, drew %s and lost %s of %s, with %s.\n", text.Line(r.Name), r.Rank, len(folder.Spec.Entrants),
+		text.Number(r.Wins), text.Number(r.Draws), text.Number(r.Losses), text.Count(r.Games, "game"), text.Count(r.Faults, "fault"))
+	for _, cause := range r.Causes {
+		when := "at setup"
+		if cause.Turn != nil {
+			when = fmt.Sprintf("at turn %d", *cause.Turn)
+		}
+		printf("\n%s: %s in %s, first %s of %s\n%s", cause.Fault, text.Count(cause.Count, "time"), text.Count(cause.Games, "game"),
+			when, text.Shell(cause.Replay), text.Indent(cause.Detail, "  "))
+	}
+	if len(r.Lost) > 0 {
+		rows := [][]string{{"Lost to", "Map", "Seat", "Place", "Score", "Winner's", "Faults", "Replay"}}
+		for _, l := range r.Lost {
+			rows = append(rows, []string{
+				l.Winner, l.Map, text.Number(l.Seat), text.Number(l.Rank), text.Number(l.Score), text.Number(l.WinnerScore), text.Number(l.Faults), l.Replay,
+			})
+		}
+		printf("\n%s", text.Table("llrrrrrl", rows))
+	}
+	if len(r.Causes)+len(r.Lost) > 0 {
+		printf("\nTo step through a game, with the bot's log: gavel replay FILE\n")
+	}
+	return nil
+}
+
+func printAudit(c *cli.Context, folder *contest.Folder) error {
+	a, err := folder.Audit(c.Context)
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		err = printJSON(a)
+	} else {
+		printFindings(folder, a)
+	}
+	if err == nil && !a.OK {
+		return errReported
+	}
+	return err
+}
+
+func printFindings(folder *contest.Folder, a *contest.Audit) {
+	for _, run := range a.Missing {
+		if run[0] == run[1] {
+			printf("missing: game %d (%s)\n", run[0], text.Line(folder.ReplayPath(run[0])))
+		} else {
+			printf("missing: games %d to %d\n", run[0], run[1])
+		}
+	}
+	for _, path := range a.Extra {
+		printf("extra: %s\n", text.Line(path))
+	}
+	for _, altered := range a.Altered {
+		printf("altered: %s: %s\n", text.Line(altered.Path), text.Line(altered.Problem))
+	}
+	count := fmt.Sprintf("%s of %s", text.Number(a.Verified), text.Count(a.Planned, "game"))
+	if !a.OK {
+		printf("The audit failed. Verified: %s.\n", count)
+		return
+	}
+	printf("Verified %s against the rules and the plan.\n", count)
+	if a.StoppedEarly {
+		printf("By standings.json, the time ran out before the others were played.\n")
+	}
+	printf("Digest: %s\n", a.Digest)
+}

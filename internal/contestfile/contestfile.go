@@ -1,0 +1,234 @@
+// Package contestfile reads a contest's TOML file. Its settings are the
+// command's flags under the same names, so it knows none of them itself.
+package contestfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// MaxBytes is the size of the largest file.
+const MaxBytes = 1 << 20
+
+// A Type is what a setting takes.
+type Type int
+
+// The types. Text also takes a number, or a list that it joins with commas.
+const (
+	Text Type = iota
+	Whole
+	Switch
+)
+
+// A File is what a contest's file says.
+type File struct {
+	Entrants []Entrant
+	// Field is the folder that holds the entrants, if there is no list.
+	Field string
+	Maps  []string
+	// Settings holds values as they would be typed, by the flag's name.
+	Settings map[string]string
+}
+
+// An Entrant is a BOT argument or, with a Name, a spec.
+type Entrant struct{ Name, Bot string }
+
+// Read reads a file whose settings are the known flags. Its error names the
+// file, and lists every key that is wrong.
+func Read(path string, known map[string]Type) (*File, error) {
+	data, err := text.ReadFile(path, MaxBytes)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	f, problems := parse(data, known)
+	for i, problem := range problems {
+		problems[i] = fmt.Errorf("%s: %w", path, problem)
+	}
+	return f, errors.Join(problems...)
+}
+
+func parse(data []byte, known map[string]Type) (*File, []error) {
+	const mostProblems = 20
+	// Neither a lone CR nor a mark from a file joined on is TOML.
+	source := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n"+text.BOM, "\n").Replace(string(data))
+	lines := strings.Split(source, "\n")
+	if err := checkEncoding(data, lines); err != nil {
+		return nil, []error{err}
+	}
+	// The keys and their types are known only at run time.
+	var root map[string]any
+	if err := toml.Unmarshal([]byte(source), &root); err != nil {
+		return nil, []error{explain(err, lines)}
+	}
+	f := &File{Settings: map[string]string{}}
+	var problems []error
+	for _, key := range slices.Sorted(maps.Keys(root)) {
+		if err := f.set(key, root[key], known); err != nil && len(problems) < mostProblems {
+			problems = append(problems, atKey(lines, key, err))
+		}
+	}
+	if len(problems) > 0 {
+		return nil, problems
+	}
+	return f, nil
+}
+
+func checkEncoding(data []byte, lines []string) error {
+	if bytes.IndexByte(data, 0) >= 0 {
+		return errors.New("it has zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8")
+	}
+	if at := slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }); at >= 0 {
+		return fmt.Errorf("line %d is in an older encoding, such as Windows-1252: save the file as UTF-8", at+1)
+	}
+	return nil
+}
+
+func explain(err error, lines []string) error {
+	message := text.Clip(strings.TrimPrefix(err.Error(), "toml: "), 200)
+	var syntax *toml.DecodeError
+	if !errors.As(err, &syntax) {
+		return errors.New(message)
+	}
+	row, _ := syntax.Position()
+	line := lines[min(max(row, 1), len(lines))-1]
+	_, value, hasValue := strings.Cut(line, "=")
+	switch value = strings.TrimSpace(value); {
+	case strings.ContainsAny(line, "“”‘’"):
+		message = `it has curly quotes: type straight ones, "like this"`
+	case strings.Contains(line, "\u00a0"):
+		message = "it has a no-break space: type an ordinary one"
+	case strings.Contains(line, `\`):
+		message += "; write a path with / between its folders"
+	case hasValue && value != "" && !strings.ContainsAny(value, `"'[{`) && !strings.Contains(message, "already"):
+		message += `; text needs quotes, as in time = "20m", and true and false are in lower case`
+	}
+	return fmt.Errorf("line %d: %s", row, message)
+}
+
+// atKey adds the line on which a key stands, if it is written plainly.
+func atKey(lines []string, key string, err error) error {
+	for i, line := range lines {
+		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t["), key); ok && strings.IndexAny(rest, " \t=].") == 0 {
+			return fmt.Errorf("line %d: %w", i+1, err)
+		}
+	}
+	return err
+}
+
+func (f *File) set(key string, value any, known map[string]Type) (err error) {
+	flag := strings.ReplaceAll(key, "_", "-")
+	kind, isKnown := known[flag]
+	_, isRepeated := f.Settings[flag]
+	switch {
+	case key == "entrants":
+		return f.setEntrants(value)
+	case key == "maps":
+		if f.Maps = texts(value); len(f.Maps) == 0 {
+			return errors.New(`maps takes a list of maps in quotes, as in maps = ["grid", "city.json"]`)
+		}
+		return nil
+	case !isKnown:
+		return unknown(key, known)
+	case isRepeated:
+		return fmt.Errorf("%s is given twice, once with - and once with _", key)
+	}
+	typed, ok := asTyped(value, kind)
+	if !ok {
+		return fmt.Errorf("%s takes %s", key, [...]string{Text: "text in quotes", Whole: "a whole number, without quotes", Switch: "true or false, without quotes"}[kind])
+	}
+	f.Settings[flag] = typed
+	return nil
+}
+
+func asTyped(value any, kind Type) (string, bool) {
+	switch value := value.(type) {
+	case bool:
+		return strconv.FormatBool(value), kind == Switch
+	case int64:
+		return strconv.FormatInt(value, 10), kind != Switch
+	}
+	list := texts(value)
+	return strings.Join(list, ","), kind == Text && list != nil
+}
+
+// texts returns a string, or a list of strings, as a list; and otherwise nil.
+func texts(value any) []string {
+	elements, isList := value.([]any)
+	if !isList {
+		elements = []any{value}
+	}
+	list := []string{}
+	for _, element := range elements {
+		s, ok := element.(string)
+		if !ok {
+			return nil
+		}
+		list = append(list, s)
+	}
+	return list
+}
+
+func unknown(key string, known map[string]Type) error {
+	keys := []string{"entrants", "maps"}
+	for _, flag := range slices.Sorted(maps.Keys(known)) {
+		keys = append(keys, strings.ReplaceAll(flag, "-", "_"))
+	}
+	return fmt.Errorf("there is no key called %q: the keys are %s", text.Clip(key, 60), text.List(keys, "and"))
+}
+
+func (f *File) setEntrants(value any) error {
+	const forms = `entrants takes a folder in quotes, a list such as ["red=./red", "greedy"], or [[entrants]] tables with name and bot`
+	if folder, ok := value.(string); ok && folder != "" {
+		f.Field = folder
+		return nil
+	}
+	elements, ok := value.([]any)
+	if !ok {
+		return errors.New(forms)
+	}
+	for i, element := range elements {
+		switch element := element.(type) {
+		case string:
+			f.Entrants = append(f.Entrants, Entrant{Bot: element})
+		case map[string]any:
+			e, err := entrantIn(element)
+			if err != nil {
+				return fmt.Errorf("entrant %d: %w", i+1, err)
+			}
+			f.Entrants = append(f.Entrants, e)
+		default:
+			return errors.New(forms)
+		}
+	}
+	return nil
+}
+
+func entrantIn(table map[string]any) (e Entrant, err error) {
+	for _, key := range slices.Sorted(maps.Keys(table)) {
+		value, isText := table[key].(string)
+		switch {
+		case key != "name" && key != "bot":
+			return e, fmt.Errorf("there is no key called %q: an entrant has name and bot, and settings go above the first [[entrants]]", text.Clip(key, 60))
+		case !isText:
+			return e, fmt.Errorf("%s takes text in quotes", key)
+		case key == "name":
+			e.Name = value
+		default:
+			e.Bot = value
+		}
+	}
+	if e.Bot == "" {
+		return e, errors.New("it has no bot")
+	}
+	return e, nil
+}

@@ -1,0 +1,198 @@
+package contest
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+
+	"github.com/sourcegraph/conc/iter"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// auditBatch is how many replays are checked side by side.
+const auditBatch = 256
+
+// An Audit is how a folder differs from its plan and the rules.
+type Audit struct {
+	OK bool `json:"ok"`
+	// Verified counts the games that passed, of Planned.
+	Verified int `json:"verified"`
+	Planned  int `json:"planned"`
+	// StoppedEarly is set if standings.json says that time ran out. The games
+	// after the ones it counts are then not Missing.
+	StoppedEarly bool `json:"stopped_early"`
+	// Missing holds runs of indexes, each as its first and last.
+	Missing [][2]int  `json:"missing"`
+	Extra   []string  `json:"extra"`
+	Altered []Altered `json:"altered"`
+	// Digest is a SHA-256 over contest.json and each verified replay file.
+	// Published, it shows up even a change that keeps to the rules.
+	Digest string `json:"digest"`
+}
+
+// Altered is a file that fails its check.
+type Altered struct {
+	Path    string `json:"path"`
+	Problem string `json:"problem"`
+}
+
+// A finding is what came of checking one replay.
+type finding struct {
+	index  int
+	result *replay.Result
+	sum    []byte
+	err    error
+}
+
+// Audit checks every replay against the rules and the plan, and standings.json
+// against the replays. Its error is for an audit that could not be made.
+func (f *Folder) Audit(ctx context.Context) (*Audit, error) {
+	if _, err := f.dealer(); err != nil {
+		return nil, badinput.Errorf("%s: %w", f.path(specFile), err)
+	}
+	l, err := f.list()
+	if err != nil {
+		return nil, err
+	}
+	spec, err := os.ReadFile(f.path(specFile))
+	if err != nil {
+		return nil, err
+	}
+	digest := sha256.New()
+	digest.Write(spec)
+	a := &Audit{Planned: f.Planned(), Missing: [][2]int{}, Extra: []string{}, Altered: []Altered{}}
+	var batch []finding
+	t, err := f.read(reading{listing: l, result: func(fx Fixture, path string) (*replay.Result, error) {
+		if len(batch) == 0 {
+			batch = f.examineFrom(ctx, fx.Index, l)
+		}
+		found := batch[0]
+		if batch = batch[1:]; found.err != nil {
+			a.Altered = append(a.Altered, Altered{path, found.err.Error()})
+		}
+		digest.Write(found.sum)
+		return found.result, ctx.Err()
+	}})
+	if err != nil {
+		return nil, err
+	}
+	a.Verified, a.Digest = t.games, hex.EncodeToString(digest.Sum(nil))
+	if t.decided() {
+		a.Planned = t.pairs.games()
+	}
+	f.auditNames(a, l, f.auditRecord(a, t, l))
+	a.OK = len(a.Missing)+len(a.Extra)+len(a.Altered) == 0
+	return a, nil
+}
+
+// examineFrom checks the next few replays, as far as they are seated.
+func (f *Folder) examineFrom(ctx context.Context, first int, l *listing) []finding {
+	end := l.end
+	if f.Spec.Kind == Swiss {
+		end = min(end, roundUp(first+1, f.RoundSize()))
+	}
+	var batch []finding
+	for index := first; index < end && len(batch) < min(auditBatch, 4*f.RoundSize()); index++ {
+		if l.has(index) {
+			batch = append(batch, finding{index: index})
+		}
+	}
+	iter.ForEach(batch, func(found *finding) {
+		if found.err = ctx.Err(); found.err == nil {
+			found.result, found.sum, found.err = f.examine(found.index, f.gamePath(found.index, l.packed.has(found.index)))
+		}
+	})
+	return batch
+}
+
+func (f *Folder) examine(index int, path string) (result *replay.Result, sum []byte, err error) {
+	g, err := f.Game(f.Fixture(index))
+	if err != nil {
+		return nil, nil, err
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, text.Cause(err)
+	}
+	defer file.Close()
+	hash := sha256.New()
+	r, err := replay.Read(io.TeeReader(file, hash))
+	if err == nil {
+		err = Verify(g, r)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	return r.Result, hash.Sum(nil), nil
+}
+
+// auditRecord compares standings.json with the replays, and returns how many
+// games, from the first, must be there.
+func (f *Folder) auditRecord(a *Audit, t *tally, l *listing) (due int) {
+	var stored record
+	err := readJSON(f.path(standingsFile), &stored)
+	if errors.Is(err, fs.ErrNotExist) {
+		return a.Planned
+	}
+	if err == nil && len(a.Altered) == 0 && stored.Games <= t.games {
+		err = compareRows(&stored.Standings, t.table())
+	}
+	if err != nil {
+		a.Altered = append(a.Altered, Altered{f.path(standingsFile), err.Error()})
+		return a.Planned
+	}
+	if a.StoppedEarly = stored.Stopped == "time"; !a.StoppedEarly {
+		return a.Planned
+	}
+	if stored.Games > t.games+len(a.Altered) {
+		return min(a.Planned, roundUp(max(l.end, min(stored.Games, a.Planned)), f.RoundSize()))
+	}
+	// Only the last round may have been cut short.
+	return max(0, l.end-1) / f.RoundSize() * f.RoundSize()
+}
+
+func compareRows(stored, derived *Standings) error {
+	if stored.Games != derived.Games || len(stored.Rows) != len(derived.Rows) {
+		return fmt.Errorf("it has %s and %s, and the replays give %d and %d",
+			text.Count(stored.Games, "game"), text.Count(len(stored.Rows), "row"), derived.Games, len(derived.Rows))
+	}
+	for i, want := range derived.Rows {
+		got := stored.Rows[i]
+		// The ratings follow from the rest.
+		got.Elo, got.EloLow, got.EloHigh, got.Entrant = nil, nil, nil, want.Entrant
+		if got != want {
+			return fmt.Errorf("its row %d is not what the replays give: %s, with %v points and a score of %d", i+1, want.Name, want.Points, want.Score)
+		}
+	}
+	return nil
+}
+
+func (f *Folder) auditNames(a *Audit, l *listing, due int) {
+	for index := range due {
+		if last := len(a.Missing) - 1; l.has(index) {
+			continue
+		} else if last >= 0 && a.Missing[last][1] == index-1 {
+			a.Missing[last][1] = index
+		} else {
+			a.Missing = append(a.Missing, [2]int{index, index})
+		}
+	}
+	slices.Sort(l.extra)
+	for _, name := range l.extra {
+		a.Extra = append(a.Extra, f.path(gamesDir, name))
+	}
+	for index := a.Planned; index < l.end; index++ {
+		if l.has(index) {
+			a.Extra = append(a.Extra, f.ReplayPath(index))
+		}
+	}
+}

@@ -1,0 +1,147 @@
+package contest
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync/atomic"
+
+	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// storeBots copies the bots that can be copied, points Spec at the copies, and
+// returns the entrants as contest.json has them: copies by relative path.
+func (f *Folder) storeBots() ([]bot.Bot, error) {
+	root, err := filepath.Abs(f.Dir)
+	if err != nil {
+		return nil, err
+	}
+	stored := slices.Clone(f.Spec.Entrants)
+	for i, b := range stored {
+		// In the sandbox even a script sees nothing but itself.
+		if confined := f.Spec.Settings.Limits.Sandbox && b.Kind == bot.File; !confined && !standsAlone(&b) {
+			continue
+		}
+		home := filepath.Join(botsDir, fmt.Sprintf("%d-%s", i, text.Slug(b.Name)))
+		copied, err := b.CopyTo(f.path(home))
+		if err == nil {
+			err = errors.Join(atomicfile.Sync(f.path(home)), atomicfile.Sync(f.path(botsDir)))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("cannot keep a copy of %s: %w", b.Name, err)
+		}
+		// It may read files that lie beside the original.
+		if b.Kind == bot.File && b.Dialect != bot.Course && !f.Spec.Settings.Limits.Sandbox {
+			copied.Dir = cmp.Or(b.Dir, filepath.Dir(b.Path))
+		}
+		f.Spec.Entrants[i], stored[i] = copied, copied
+		if stored[i].Path, err = filepath.Rel(root, copied.Path); err != nil {
+			return nil, err
+		}
+	}
+	return stored, nil
+}
+
+// standsAlone reports whether a bot is a folder, a binary, a jar or a course
+// class. A script is not: it may import its neighbours.
+func standsAlone(b *bot.Bot) bool {
+	if b.Kind != bot.File || b.Dialect == bot.Course {
+		return b.Kind == bot.Folder || b.Kind == bot.File
+	}
+	file, err := os.Open(b.Path)
+	if err != nil {
+		return true // so that copying it says what is wrong
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 256))
+	return !bytes.HasPrefix(head, []byte("#!")) && bytes.IndexByte(head, 0) >= 0
+}
+
+// locateBots makes the paths of the stored copies absolute, wherever the
+// folder is now.
+func (f *Folder) locateBots() (err error) {
+	for i := range f.Spec.Entrants {
+		b := &f.Spec.Entrants[i]
+		if b.Kind == bot.Bundled && len(b.Args) == 0 {
+			return fmt.Errorf("entrant %s names no bundled bot", b.Name)
+		}
+		if b.Path == "" || filepath.IsAbs(b.Path) {
+			continue
+		}
+		if !filepath.IsLocal(b.Path) {
+			return fmt.Errorf("the stored copy of %s is outside the folder", b.Name)
+		}
+		if b.Path, err = filepath.Abs(f.path(b.Path)); err != nil {
+			return err
+		}
+		if !exists(b.Dir) {
+			b.Dir = ""
+		}
+	}
+	return nil
+}
+
+// A botWatch notices when a bot's file changes during a run.
+type botWatch struct {
+	bot *bot.Bot
+	// seen is the file as it was when it last had the right hash.
+	seen atomic.Pointer[fs.FileInfo]
+}
+
+// watchBots refuses the entrants that are not what the contest began with.
+func (f *Folder) watchBots(notice func(string)) ([]botWatch, error) {
+	watches := make([]botWatch, len(f.Spec.Entrants))
+	var problems []error
+	for i := range watches {
+		b := &f.Spec.Entrants[i]
+		watches[i].bot = b
+		// A missing interpreter is better found now than in the entrant's first game.
+		if _, err := b.Invocation(); err != nil && b.Dialect != bot.Course {
+			problems = append(problems, fmt.Errorf("entrant %s: %w", b.Name, err))
+		} else if b.Kind != bot.Folder {
+			problems = append(problems, watches[i].check())
+		} else if sum, _ := b.Hash(); sum != b.SHA256 && f.Spec.Settings.Limits.Sandbox {
+			problems = append(problems, changed(b, b.Path))
+		} else if sum != b.SHA256 {
+			// Outside the sandbox a bot may write in its own folder.
+			notice(fmt.Sprintf("warning: %s differs from what %s entered: the bot, or someone, has written there", b.Path, b.Name))
+		}
+	}
+	return watches, badinput.Mark(errors.Join(problems...))
+}
+
+// check costs one stat, unless the file has been touched.
+func (w *botWatch) check() error {
+	if w.bot.Kind != bot.File && w.bot.Kind != bot.Command {
+		return nil
+	}
+	path := cmp.Or(w.bot.Script, w.bot.Path)
+	now, err := os.Stat(path)
+	if err != nil {
+		return badinput.Errorf("entrant %s: %s: %w; put it back to go on", w.bot.Name, path, text.Cause(err))
+	}
+	if seen := w.seen.Load(); seen != nil && (*seen).Size() == now.Size() && (*seen).ModTime().Equal(now.ModTime()) {
+		return nil
+	}
+	if !now.Mode().IsRegular() {
+		return changed(w.bot, path)
+	}
+	if sum, err := w.bot.Hash(); err != nil || sum != w.bot.SHA256 {
+		return cmp.Or(err, changed(w.bot, path))
+	}
+	w.seen.Store(&now)
+	return nil
+}
+
+func changed(b *bot.Bot, path string) error {
+	return badinput.Errorf("entrant %s has changed since the contest began: put %s back as it was, or start a new contest", b.Name, path)
+}

@@ -1,0 +1,209 @@
+package contest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest/internal/store"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+const (
+	plainSuffix  = ".jsonl"
+	packedSuffix = ".jsonl.gz"
+	partSuffix   = ".part"
+)
+
+// An Outcome is a finished game.
+type Outcome struct {
+	Fixture
+	Result *replay.Result
+}
+
+func (f *Folder) gamePath(index int, packed bool) string {
+	if packed {
+		return filepath.Join(f.Dir, gamesDir, strconv.Itoa(index)+packedSuffix)
+	}
+	return filepath.Join(f.Dir, gamesDir, strconv.Itoa(index)+plainSuffix)
+}
+
+// ReplayPath returns where a finished game's replay is, or will be. It finds
+// one that has been packed or unpacked since.
+func (f *Folder) ReplayPath(index int) string {
+	path := f.gamePath(index, f.Spec.Compress)
+	if other := f.gamePath(index, !f.Spec.Compress); !exists(path) && exists(other) {
+		return other
+	}
+	return path
+}
+
+// PartPath returns where a game is written, never packed, while it is played.
+func (f *Folder) PartPath(index int) string { return f.gamePath(index, false) + partSuffix }
+
+// A listing is what the games folder holds.
+type listing struct {
+	plain, packed indexSet
+	// end is one past the highest index.
+	end int
+	// parts are games that never finished; extra is all that is not in the plan.
+	parts, extra []string
+}
+
+func (l *listing) has(index int) bool { return l.plain.has(index) || l.packed.has(index) }
+
+func (f *Folder) list() (*listing, error) {
+	l := &listing{}
+	dir, err := os.Open(f.path(gamesDir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return l, nil // Version control drops an empty folder.
+	} else if err != nil {
+		return nil, err
+	}
+	defer dir.Close()
+	for {
+		entries, err := dir.ReadDir(1024)
+		if errors.Is(err, io.EOF) {
+			return l, nil
+		} else if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", dir.Name(), text.Cause(err))
+		}
+		for _, e := range entries {
+			l.add(e, f.Planned())
+		}
+	}
+}
+
+func (l *listing) add(e fs.DirEntry, planned int) {
+	stem, _, _ := strings.Cut(e.Name(), ".")
+	index, err := strconv.Atoi(stem)
+	switch suffix := e.Name()[len(stem):]; {
+	case err != nil || index < 0 || index >= planned || strconv.Itoa(index) != stem || !e.Type().IsRegular():
+		l.extra = append(l.extra, e.Name())
+	case suffix == plainSuffix+partSuffix || suffix == packedSuffix+partSuffix:
+		l.parts = append(l.parts, e.Name())
+	case suffix == plainSuffix && !l.has(index):
+		l.plain.add(index)
+		l.end = max(l.end, index+1)
+	case suffix == packedSuffix && !l.has(index):
+		l.packed.add(index)
+		l.end = max(l.end, index+1)
+	default:
+		l.extra = append(l.extra, e.Name())
+	}
+}
+
+// An indexSet holds games, at a bit each.
+type indexSet []uint64
+
+func (s indexSet) has(i int) bool { return i/64 < len(s) && s[i/64]>>(i%64)&1 == 1 }
+
+func (s *indexSet) add(i int) {
+	for i/64 >= len(*s) {
+		*s = append(*s, 0)
+	}
+	(*s)[i/64] |= 1 << (i % 64)
+}
+
+// A reading is one pass through the finished games, in plan order.
+type reading struct {
+	*listing
+	// result reads a game, or returns nil if it does not count.
+	result func(fx Fixture, path string) (*replay.Result, error)
+	// visit, if set, is called for each game that counts.
+	visit func(Outcome) error
+}
+
+// read tallies the games that count: those up to a swiss round that lacks one,
+// or up to the pair that decides a sequential test.
+func (f *Folder) read(r reading) (*tally, error) {
+	t := newTally(&f.Spec, f.Planned(), f.RoundSize())
+	for index := 0; index < f.Planned() && !t.decided(); index++ {
+		if f.Spec.Kind == Swiss && index%f.RoundSize() == 0 {
+			if t.games < index {
+				break
+			}
+			f.plan.seat(index/f.RoundSize(), t)
+		}
+		if index >= r.end {
+			break
+		}
+		if !r.has(index) {
+			continue
+		}
+		o := Outcome{Fixture: f.Fixture(index)}
+		var err error
+		if o.Result, err = r.result(o.Fixture, f.gamePath(index, r.packed.has(index))); o.Result != nil {
+			if t.add(o); r.visit != nil {
+				err = r.visit(o)
+			}
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return t, nil
+}
+
+// lastLine reads a game's result. It is nil if the replay is torn.
+func (f *Folder) lastLine(reader *store.Reader, fx Fixture, path string) (*replay.Result, error) {
+	result, err := reader.Result(path)
+	if result == nil {
+		return nil, err
+	}
+	if err := f.checkResult(fx, result); err != nil {
+		return nil, badinput.Errorf("%s is not this contest's game %d: %w; move it away, and --resume plays the game again", path, fx.Index, err)
+	}
+	return result, nil
+}
+
+func (f *Folder) checkResult(fx Fixture, r *replay.Result) error {
+	isPlanned := func(name string, entrant int) bool { return name == f.Spec.Entrants[entrant].Name }
+	switch {
+	case r.Index == nil || *r.Index != fx.Index:
+		return errors.New("its result has another index")
+	case len(r.Scores) != len(fx.Entrants) || r.Players != nil && !slices.EqualFunc(r.Players, fx.Entrants, isPlanned):
+		return errors.New("its result has other players")
+	case !slices.Equal(r.Ranks, game.Ranks(r.Scores)):
+		return errors.New("its ranks do not follow from its scores")
+	}
+	return nil
+}
+
+// tally reads the last line of each finished game.
+func (f *Folder) tally(visit func(Outcome) error) (*tally, error) {
+	l, err := f.list()
+	if err != nil {
+		return nil, err
+	}
+	var reader store.Reader
+	torn := 0
+	t, err := f.read(reading{listing: l, visit: visit, result: func(fx Fixture, path string) (*replay.Result, error) {
+		result, err := f.lastLine(&reader, fx, path)
+		if result == nil {
+			torn++
+		}
+		return result, err
+	}})
+	if err != nil {
+		return nil, err
+	}
+	t.torn = torn
+	return t, nil
+}
+
+// Outcomes visits the finished games in plan order. It reads only the last
+// line of each.
+func (f *Folder) Outcomes(visit func(Outcome) error) error {
+	_, err := f.tally(visit)
+	return err
+}

@@ -1,0 +1,149 @@
+// Package store reads and writes the replay files of a contest cheaply: a
+// result without the rest of its file, whether or not the file is packed.
+package store
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// How much of a file's end is read first, and how much holds any result.
+const (
+	shortTail = 512
+	longTail  = 64 << 10
+)
+
+// maxUnpacked is the limit on a replay.
+const maxUnpacked = 1 << 30
+
+// memberStart is how each gzip member that Pack writes begins.
+const memberStart = "\x1f\x8b\x08\x00\x00\x00\x00\x00"
+
+// A Reader reads results. It reuses its buffers, so it serves one goroutine.
+type Reader struct {
+	// Unsynced, if set, is the time from which files may not have reached the
+	// disk whole. They are searched for the holes that a power cut leaves.
+	Unsynced time.Time
+
+	buffer []byte
+	unzip  gzip.Reader
+	lines  *bufio.Reader
+}
+
+// Result returns the result that ends a replay, or nil if it is torn or gone.
+func (r *Reader) Result(path string) (*replay.Result, error) {
+	result, err := r.result(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("cannot read %s: %w", path, text.Cause(err))
+	}
+	return result, nil
+}
+
+func (r *Reader) result(path string) (*replay.Result, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	if r.buffer == nil {
+		r.buffer = make([]byte, longTail)
+	}
+	if !r.Unsynced.IsZero() && info.ModTime().After(r.Unsynced) && r.hasZeros(file) {
+		return readWhole(file)
+	}
+	packed := isPacked(path)
+	for _, size := range []int64{shortTail, longTail} {
+		tail := r.buffer[:min(size, info.Size())]
+		if _, err := file.ReadAt(tail, info.Size()-int64(len(tail))); err != nil {
+			return nil, err
+		}
+		if at := bytes.LastIndex(tail, []byte(memberStart)); packed && at >= 0 {
+			tail = r.unpackTail(bytes.NewReader(tail[at:]))
+		} else if packed {
+			continue
+		}
+		if result := lastResult(tail); result != nil {
+			return result, nil
+		}
+	}
+	// Another program may have packed it, or saved it in another encoding.
+	if packed {
+		return lastResult(r.unpackTail(bufio.NewReader(io.NewSectionReader(file, 0, info.Size())))), nil
+	}
+	return readWhole(file)
+}
+
+func isPacked(path string) bool { return len(path) > 3 && path[len(path)-3:] == ".gz" }
+
+// hasZeros looks for a run of zeros that is shorter than any disk's block.
+func (r *Reader) hasZeros(file *os.File) bool {
+	var zeros [64]byte
+	for at := int64(0); ; at += longTail {
+		n, err := file.ReadAt(r.buffer, at)
+		if bytes.Contains(r.buffer[:n], zeros[:]) {
+			return true
+		}
+		if err != nil {
+			return false
+		}
+	}
+}
+
+// readWhole takes a replay that does not parse for a torn one.
+func readWhole(file *os.File) (*replay.Result, error) {
+	if whole, err := replay.Read(file); err == nil {
+		return whole.Result, nil
+	}
+	return nil, nil
+}
+
+// unpackTail returns the end of what packed holds, or nil if it is damaged.
+func (r *Reader) unpackTail(packed io.Reader) []byte {
+	var tail tailWriter
+	if r.unzip.Reset(packed) != nil {
+		return nil
+	}
+	var chunk [4096]byte
+	if _, err := io.CopyBuffer(&tail, io.LimitReader(&r.unzip, maxUnpacked), chunk[:]); err != nil {
+		return nil
+	}
+	return tail
+}
+
+// A tailWriter keeps at least the last longTail bytes.
+type tailWriter []byte
+
+func (w *tailWriter) Write(p []byte) (int, error) {
+	if len(*w) > 2*longTail {
+		*w = append((*w)[:0], (*w)[len(*w)-longTail:]...)
+	}
+	*w = append(*w, p...)
+	return len(p), nil
+}
+
+func lastResult(tail []byte) *replay.Result {
+	record, err := replay.ParseRecord(lastLine(tail))
+	if result, ok := record.(*replay.Result); ok && err == nil {
+		return result
+	}
+	return nil
+}
+
+func lastLine(data []byte) []byte {
+	data = bytes.TrimRight(data, " \t\r\n")
+	return data[bytes.LastIndexByte(data, '\n')+1:]
+}

@@ -1,0 +1,97 @@
+package contest
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/contest/internal/store"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+type playFunc func(Fixture, *judge.Game, io.Writer) (*replay.Result, error)
+
+// playToFile plays a game, and gives the replay its name only once it is whole.
+func (r *run) playToFile(fx Fixture, play playFunc) (*replay.Result, error) {
+	g, err := r.Game(fx)
+	if err != nil {
+		return nil, err
+	}
+	part := &partFile{path: r.PartPath(fx.Index)}
+	defer part.discard()
+	result, err := play(fx, g, part)
+	if err != nil {
+		return nil, err
+	}
+	// Afterwards, so that no game is kept that a changed script may have played.
+	for _, e := range fx.Entrants {
+		if err := r.watches[e].check(); err != nil {
+			return nil, err
+		}
+	}
+	path := r.gamePath(fx.Index, r.Spec.Compress)
+	if err := part.keep(path, r.Spec.Compress); err != nil {
+		return nil, cannotWrite(path, err)
+	}
+	return result, nil
+}
+
+// A partFile is a replay in progress. It is created by its first Write, since
+// thousands may be waiting for workers.
+type partFile struct {
+	path string
+	file *os.File
+}
+
+func (p *partFile) Write(data []byte) (n int, err error) {
+	if p.file == nil {
+		p.file, err = os.Create(p.path)
+	}
+	if err == nil {
+		n, err = p.file.Write(data)
+	}
+	if err != nil {
+		return n, cannotWrite(p.path, err)
+	}
+	return n, nil
+}
+
+func (p *partFile) keep(path string, pack bool) error {
+	if p.file == nil {
+		return errors.New("the game left no replay")
+	}
+	if pack {
+		packed := path + partSuffix
+		err := store.Pack(p.file, packed)
+		if err == nil {
+			err = os.Rename(packed, path)
+		}
+		if err != nil {
+			_ = os.Remove(packed)
+		}
+		return err
+	}
+	err := p.file.Close()
+	if err == nil {
+		err = os.Rename(p.path, path)
+	}
+	if err == nil {
+		p.file = nil
+	}
+	return err
+}
+
+// discard removes what keep has not renamed. If it fails, a resume does it.
+func (p *partFile) discard() {
+	if p.file != nil {
+		p.file.Close()
+		_ = os.Remove(p.path)
+	}
+}
+
+func cannotWrite(path string, err error) error {
+	return fmt.Errorf("cannot write %s: %w", path, text.Cause(err))
+}

@@ -1,0 +1,192 @@
+package contest
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest/internal/tables"
+)
+
+const (
+	// keptBots is how many bots a judge keeps running between games of two.
+	keptBots = 8
+	// shareSize is the games that one newcomer plays in a row in the plan.
+	shareSize = 12
+	// mostAhead bounds the games that a sequential test holds uncounted.
+	mostAhead = 20_000
+)
+
+// A schedule is where a run stands in the plan.
+type schedule struct {
+	// next is the first position that has not been handed out. A position is
+	// a game's index, unless spread reorders each round's tables.
+	next   int
+	spread []int
+	// opened is the end of the last round that the run has committed to.
+	opened, firstOpened int
+	// returned games are for anyone; localOnly ones have failed on the workers.
+	returned, localOnly []int
+
+	began   time.Time
+	played  int
+	warned  bool
+	failure error
+}
+
+func (r *run) start() {
+	r.began = time.Now()
+	// The plan's own order keeps bots running, but is lopsided if cut short.
+	if r.Time > 0 && r.Spec.Kind == RoundRobin && r.Spec.Players == 2 {
+		r.spread = tables.Spread(len(r.Spec.Entrants))
+	}
+}
+
+func (r *run) indexAt(position int) int {
+	if r.spread == nil {
+		return position
+	}
+	at := position % r.RoundSize()
+	return position - at + 2*r.spread[at/2] + at%2
+}
+
+// takeLocal prefers the job's own share. When the plan has no more to give, it
+// takes from another's, so that no job idles while a game waits.
+func (r *run) takeLocal(j *job) (int, bool) {
+	if len(r.localOnly) > 0 {
+		return pop(&r.localOnly)
+	}
+	if len(r.returned) > 0 {
+		return pop(&r.returned)
+	}
+	if len(j.share) > 0 {
+		return pop(&j.share)
+	}
+	index, ok := r.takeNext()
+	if !ok {
+		return r.steal()
+	}
+	if len(r.Spec.Entrants) > keptBots && r.Time == 0 {
+		for r.next%r.RoundSize()%shareSize != 0 {
+			if more, ok := r.takeNext(); ok {
+				j.share = append(j.share, more)
+			} else {
+				break
+			}
+		}
+	}
+	return index, true
+}
+
+func (r *run) takeRemote() (int, bool) {
+	if len(r.returned) > 0 {
+		return pop(&r.returned)
+	}
+	if index, ok := r.takeNext(); ok {
+		return index, true
+	}
+	return r.steal()
+}
+
+func pop(list *[]int) (int, bool) {
+	first := (*list)[0]
+	*list = (*list)[1:]
+	return first, true
+}
+
+func (r *run) steal() (int, bool) {
+	for _, j := range r.jobs {
+		if len(j.share) > 0 {
+			return pop(&j.share)
+		}
+	}
+	return 0, false
+}
+
+func (r *run) takeNext() (int, bool) {
+	if !r.advance() {
+		return 0, false
+	}
+	r.next++
+	return r.indexAt(r.next - 1), true
+}
+
+func (r *run) hasMore() bool { return len(r.returned) > 0 && !r.cutShort() || r.advance() }
+
+// advance moves next to a game that is to be played, and reports whether it
+// may start now.
+func (r *run) advance() bool {
+	for ; r.next < r.Planned() && r.failure == nil; r.next++ {
+		index := r.indexAt(r.next)
+		if r.tally.done.has(index) {
+			continue
+		}
+		if r.next >= r.opened && !r.open(r.next/r.RoundSize()) {
+			return false
+		}
+		if !r.tally.done.has(index) {
+			return !r.cutShort() && (r.tally.pairs == nil || index-r.tally.pairs.games() < mostAhead)
+		}
+	}
+	return false
+}
+
+// open commits the run to a round, unless it must wait or would overrun.
+func (r *run) open(round int) bool {
+	start, end := round*r.RoundSize(), (round+1)*r.RoundSize()
+	if r.Spec.Kind == Swiss && r.tally.games < start {
+		return false
+	}
+	if r.Time > 0 && r.opened > 0 && r.forecast(end) > r.Time {
+		return false
+	}
+	if r.Spec.Kind == Swiss && r.tally.games == start {
+		r.plan.seat(round, r.tally)
+		r.failure = r.adopt(start, end)
+	}
+	if r.opened == 0 {
+		r.firstOpened = end
+	}
+	r.opened = end
+	return r.failure == nil
+}
+
+// forecast returns how long the run will have taken when all the games before
+// end are over.
+func (r *run) forecast(end int) time.Duration {
+	elapsed := time.Since(r.began)
+	if r.played == 0 {
+		return elapsed
+	}
+	left := r.busy + len(r.returned) + len(r.localOnly)
+	for position := r.next; position < end; position++ {
+		if !r.tally.done.has(r.indexAt(position)) {
+			left++
+		}
+	}
+	return elapsed + elapsed/time.Duration(r.played)*time.Duration(left)
+}
+
+// cutShort reports whether the time ran out within the run's first round. It
+// lets a table finish, so that seats stay even. Later rounds were forecast to
+// fit, and are always finished.
+func (r *run) cutShort() bool {
+	return r.Time > 0 && r.opened == r.firstOpened && time.Since(r.began) > r.Time &&
+		(r.next%r.RoundSize()%r.Spec.perTable() == 0 || r.busy == 0 && r.played == 0)
+}
+
+// warnOfLongRound speaks up early, while there is time to choose otherwise.
+func (r *run) warnOfLongRound() {
+	if r.Time == 0 || r.warned || r.played < 4*(len(r.jobs)+r.away) {
+		return
+	}
+	r.warned = true
+	if needed := r.forecast(r.firstOpened); needed > r.Time && r.opened == r.firstOpened {
+		advice := ""
+		if r.Spec.Kind == RoundRobin {
+			advice = fmt.Sprintf("; a round of --format swiss is only %s", text.Count(len(r.Spec.Entrants), "game"))
+		}
+		r.Notice(fmt.Sprintf("warning: at this pace a round of %s takes %v, so --time %v will cut it short%s",
+			text.Count(r.RoundSize(), "game"), needed.Round(time.Second), r.Time, advice))
+	}
+}

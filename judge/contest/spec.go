@@ -1,0 +1,163 @@
+package contest
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/contest/internal/tables"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/rating"
+)
+
+// Format is the version of the contest folders that this package writes.
+const Format = 1
+
+// The limits on a contest.
+const (
+	maxEntrants = 1000
+	maxGames    = 10_000_000
+	// openEnded is where a sequential test without a cap gives up.
+	openEnded = 1_000_000
+)
+
+const defaultGames = 20
+
+// A Kind says who plays whom.
+type Kind string
+
+// The kinds.
+const (
+	// RoundRobin plays every table in every round.
+	RoundRobin Kind = "round-robin"
+	// Swiss seats each round by the standings after the one before.
+	Swiss Kind = "swiss"
+	// Gauntlet plays only the tables that hold the first entrant.
+	Gauntlet Kind = "gauntlet"
+	// Match compares the first two entrants. Any others are the field: then
+	// each game is played twice, with the one and the other in the same seat.
+	Match Kind = "match"
+)
+
+// The ways to give points for a game.
+const (
+	// PointsStandard gives 1 for each opponent outscored and ½ for each tie.
+	PointsStandard = "standard"
+	// PointsICFP gives the number of seats less the number who scored more.
+	PointsICFP = "icfp"
+)
+
+// A Spec is all that a contest's plan follows from. It is contest.json. Zero
+// values mean the defaults, which Create fills in.
+type Spec struct {
+	Format   int            `json:"format"`
+	Kind     Kind           `json:"kind"`
+	Seed     int64          `json:"seed"`
+	Settings judge.Settings `json:"settings"`
+	// Players is the number of seats in a game.
+	Players int `json:"players"`
+	// Games is how many each table plays: in a swiss, each entrant, and in a
+	// match, both sides together. It is rounded up to whole rounds.
+	Games int `json:"games"`
+	// Tables is about how many tables of three or more seats a round has.
+	Tables int    `json:"tables,omitempty"`
+	Points string `json:"points"`
+	// Compress stores replays gzipped.
+	Compress bool `json:"compress,omitempty"`
+	// SPRT ends a match as soon as it decides.
+	SPRT     *rating.SPRT `json:"sprt,omitempty"`
+	Entrants []bot.Bot    `json:"entrants"`
+}
+
+func (s *Spec) hasField() bool { return s.Kind == Match && len(s.Entrants) > 2 }
+
+// perTable is the number of games that a table plays in a round.
+func (s *Spec) perTable() int {
+	if s.hasField() {
+		return 2 * s.Players
+	}
+	return s.Players
+}
+
+// complete checks the spec, which may come from anyone, and fills in defaults.
+func (s *Spec) complete() error {
+	if err := s.Check(); err != nil {
+		return err
+	}
+	if err := s.checkEntrants(); err != nil {
+		return err
+	}
+	step := s.perTable()
+	switch cycle := step * s.Settings.Cycle(); {
+	case s.Games > 0:
+	case s.SPRT != nil:
+		s.Games = openEnded
+	case len(s.Settings.Variants) > 1:
+		s.Games = roundUp(defaultGames, cycle)
+	default:
+		s.Games = max(defaultGames, cycle)
+	}
+	s.Games = roundUp(s.Games, step)
+	return nil
+}
+
+func roundUp(n, step int) int { return (n + step - 1) / step * step }
+
+// Check fills in Kind, Players and Points, and reports what is wrong with the
+// spec, leaving its entrants aside.
+func (s *Spec) Check() error {
+	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, 2), cmp.Or(s.Points, PointsStandard)
+	switch {
+	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match}, s.Kind):
+		return fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40))
+	case s.Points != PointsStandard && s.Points != PointsICFP:
+		return fmt.Errorf("--points must be standard or icfp, not %q", text.Clip(s.Points, 40))
+	case s.Seed < 0 || s.Seed > judge.MaxSeed:
+		return fmt.Errorf("the seed must be from 0 to %d, not %d", judge.MaxSeed, s.Seed)
+	case s.Players < 2 || s.Players > game.MaxSeats:
+		return fmt.Errorf("--players must be from 2 to the limit of %d, not %d", game.MaxSeats, s.Players)
+	case s.Games < 0 || s.Games > maxGames:
+		return fmt.Errorf("--games must be from 1 to the limit of %s, not %d", text.Number(maxGames), s.Games)
+	case s.Tables < 0 || s.Tables > tables.MaxDesign:
+		return fmt.Errorf("--tables must be from 1 to the limit of %s, not %d", text.Number(tables.MaxDesign), s.Tables)
+	case s.Tables > 0 && !(s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3):
+		return errors.New("--tables is for a round robin with --players 3 or more, or a gauntlet with 4 or more")
+	case s.Settings.Cycle() == 0:
+		return errors.New("the settings have no map or no rules")
+	case s.SPRT != nil && s.Kind != Match:
+		return errors.New("only a match can have a sequential test")
+	case s.SPRT != nil:
+		return s.SPRT.Check()
+	}
+	return nil
+}
+
+func (s *Spec) checkEntrants() error {
+	switch n := len(s.Entrants); {
+	case n < 2:
+		return fmt.Errorf("a contest needs at least 2 entrants, and has %d", n)
+	case n > maxEntrants:
+		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(n, "entrant"), text.Number(maxEntrants))
+	case s.Kind != Match && n < s.Players:
+		return fmt.Errorf("--players %d needs at least as many entrants, and there are %d", s.Players, n)
+	case s.Kind == Match && n == 2 && s.Players > 2:
+		return fmt.Errorf("a match with --players %d needs --field BOT to fill the other seats", s.Players)
+	case s.Kind == Match && n-2 >= s.Players:
+		return fmt.Errorf("%s in the field need --players %d or more", text.Count(n-2, "bot"), n-1)
+	}
+	seen := map[string]bool{}
+	for i, e := range s.Entrants {
+		if e.Name == "" {
+			return fmt.Errorf("entrant %d has no name", i+1)
+		}
+		if seen[e.Name] {
+			return fmt.Errorf("two entrants are called %q", e.Name)
+		}
+		seen[e.Name] = true
+	}
+	return nil
+}

@@ -1,0 +1,107 @@
+package contest
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+)
+
+// A tally sums results. Their order makes no difference to it.
+type tally struct {
+	spec      *Spec
+	planned   int
+	roundSize int
+
+	// mu lets Standings read the tally of a run. The run is its only writer.
+	mu          sync.Mutex
+	games, torn int
+	done        indexSet
+	rows        []Row
+	// halves[a][b] is twice the points that a took from b.
+	halves [][]int32
+	// pairs is set in a match with a sequential test.
+	pairs *pairCount
+}
+
+func newTally(s *Spec, planned, roundSize int) *tally {
+	t := &tally{spec: s, planned: planned, roundSize: roundSize, halves: grid[int32](len(s.Entrants))}
+	for i, e := range s.Entrants {
+		t.rows = append(t.rows, Row{Name: e.Name, Entrant: i})
+	}
+	if s.SPRT != nil {
+		t.pairs = newPairCount(s)
+	}
+	return t
+}
+
+func grid[T any](n int) [][]T { return slices.Collect(slices.Chunk(make([]T, n*n), max(1, n))) }
+
+func (t *tally) add(o Outcome) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.games++
+	t.done.add(o.Index)
+	scores := o.Result.Scores
+	for seat, e := range o.Entrants {
+		var above, level, below int
+		for other, opponent := range o.Entrants {
+			order := cmp.Compare(scores[seat], scores[other])
+			switch {
+			case other == seat:
+			case order < 0:
+				above++
+			case order == 0:
+				level++
+			default:
+				below++
+			}
+			if opponent != e {
+				t.halves[e][opponent] += int32(order + 1)
+			}
+		}
+		row := &t.rows[e]
+		row.Games++
+		row.Score += scores[seat]
+		row.Faults += o.Result.Faults[seat]
+		switch {
+		case above > 0:
+			row.Losses++
+		case level > 0:
+			row.Draws++
+		default:
+			row.Wins++
+		}
+		if t.spec.Points == PointsICFP {
+			row.Points += float64(len(scores) - above)
+		} else {
+			row.Points += float64(below) + float64(level)/2
+		}
+	}
+	if t.pairs != nil {
+		t.pairs.add(o)
+	}
+}
+
+// met returns the number of games that two entrants shared.
+func (t *tally) met(a, b int) int { return int(t.halves[a][b]+t.halves[b][a]) / 2 }
+
+func (t *tally) decided() bool { return t.pairs != nil && t.pairs.decided() }
+
+// order sorts the better row first. Points are halves, so it is exact.
+func (t *tally) order(a, b *Row) int {
+	if t.spec.Kind != Gauntlet && !t.spec.hasField() {
+		return cmp.Or(cmp.Compare(b.Points, a.Points), cmp.Compare(b.Score, a.Score))
+	}
+	// Some entrants play more games than others.
+	gamesA, gamesB := float64(max(1, a.Games)), float64(max(1, b.Games))
+	return cmp.Or(cmp.Compare(b.Points/gamesB, a.Points/gamesA), cmp.Compare(float64(b.Score)/gamesB, float64(a.Score)/gamesA))
+}
+
+// wholeRounds returns how many rounds, from the first, lack no game.
+func (t *tally) wholeRounds() int {
+	index := 0
+	for t.done.has(index) {
+		index++
+	}
+	return index / t.roundSize
+}

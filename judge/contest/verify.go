@@ -1,0 +1,78 @@
+package contest
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// Verify checks that a replay is whole, is of the game that Folder.Game dealt,
+// and agrees with the rules.
+func Verify(g *judge.Game, r *replay.Replay) error {
+	if err := compareHeaders(r.Header, g.Header()); err != nil {
+		return err
+	}
+	return r.Verify(g.Board)
+}
+
+func compareHeaders(got, want *replay.Header) error {
+	// A worker may confine bots that the contest would have left free.
+	if got.Worker != "" && got.Limits.Sandbox && !want.Limits.Sandbox {
+		want.Limits.Sandbox, want.Limits.Memory = true, got.Limits.Memory
+	}
+	switch {
+	case got.Index == nil && want.Index != nil:
+		return errors.New("it has no index, so it is not from a contest")
+	case want.Index != nil && *got.Index != *want.Index:
+		return fmt.Errorf("it is game %d, not game %d", *got.Index, *want.Index)
+	case got.Game != want.Game:
+		return errors.New("it is of another game than the plan's")
+	case got.Seed != want.Seed:
+		return fmt.Errorf("its seed is %d, and the plan's is %d", got.Seed, want.Seed)
+	case !sameJSON(got.Rules, want.Rules):
+		return errors.New("its rules are not the plan's")
+	case !sameJSON(got.Map, want.Map):
+		return errors.New("its map is not the plan's")
+	case got.Limits != want.Limits:
+		return fmt.Errorf("its limits are %+v, and the plan's are %+v", got.Limits, want.Limits)
+	case got.Unofficial:
+		return errors.New("it is unofficial: a seat had no clock")
+	case len(got.Players) != len(want.Players):
+		return fmt.Errorf("it has %d seats, and the plan has %d", len(got.Players), len(want.Players))
+	}
+	for seat, p := range got.Players {
+		switch planned := want.Players[seat]; {
+		case p.Name != planned.Name:
+			return fmt.Errorf("seat %d is not %s, as the plan has it", seat, planned.Name)
+		case p.SHA256 != planned.SHA256:
+			return fmt.Errorf("seat %d has another hash than %s entered with", seat, planned.Name)
+		case p.Seed != planned.Seed:
+			return fmt.Errorf("seat %d has another seed than the plan's", seat)
+		}
+	}
+	return nil
+}
+
+func sameJSON(a, b []byte) bool {
+	if bytes.Equal(a, b) {
+		return true
+	}
+	a, errA := compact(a)
+	b, errB := compact(b)
+	return errA == nil && errB == nil && bytes.Equal(a, b)
+}
+
+func compact(data []byte) ([]byte, error) {
+	if _, err := strictjson.Parse(data); err != nil {
+		return nil, err
+	}
+	var out bytes.Buffer
+	err := json.Compact(&out, data)
+	return out.Bytes(), err
+}
