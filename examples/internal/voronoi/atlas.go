@@ -1,6 +1,7 @@
 package voronoi
 
 import (
+	"math"
 	"math/rand/v2"
 	"time"
 
@@ -8,8 +9,8 @@ import (
 	"github.com/gavel-judge/gavel/maps"
 )
 
-// maxAtlas is the most vertices that get an atlas, which takes 6 bytes a pair:
-// 100 MB at this size. It leaves one more site, the pass, within siteBits.
+// maxAtlas is the most vertices that get an atlas, which takes 10 bytes a pair:
+// 170 MB at this size. It leaves one more site, the pass, within siteBits.
 const maxAtlas = 1<<siteBits - 1
 
 // An atlas holds all distances on a map, as ranks. A site is a vertex seen as
@@ -20,16 +21,23 @@ type atlas struct {
 	n     int // the vertices; site n is the pass, which takes nothing
 	value []int64
 	total int64 // of the values, without their signs
-	// near lists, for each vertex, the sites that reach it, nearest first.
+	unit  int64 // what one point comes to in a worth, a gain or a lead
+	// near lists, for each vertex, the sites that reach it, nearest first,
+	// and then the pass.
 	near [][]neighbour
 	// ranks holds a row of blocks for each site. A site that does not reach
-	// a vertex has the rank len(near[vertex]).
+	// a vertex has the same rank as the pass.
 	ranks  []block
 	blocks int
 	salt   []uint64 // by site, for hashing positions
 }
 
-type neighbour struct{ site, rank uint16 }
+type neighbour struct {
+	site, rank uint16
+	// worth is what the vertex counts for when held from this site. It is
+	// set by position.weigh, and holds for that position and all that follow it.
+	worth int32
+}
 
 // newAtlas returns nil if the map is too large for memory or for the clock.
 func newAtlas(m *maps.Voronoi, g *graph, c *clock) *atlas {
@@ -37,16 +45,17 @@ func newAtlas(m *maps.Voronoi, g *graph, c *clock) *atlas {
 	if n > maxAtlas {
 		return nil
 	}
-	a := &atlas{n: n, value: make([]int64, n), near: make([][]neighbour, n), blocks: (n + 63) / 64}
+	a := &atlas{n: n, unit: math.MaxInt32, value: make([]int64, n), near: make([][]neighbour, n), blocks: (n + 63) / 64}
 	a.ranks = make([]block, (n+1)*a.blocks)
-	room, open, started := make([]neighbour, n*n), unreached(n), time.Now()
+	room, open, started := make([]neighbour, n*(n+1)), unreached(n), time.Now()
 	for v := range n {
 		if !g.walk(int32(v), open, c) {
 			return nil
 		}
 		a.value[v] = m.Vertices[v].Value
-		a.total += max(a.value[v], -a.value[v])
-		a.near[v] = room[v*n:][:len(g.reached)]
+		size := max(a.value[v], -a.value[v])
+		a.total, a.unit = a.total+size, min(a.unit, math.MaxInt32/max(1, size))
+		a.near[v], room = room[:len(g.reached)+1], room[len(g.reached)+1:]
 		a.rank(v, g)
 		// Give up early, rather than spend the whole setup on a lost cause.
 		if v == n/4 && !c.deadline.IsZero() && 2*time.Since(started) > time.Until(c.deadline) {
@@ -67,9 +76,10 @@ func (a *atlas) rank(v int, g *graph) {
 		if g.distance[g.reached[rank]] < g.distance[site]-rules.Tie {
 			rank = i
 		}
-		a.near[v][i] = neighbour{uint16(site), uint16(rank)}
+		a.near[v][i] = neighbour{site: uint16(site), rank: uint16(rank)}
 		a.row(int(site)).set(v, rank)
 	}
+	a.near[v][len(g.reached)] = neighbour{site: uint16(a.n), rank: uint16(len(g.reached))}
 	a.row(a.n).set(v, len(g.reached))
 	if len(g.reached) == a.n {
 		return

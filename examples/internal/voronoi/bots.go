@@ -18,36 +18,36 @@ var Bots = []catalog.Bot{
 }
 
 // An instant is a strategy that needs no preparation.
-type instant func(*player) int32
+type instant func(*player) int
 
 func (instant) prepare(*player) {}
 
-func (i instant) choose(p *player) (int32, string) { return i(p), "" }
+func (i instant) choose(p *player) (int, string) { return i(p), "" }
 
 func plain(i instant) func(*flag.FlagSet) catalog.Serve {
 	return func(*flag.FlagSet) catalog.Serve { return catalog.Serving(&player{strategy: i}) }
 }
 
 // chooseRandom ends because a game never has more tokens than vertices.
-func chooseRandom(p *player) int32 {
+func chooseRandom(p *player) int {
 	for {
 		if v := p.random.IntN(len(p.taken)); !p.taken[v] {
-			return int32(v)
+			return v
 		}
 	}
 }
 
-func chooseGreedy(p *player) int32 {
+func chooseGreedy(p *player) int {
 	best := pass
 	for v, vertex := range p.m.Vertices {
 		if !p.taken[v] && (best == pass || vertex.Value > p.m.Vertices[best].Value) {
 			best = v
 		}
 	}
-	return int32(best)
+	return best
 }
 
-func chooseSparring(p *player) int32 {
+func chooseSparring(p *player) int {
 	if p.turn/p.seats%3 == 0 {
 		return pass
 	}

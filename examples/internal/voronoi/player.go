@@ -21,7 +21,7 @@ type strategy interface {
 	// prepare is called at each setup.
 	prepare(*player)
 	// choose returns a free vertex or pass, and a note for the replay.
-	choose(*player) (vertex int32, note string)
+	choose(*player) (vertex int, note string)
 }
 
 // A player follows the game, and asks its strategy for each move. Vertices are

@@ -1,9 +1,6 @@
 package voronoi
 
-import (
-	"math"
-	"math/bits"
-)
+import "math/bits"
 
 // A side is who a token plays for. With more than two seats, all the others
 // are one side.
@@ -35,57 +32,36 @@ func (o offer) site() int   { return siteMask - int(o&siteMask) }
 func (o offer) gain() int64 { return int64(o >> siteBits) }
 func (o offer) open() bool  { return -ceiling < o && o < ceiling }
 
-// A scale says what share of its value a vertex counts for, by the rank of the
-// token that holds it. A lead or a gain is in parts of scale[0].
-type scale []int64
-
-// flatScale counts every vertex in full, as the rules do.
-func flatScale(a *atlas) scale {
-	s := make(scale, a.n+1)
-	s.discount(a, 0)
-	return s
-}
-
-// discount sets each share to the chance that none of so many tokens, dropped
-// at random, lands on a nearer site.
-func (s scale) discount(a *atlas, tokens float64) {
-	// The finest unit that keeps offers within the ceiling.
-	unit := float64(min(1024, int64(ceiling)>>(siteBits+2)/max(1, a.total)))
-	for rank := range s {
-		s[rank] = int64(unit * math.Pow(1-float64(rank)/float64(len(s)), tokens))
-	}
-}
+// certain is a chance of 1, in the fixed point that weigh takes.
+const certain = 1 << 31
 
 // A position is the tokens on a map, with what every free site would gain each
 // side. Placing a token updates those gains only for the vertices that it takes.
 type position struct {
 	*atlas
-	scale  scale
 	held   row        // by vertex, the rank of the token that holds it
 	owner  []int8     // by vertex, the sign of that token's side, or 0
 	offers [][2]offer // by site and side
 	lead   int64      // our score less theirs
-	hash   uint64
+	hash   uint64     // of what has changed since weigh
 }
 
-func newPosition(a *atlas, s scale) *position {
+func newPosition(a *atlas) *position {
 	// Sunk offers pad the list to the four that next reads at a time.
 	return &position{
-		atlas: a, scale: s,
-		held: make(row, a.blocks), owner: make([]int8, a.n), offers: make([][2]offer, (a.n+4)&^3),
+		atlas: a,
+		held:  make(row, a.blocks), owner: make([]int8, a.n), offers: make([][2]offer, (a.n+4)&^3),
 	}
 }
 
-// load sets p to the given tokens, weighed by its scale as that now stands.
-func (p *position) load(tokens []token, mayPass bool) {
+// load sets p to the given tokens. It is of use only after weigh.
+func (p *position) load(tokens []token) {
 	copy(p.held, p.row(p.n))
 	clear(p.owner)
 	for site := range p.offers {
-		o := offer(siteMask - site)
-		if site > p.n || site == p.n && !mayPass {
-			o -= sunk
+		if p.offers[site] = [2]offer{}; site >= p.n {
+			p.sink(site)
 		}
-		p.offers[site] = [2]offer{o, o}
 	}
 	for _, t := range tokens {
 		p.sink(int(t.vertex))
@@ -98,14 +74,46 @@ func (p *position) load(tokens []token, mayPass bool) {
 			}
 		}
 	}
-	p.lead, p.hash = 0, uint64(len(tokens))*p.salt[p.n]
-	for v, value := range p.value {
-		held := p.held.get(v)
-		worth := int64(p.owner[v]) * value * p.scale[held]
-		p.lead += worth
-		p.hash += p.salt[v] * uint64(4*held+int(p.owner[v]))
-		p.withdraw(p.near[v][:held], -value, -worth)
+}
+
+// allowPass makes the pass a move like any other.
+func (p *position) allowPass() { p.offers[p.n] = [2]offer{} }
+
+// weigh works out the lead and the offers from nothing, and reports whether it
+// finished in time. spared gives each site's chance of never getting a token,
+// and a vertex counts for its value times the chance that no nearer site gets
+// one. With nil, it counts in full, as in the rules.
+func (p *position) weigh(spared []int64, c *clock) bool {
+	offers := p.offers
+	for site := range offers {
+		o := offer(siteMask - site)
+		if !offers[site][us].open() {
+			o -= sunk
+		}
+		offers[site] = [2]offer{o, o}
 	}
+	p.lead, p.hash = 0, 0
+	for v, value := range p.value {
+		held, left := p.held.get(v), value*p.unit
+		near := p.near[v][:held+1]
+		for i := range near {
+			near[i].worth = int32(left)
+			if spared != nil {
+				near[i].worth = near[near[i].rank].worth // Tied sites cannot take it from each other.
+				left = left * spared[near[i].site] >> 31
+			}
+		}
+		worth := int64(p.owner[v]) * int64(near[held].worth)
+		for _, s := range near[:held] {
+			offers[s.site][us] += offer(int64(s.worth)-worth) << siteBits
+			offers[s.site][them] += offer(int64(s.worth)+worth) << siteBits
+		}
+		p.lead += worth
+		if c.spend(2 * held) {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *position) copy(from *position) {
@@ -120,18 +128,6 @@ func (p *position) sink(site int) {
 	p.offers[site][them] -= sunk
 }
 
-// withdraw takes a vertex out of the offers of some sites. worth is what it
-// adds to our lead as it is held now.
-func (p *position) withdraw(sites []neighbour, value, worth int64) {
-	offers, scale := p.offers, p.scale
-	value, worth = value<<siteBits, worth<<siteBits
-	for _, s := range sites {
-		o, taken := &offers[s.site], value*scale[s.rank]
-		o[us] -= offer(taken - worth)
-		o[them] -= offer(taken + worth)
-	}
-}
-
 // place puts a token on a free site, and returns the work that it took.
 func (p *position) place(site int, by side) (work int) {
 	p.hash += p.salt[p.n]
@@ -139,28 +135,42 @@ func (p *position) place(site int, by side) (work int) {
 		return p.n
 	}
 	p.sink(site)
-	ranks, offers, sign := p.row(site), p.offers, by.sign()
+	ranks, sign := p.row(site), by.sign()
 	for i := range ranks {
 		for taken := ranks[i].below(&p.held[i]); taken != 0; taken &= taken - 1 {
 			v := i<<6 | bits.TrailingZeros64(taken)
-			was, now, value, owner := p.held.get(v), ranks.get(v), p.value[v], int64(p.owner[v])
-			worth := owner * value * p.scale[was]
-			change := sign*value*p.scale[now] - worth
-			near := p.near[v][:was]
-			for _, s := range near[:now] {
-				o := &offers[s.site]
-				o[us] -= offer(change << siteBits)
-				o[them] += offer(change << siteBits)
-			}
-			p.withdraw(near[now:], value, worth)
+			near, was, now, owner := p.near[v], p.held.get(v), ranks.get(v), int64(p.owner[v])
+			before, after := owner*int64(near[was].worth), int64(near[now].worth)
+			reoffer(p.offers, near[:was], now, by, sign*before, after)
 			p.held.set(v, now)
 			p.owner[v] = int8(sign)
-			p.lead += change
+			p.lead += sign*after - before
 			p.hash += p.salt[v] * uint64(int64(4*(now-was))+sign-owner)
 			work += was
 		}
 	}
 	return work + p.n
+}
+
+// reoffer updates the sites that could take a vertex, now that a side has
+// taken it and only the first few of them still can. What the vertex adds to
+// that side's lead has gone from before to after.
+//
+//go:noinline
+func reoffer(offers [][2]offer, sites []neighbour, few int, by side, before, after int64) {
+	// One loop with no branch inside is faster than one for each kind of site,
+	// as the lists are short and each loop's end is mispredicted. Inlined, it
+	// would run out of registers.
+	by &= 1
+	for i, s := range sites {
+		own, other := int64(s.worth), int64(s.worth)
+		if i < few {
+			own, other = after, -after
+		}
+		o := &offers[s.site]
+		o[by] -= offer(own-before) << siteBits
+		o[by^1] -= offer(other+before) << siteBits
+	}
 }
 
 // next returns a side's greatest offer below after. It is not open if there is

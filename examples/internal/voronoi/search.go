@@ -10,6 +10,9 @@ import (
 // maxDepth bounds the moves that a line branches for.
 const maxDepth = 32
 
+// tableBits sizes the table of positions seen: 1 MB.
+const tableBits = 15
+
 const infinity = math.MaxInt64 / 2
 
 // A searcher runs alpha-beta search, ever deeper. Every line of one pass runs
@@ -17,23 +20,19 @@ const infinity = math.MaxInt64 / 2
 // by gain from there. So lines cut short still compare fairly with the rest.
 type searcher struct {
 	tuning
-	scale   scale
 	stack   [maxDepth + 2]*position // by ply
 	killers [maxDepth + 1]int       // by ply, the last site to refute a line
 	table   []entry
-	stamp   uint16 // of this pass; entries of other passes give only a site
-	roots   []root
+	stamp   uint16    // of this pass; entries of other passes give only a site
+	roots   []offer   // our moves, the best so far first
+	appeal  []float64 // by site, its chance of getting any one later token
+	spared  []int64   // by site, as weigh takes it
 
-	clock *clock
-	order []side // who moves, up to the horizon
-	exact bool   // whether this pass tries every move
-	nodes int
-}
-
-// A root is a move that the searcher may answer with.
-type root struct {
-	site int
-	lead int64 // as of the last pass; for all but the best, an upper bound
+	clock   *clock
+	order   []side // who moves, up to the horizon
+	breadth int    // the most moves that this pass tries in a later position
+	exact   bool   // whether this pass tries every move
+	nodes   int
 }
 
 // An entry is what an earlier visit found in a position.
@@ -44,7 +43,7 @@ type entry struct {
 	depth       int8
 }
 
-// A verdict is the outcome of a search.
+// A verdict is the outcome of a search. Its depth is 0 if there was no time for one.
 type verdict struct {
 	site, depth, horizon int
 	lead                 int64 // expected at the end, in points
@@ -52,74 +51,115 @@ type verdict struct {
 }
 
 func newSearcher(a *atlas, t tuning) *searcher {
-	s := &searcher{tuning: t, scale: flatScale(a), table: make([]entry, 1<<16), roots: make([]root, 0, a.n+1)}
+	s := &searcher{
+		tuning: t, table: make([]entry, 1<<tableBits), roots: make([]offer, 0, a.n+1),
+		appeal: make([]float64, a.n+1), spared: make([]int64, a.n+1),
+	}
 	for ply := range s.stack {
-		s.stack[ply] = newPosition(a, s.scale)
+		s.stack[ply] = newPosition(a)
 	}
 	return s
 }
 
 // search finds our move. order says who has each turn left, this one first.
-func (s *searcher) search(tokens []token, order []side, seats int, c *clock) verdict {
-	top := s.stack[0]
-	mayPass := slices.Min(top.value) < 0 // Otherwise a token never does harm.
-	s.clock, s.nodes, s.roots = c, 0, s.roots[:0]
-	started := time.Now()
-
-	s.scale.discount(top.atlas, s.discount*float64(len(order)-1))
-	top.load(tokens, mayPass)
-	for o := top.best(us); o.open(); o = top.next(us, o) {
-		s.roots = append(s.roots, root{site: o.site()})
-		if len(s.roots) >= s.rootWidth && len(order) > s.solve {
-			break
-		}
+func (s *searcher) search(tokens []token, order []side, seats int, c *clock) (found verdict) {
+	started, top := time.Now(), s.stack[0]
+	s.clock, s.nodes, s.killers = c, 0, [maxDepth + 1]int{}
+	clear(s.table)
+	top.load(tokens)
+	if slices.Min(top.value) < 0 { // Otherwise a token never does harm.
+		top.allowPass()
 	}
-	found := verdict{site: s.roots[0].site, depth: 1, horizon: 1}
-	found.lead, found.solved = (top.lead+top.best(us).gain())/s.scale[0], len(order) == 1
+	if !s.listRoots(len(order) - 1) {
+		return verdict{}
+	}
+	found = verdict{site: s.roots[0].site(), depth: 1, horizon: 1, solved: len(order) == 1}
+	found.lead = (top.lead + s.roots[0].gain()) / top.unit
 
 	for depth := 2; depth <= maxDepth && !found.solved; depth++ {
-		if c.look(); c.out {
-			break
-		}
 		// The horizon is at the end of a round, as the end of the game is.
 		beyond := max(0, len(order)-depth-s.playout) / seats * seats
-		s.order = order[:len(order)-beyond]
-		s.exact = len(order) <= s.solve && depth > len(order)
-		s.scale.discount(top.atlas, s.discount*float64(beyond))
-		top.load(tokens, mayPass)
-		if s.pass(depth) {
+		s.order, s.stamp = order[:len(order)-beyond], uint16(depth)
+		// Once lines branch to the end of the game, passes widen instead,
+		// until one tries every move.
+		s.breadth = s.width << min(siteBits, max(0, depth-len(order)))
+		s.exact = depth > len(order) && s.breadth >= len(s.roots)
+		if c.look(); c.out || !s.weigh(beyond) {
+			break
+		}
+		if lead, ok := s.pass(depth); ok {
 			found = verdict{
-				site: s.roots[0].site, depth: min(depth, len(order)), horizon: len(s.order),
-				lead: s.roots[0].lead / s.scale[0], solved: s.exact && !c.out,
+				site: s.roots[0].site(), depth: min(depth, len(order)), horizon: len(s.order),
+				lead: lead / top.unit, solved: s.exact && !c.out,
 			}
 		}
-		if float64(found.lead) > s.enough*float64(top.total) && 8*time.Since(started) > time.Until(c.deadline) {
+		// A safe lead is worth a tenth of the time.
+		if float64(found.lead) > s.enough*float64(top.total) && 9*time.Since(started) > time.Until(c.deadline) {
 			break
 		}
 	}
 	return found
 }
 
-// pass searches the roots and puts the best first. It reports whether it got
-// through the first, the best of the pass before; if not, it has learnt nothing.
-func (s *searcher) pass(depth int) bool {
-	if s.stamp++; s.stamp == 0 {
-		clear(s.table)
-		s.stamp++
+// listRoots sets each site's appeal, and sorts our moves by their gain with so
+// many turns to follow. It reports whether it finished in time.
+func (s *searcher) listRoots(later int) bool {
+	top := s.stack[0]
+	for site := range s.appeal {
+		s.appeal[site] = 1 / float64(top.n)
 	}
-	alpha := int64(-infinity)
-	for i, r := range s.roots {
-		r.lead = s.try(0, r.site, i, depth, alpha, infinity)
-		if s.clock.out {
-			return i > 0
+	if !s.weigh(later) {
+		return false
+	}
+	// Tokens go where they gain most, so a vertex near such sites is the least safe.
+	sum := 0.0
+	for site := range s.appeal {
+		s.appeal[site] = 0
+		if o := top.offers[site]; o[us].open() {
+			s.appeal[site] = math.Pow(float64(max(1, o[us].gain()+o[them].gain())), s.focus)
 		}
-		if s.roots[i] = r; r.lead > alpha {
-			alpha = r.lead
-			copy(s.roots[1:], s.roots[:i])
-			s.roots[0] = r
+		sum += s.appeal[site]
+	}
+	for site := range s.appeal {
+		s.appeal[site] /= sum
+	}
+	if !s.weigh(later) {
+		return false
+	}
+	s.roots = s.roots[:0]
+	for _, o := range top.offers {
+		if o[us].open() {
+			s.roots = append(s.roots, o[us])
 		}
 	}
+	slices.Sort(s.roots)
+	slices.Reverse(s.roots)
 	return true
+}
+
+// weigh discounts each vertex for the turns that lie beyond the horizon.
+func (s *searcher) weigh(beyond int) bool {
+	for site, appeal := range s.appeal {
+		s.spared[site] = int64(certain * math.Exp(-appeal*s.discount*float64(beyond)))
+	}
+	return s.stack[0].weigh(s.spared, s.clock)
+}
+
+// pass searches the roots, puts the best first and returns its lead. Cut short,
+// it still counts if it got through the first, the best of the pass before.
+func (s *searcher) pass(depth int) (best int64, ok bool) {
+	best = -infinity
+	for i, o := range s.roots[:min(len(s.roots), max(s.candidates, s.breadth))] {
+		lead := s.try(0, o.site(), i, depth, best, infinity)
+		if s.clock.out {
+			return best, i > 0
+		}
+		if lead > best {
+			copy(s.roots[1:], s.roots[:i])
+			s.roots[0], best = o, lead
+		}
+	}
+	return best, true
 }
 
 // try returns the lead, for the side that moves at ply, after the index-th
@@ -169,7 +209,7 @@ func (s *searcher) count(nodes int) {
 // between alpha and beta, and otherwise a bound on it.
 func (s *searcher) branch(ply, depth int, alpha, beta int64) int64 {
 	by, p := s.order[ply], s.stack[ply]
-	slot, hints := &s.table[p.hash*0x9e3779b97f4a7c15>>48], [2]int{pass, s.killers[ply]}
+	slot, hints := &s.table[p.hash*0x9e3779b97f4a7c15>>(64-tableBits)], [2]int{pass, s.killers[ply]}
 	if slot.hash == p.hash {
 		if slot.stamp == s.stamp && int(slot.depth) >= depth {
 			if slot.low >= beta || slot.low == slot.high {
@@ -187,7 +227,7 @@ func (s *searcher) branch(ply, depth int, alpha, beta int64) int64 {
 	// With only the other side's reply to come, a move is worth at most its gain.
 	capped := ply+2 == len(s.order) && s.order[ply+1] != by
 	best, bestSite, tried, listed := int64(-infinity), 0, 0, ceiling
-	for step := 0; best < beta && (s.exact || tried < s.width); step++ {
+	for step := 0; best < beta && tried < s.breadth; step++ {
 		var o offer
 		if step < len(hints) {
 			if uint(hints[step]) > uint(p.n) || !p.offers[hints[step]][by].open() {

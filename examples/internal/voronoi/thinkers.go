@@ -15,7 +15,7 @@ const setupMargin = 0.25
 // rolloutCandidates is how many moves rollout plays out.
 const rolloutCandidates = 40
 
-// A method chooses a site with the help of an atlas, and may say why.
+// A method chooses a site, and may say why.
 type method func(p *player, c *clock) (site int, note string)
 
 // A thinker is a strategy that needs distances. It works them out at setup,
@@ -26,8 +26,8 @@ type thinker struct {
 
 	m      *maps.Voronoi
 	g      *graph
-	method method  // nil if the map has no atlas
-	survey *survey // in that case
+	mapped bool // whether m has an atlas
+	method method
 }
 
 func thinking(adopt func(*atlas) method) func(*flag.FlagSet) catalog.Serve {
@@ -44,45 +44,54 @@ func searching(flags *flag.FlagSet) catalog.Serve {
 
 func (t *thinker) prepare(p *player) {
 	if t.m != p.m {
-		t.m, t.g, t.method, t.survey = p.m, newGraph(p.m), nil, nil
-		if a := newAtlas(p.m, t.g, new(allow(p.received, p.timeMS, setupMargin))); a != nil {
+		t.m, t.g, t.method = p.m, newGraph(p.m), nil
+		a := newAtlas(p.m, t.g, new(allow(p.received, p.timeMS, setupMargin)))
+		if t.mapped = a != nil; t.mapped {
 			t.method = t.adopt(a)
 		}
 	}
-	if t.method == nil {
-		t.survey = newSurvey(p.m, t.g)
+	if !t.mapped {
+		t.method = surveyMethod(newSurvey(p.m, t.g))
 	}
 }
 
-func (t *thinker) choose(p *player) (int32, string) {
-	c := allow(p.received, p.timeMS, *t.margin)
-	if t.method != nil {
-		site, note := t.method(p, &c)
-		if site == len(p.taken) {
-			return pass, note
+func (t *thinker) choose(p *player) (int, string) {
+	site, note := t.method(p, new(allow(p.received, p.timeMS, *t.margin)))
+	if site == len(p.taken) {
+		return pass, note
+	}
+	return site, note
+}
+
+// hurried is the move of a bot that has had no time to weigh any.
+func hurried(p *player) (int, string) { return chooseGreedy(p), "out of time: highest value" }
+
+func surveyMethod(s *survey) method {
+	return func(p *player, c *clock) (int, string) {
+		site, measured := s.best(p.tokens, p.taken, p.random, c)
+		if measured == 0 {
+			return hurried(p)
 		}
-		return int32(site), note
+		return int(site), fmt.Sprintf("map too large to prepare: best gain of %s tried", text.Number(measured))
 	}
-	site, measured := t.survey.best(p.tokens, p.taken, p.random, &c)
-	if site == pass {
-		return chooseGreedy(p), "no time to measure a gain: highest value"
-	}
-	return site, fmt.Sprintf("map too large to prepare: best gain of %s tried", text.Number(measured))
 }
 
 func gainMethod(a *atlas) method {
-	now := newPosition(a, flatScale(a))
-	return func(p *player, _ *clock) (int, string) {
-		now.load(p.tokens, false)
+	now := newPosition(a)
+	return func(p *player, c *clock) (int, string) {
+		if now.load(p.tokens); !now.weigh(nil, c) {
+			return hurried(p)
+		}
 		return now.best(us).site(), ""
 	}
 }
 
 func rolloutMethod(a *atlas) method {
-	flat := flatScale(a)
-	now, later := newPosition(a, flat), newPosition(a, flat)
+	now, later := newPosition(a), newPosition(a)
 	return func(p *player, c *clock) (int, string) {
-		now.load(p.tokens, false)
+		if now.load(p.tokens); !now.weigh(nil, c) {
+			return hurried(p)
+		}
 		o := now.best(us)
 		best, most := o.site(), int64(-infinity)
 		if len(p.order) == 1 {
@@ -107,6 +116,9 @@ func (t *tuning) searchMethod(a *atlas) method {
 	s := newSearcher(a, *t)
 	return func(p *player, c *clock) (int, string) {
 		v := s.search(p.tokens, p.order, p.seats, c)
+		if v.depth == 0 {
+			return hurried(p)
+		}
 		if v.solved {
 			return v.site, fmt.Sprintf("solved: margin %+d", v.lead)
 		}
