@@ -1,0 +1,183 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/arena"
+)
+
+func init() { commands = append(commands, entrantCommand) }
+
+func dataFlag() cli.Flag {
+	return &cli.StringFlag{Name: "data", Usage: "the arena's data folder, `DIR`"}
+}
+
+func readData(c *cli.Context) (string, error) {
+	if c.String("data") == "" {
+		return "", usagef(c, "say where the arena keeps its data, with --data DIR")
+	}
+	return c.String("data"), nil
+}
+
+func entrantCommand() *cli.Command {
+	section := func(usage string) cli.Flag { return &cli.StringFlag{Name: "section", Usage: usage} }
+	return &cli.Command{
+		Name: "entrant", Usage: "add, list and revoke an arena's entrants, and set their deadlines",
+		Description: "All of these work while the arena is being served.",
+		Subcommands: []*cli.Command{{
+			Name: "add", ArgsUsage: "NAME", Usage: "add an entrant and print its token, or add a class list and print its tokens as CSV",
+			Flags: []cli.Flag{
+				dataFlag(), section("put it, or the list's rows that have none, in section `NAME`"),
+				&cli.StringFlag{Name: "csv", Usage: "add everyone in a class list, `FILE`"},
+			},
+			Action: addEntrants,
+		}, {
+			Name: "list", Usage: "show who has submitted, the check's result and the rank",
+			Flags:  []cli.Flag{dataFlag(), jsonFlag(), boolFlag("csv", "print it all as CSV")},
+			Action: withRoster(0, 0, listEntrants),
+		}, {
+			Name: "export", Usage: "the same as list --csv", Flags: []cli.Flag{dataFlag()},
+			Action: withRoster(0, 0, func(_ *cli.Context, r *arena.Roster) error { return r.Export(stdout) }),
+		}, {
+			Name: "revoke", ArgsUsage: "NAME", Usage: "end an entrant's token, and take its entry out",
+			Flags: []cli.Flag{dataFlag()}, Action: withRoster(1, 1, revokeEntrant),
+		}, {
+			Name: "token", ArgsUsage: "NAME", Usage: "replace a lost or revoked token, and print the new one",
+			Flags:  []cli.Flag{dataFlag(), boolFlag("organiser", "the organiser's, in place of NAME's")},
+			Action: withRoster(0, 1, replaceToken),
+		}, {
+			Name: "deadline", ArgsUsage: "[TIME]", Usage: "set a deadline, or show each section's",
+			Description: "TIME is " + deadlineForms + ".",
+			Flags: []cli.Flag{
+				dataFlag(), section("only for section `NAME`, in place of all that have none of their own"),
+				boolFlag("reopen", "take entries again where they are frozen; a new finale follows, and the old one's folder stays"),
+			},
+			Action: withRoster(0, 1, setDeadline),
+		}, {
+			Name: "freeze", Usage: "close entries now, so that the finale begins",
+			Flags: []cli.Flag{dataFlag(), section("of section `NAME`, if there are several")},
+			Action: withRoster(0, 0, func(c *cli.Context, r *arena.Roster) error {
+				if err := r.Freeze(c.String("section")); err != nil {
+					return err
+				}
+				return printSections(r)
+			}),
+		}},
+	}
+}
+
+func withRoster(least, most int, act func(*cli.Context, *arena.Roster) error) cli.ActionFunc {
+	return func(c *cli.Context) error {
+		if err := needArgs(c, least, most); err != nil {
+			return err
+		}
+		dir, err := readData(c)
+		if err != nil {
+			return err
+		}
+		roster, err := arena.OpenRoster(dir, c.Command.Name == "add")
+		if err != nil {
+			return err
+		}
+		return errors.Join(act(c, roster), roster.Close())
+	}
+}
+
+func addEntrants(c *cli.Context) error {
+	if !c.IsSet("csv") {
+		if name := c.Args().First(); strings.EqualFold(filepath.Ext(name), ".csv") {
+			return usagef(c, "to add a class list, write --csv %s", text.Shell(name))
+		}
+		return withRoster(1, 1, func(c *cli.Context, r *arena.Roster) error {
+			return r.Add(c.Args().First(), c.String("section"), stdout)
+		})(c)
+	}
+	if c.NArg() > 0 {
+		return usagef(c, "give a NAME or --csv FILE, not both")
+	}
+	return withRoster(0, 0, func(c *cli.Context, r *arena.Roster) error {
+		notices, err := r.Import(c.String("csv"), c.String("section"), stdout)
+		for _, n := range notices {
+			notice("%s", n)
+		}
+		return err
+	})(c)
+}
+
+func listEntrants(c *cli.Context, r *arena.Roster) error {
+	if c.Bool("csv") && c.Bool("json") {
+		return usagef(c, "choose --csv or --json")
+	} else if c.Bool("csv") {
+		return r.Export(stdout)
+	}
+	entrants, err := r.Entrants()
+	if err != nil {
+		return err
+	}
+	if c.Bool("json") {
+		return printJSON(map[string][]arena.Entrant{"entrants": entrants})
+	}
+	rows := [][]string{{"Entrant", "Section", "Uploads", "Latest", "Check", "Rank", ""}}
+	for _, e := range entrants {
+		latest, check, rank, remark := "-", "-", "-", ""
+		if e.Latest != nil {
+			latest, check = e.Latest.Received.Format("2006-01-02 15:04:05 -07:00"), e.Latest.Status
+		}
+		if e.Rank != nil {
+			rank = fmt.Sprintf("%d (%s)", *e.Rank, e.Table)
+		}
+		if e.Revoked {
+			remark = "revoked"
+		} else if e.Playing != nil && !e.Latest.Playing {
+			remark = "an earlier one plays"
+		}
+		rows = append(rows, []string{e.Name, e.Section, text.Number(e.Submissions), latest, check, rank, remark})
+	}
+	printf("%s", text.Table("llrllll", rows))
+	return nil
+}
+
+func revokeEntrant(c *cli.Context, r *arena.Roster) error {
+	name := c.Args().First()
+	if err := r.Revoke(name); err != nil {
+		return err
+	}
+	progressf("Revoked %s. To undo that: gavel entrant token %s --data %s", name, text.Shell(name), text.Shell(c.String("data")))
+	return nil
+}
+
+func replaceToken(c *cli.Context, r *arena.Roster) error {
+	switch {
+	case c.Bool("organiser") == (c.NArg() == 1):
+		return usagef(c, "give an entrant's NAME, or --organiser")
+	case c.Bool("organiser"):
+		return r.NewOrganiserToken(stdout)
+	}
+	return r.NewToken(c.Args().First(), stdout)
+}
+
+func setDeadline(c *cli.Context, r *arena.Roster) error {
+	if c.NArg() == 0 && c.Bool("reopen") {
+		return usagef(c, "--reopen needs a new deadline, or none")
+	}
+	if c.NArg() == 1 {
+		if err := r.SetDeadline(c.String("section"), c.Args().First(), c.Bool("reopen")); err != nil {
+			return err
+		}
+	}
+	return printSections(r)
+}
+
+func printSections(r *arena.Roster) error {
+	table, err := r.Sections()
+	if err == nil {
+		printf("%s", table)
+	}
+	return err
+}

@@ -1,0 +1,159 @@
+// Package arena is a contest's web site: entrants upload their bots before a
+// deadline, a ladder plays them until then, and a finale decides. It is one
+// process and one data folder. Every bot runs in the sandbox.
+package arena
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/arena/internal/director"
+	"github.com/gavel-judge/gavel/judge/arena/internal/results"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/arena/internal/web"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+// DefaultLadderBytes is the default of Config.LadderBytes.
+const DefaultLadderBytes = 1 << 30
+
+// grace is how long requests in progress get when the server stops.
+const grace = 5 * time.Second
+
+// Config says what Serve serves.
+type Config struct {
+	// Dir is the data folder. It is made if need be.
+	Dir string
+	// Plan is what the first start stores. A later start must agree with the
+	// stored one, unless it says Keep or Change.
+	Plan Plan
+	// Keep ignores Plan if there is a stored one.
+	Keep bool
+	// Change replaces the stored plan, for the finales that have not begun.
+	Change bool
+	// Deadlines are each [SECTION=]TIME. One that is as it was at the last
+	// start is skipped, so that a restart undoes no extension.
+	Deadlines []string
+	// Jobs is how many games this machine plays at once. With 0, finales are
+	// left to Remote, and checks and the ladder play one at a time.
+	Jobs   int
+	Remote contest.Remote
+	// LadderBytes is the most that the ladder's replays may take.
+	LadderBytes int64
+	// Log is slog.Default() if nil.
+	Log *slog.Logger
+	// ShowToken is given the organiser's token, at the first start.
+	ShowToken func(token string) error
+}
+
+// Serve runs an arena on a listener until ctx ends, and then returns nil.
+func Serve(ctx context.Context, listener net.Listener, c Config) error {
+	defer listener.Close()
+	c.Log = cmp.Or(c.Log, slog.Default())
+	if err := judge.CheckSandbox(); err != nil {
+		return err
+	}
+	if err := judge.CheckHidden(c.Dir); err != nil {
+		return badinput.Mark(err)
+	}
+	s, err := store.Create(c.Dir)
+	if err != nil {
+		return err
+	}
+	d, err := c.direct(s)
+	if err == nil {
+		c.Log.Info("serving", "url", "http://"+listener.Addr().String(), "data", s.Dir, "game", d.Plan.Contest.Settings.Game, "jobs", d.Jobs)
+		err = run(ctx, listener, d)
+	}
+	return errors.Join(err, s.Close())
+}
+
+func (c *Config) direct(s *store.Store) (*director.Director, error) {
+	if err := s.Claim(); err != nil {
+		return nil, err
+	}
+	plan, err := c.settle(s)
+	if err != nil {
+		return nil, err
+	}
+	if err := c.schedule(s); err != nil {
+		return nil, err
+	}
+	if has, err := s.HasOrganiser(); err != nil {
+		return nil, err
+	} else if !has && c.ShowToken != nil {
+		if err := s.NewOrganiserToken(c.ShowToken); err != nil {
+			return nil, err
+		}
+	}
+	return director.New(director.Config{
+		Store: s, Results: results.New(s), Plan: plan, Log: c.Log, LadderBytes: cmp.Or(c.LadderBytes, DefaultLadderBytes),
+		Jobs: max(1, c.Jobs), Remote: c.Remote, RemoteOnly: c.Jobs == 0 && c.Remote != nil,
+	})
+}
+
+func (c *Config) schedule(s *store.Store) error {
+	for _, given := range c.Deadlines {
+		at := strings.LastIndex(given, "=")
+		change := store.Reschedule{Section: given[:max(0, at)], Deadline: given[at+1:], Flag: true}
+		if err := s.SetDeadline(change, time.Now()); err != nil {
+			return err
+		}
+	}
+	sections, err := s.Sections()
+	for _, section := range sections {
+		c.Log.Info("section", "name", section.Name, "entrants", section.Entrants, "deadline", section.Deadline.String(), "stage", section.Stage(time.Now()))
+	}
+	return err
+}
+
+func run(ctx context.Context, listener net.Listener, d *director.Director) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// Close does not wait for handlers, and the store must outlive them.
+	var handlers sync.RWMutex
+	site := web.New(d, ctx.Done())
+	server := &http.Server{
+		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if handlers.TryRLock() {
+				defer handlers.RUnlock()
+				site.ServeHTTP(w, r)
+			}
+		}),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: 30 * time.Second, WriteTimeout: 2 * time.Minute, IdleTimeout: 2 * time.Minute,
+		MaxHeaderBytes: 32 << 10, ErrorLog: slog.NewLogLogger(d.Log.Handler(), slog.LevelWarn),
+	}
+	var tasks conc.WaitGroup
+	tasks.Go(func() {
+		defer stop()
+		d.Run(ctx)
+	})
+	tasks.Go(func() {
+		<-ctx.Done()
+		patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+		defer cancel()
+		if server.Shutdown(patience) != nil {
+			_ = server.Close() // It can only fail to close the listener again.
+		}
+		handlers.Lock()
+	})
+	err := server.Serve(listener)
+	stop()
+	tasks.Wait()
+	if errors.Is(err, http.ErrServerClosed) {
+		d.Log.Info("stopped")
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,80 @@
+package arena
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// bundle returns the one file that carries a bot, and the query that goes with
+// it. It does not ask whether the bot runs here: the arena may be another system.
+func bundle(spec, scratch string) (*os.File, url.Values, error) {
+	path, query := spec, url.Values{}
+	if dialect, rest, found := strings.Cut(spec, ":"); found && (dialect == bot.ICFP || dialect == bot.Course) {
+		if _, err := os.Lstat(spec); err != nil {
+			path = rest
+			query.Set("dialect", dialect)
+		}
+	}
+	path, err := gather(path, scratch)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil, badinput.Errorf("no such file or folder: an arena takes a file or a folder, not a command or a bundled bot")
+	case err != nil:
+		return nil, nil, badinput.Mark(text.Cause(err))
+	case info.IsDir():
+		query.Set("filename", filepath.Base(path)+".zip")
+		file, err := zipFolder(path, scratch)
+		return file, query, err
+	case !info.Mode().IsRegular() || info.Size() == 0:
+		return nil, nil, badinput.Errorf("it is empty, or is not an ordinary file")
+	case info.Size() > pack.MaxBytes:
+		return nil, nil, badinput.Errorf("it is larger than the limit of %d MiB", pack.MaxBytes>>20)
+	}
+	query.Set("filename", filepath.Base(path))
+	file, err := os.Open(path)
+	return file, query, badinput.Mark(text.Cause(err))
+}
+
+// gather returns an absolute path that holds the whole bot: a course class
+// needs the helpers that lie beside it.
+func gather(path, scratch string) (string, error) {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= pack.MaxBytes {
+		if b, err := bot.FromPath(path); err == nil && b.Dialect == bot.Course {
+			copied, err := b.CopyTo(filepath.Join(scratch, "course"))
+			return copied.Path, err
+		}
+	}
+	return filepath.Abs(path)
+}
+
+func zipFolder(dir, scratch string) (*os.File, error) {
+	file, err := os.CreateTemp(scratch, "")
+	if err != nil {
+		return nil, err
+	}
+	// Without a name it cannot be zipped into itself, should dir hold scratch.
+	if err = os.Remove(file.Name()); err == nil {
+		err = pack.Zip(file, dir)
+	}
+	if err == nil {
+		_, err = file.Seek(0, io.SeekStart)
+	}
+	if err != nil {
+		return nil, errors.Join(err, file.Close())
+	}
+	return file, nil
+}

@@ -1,0 +1,165 @@
+// Package director does an arena's work in the background: it checks
+// submissions, plays the ladder, freezes entries and plays the finales. All
+// that it must remember is in the store, so it can be killed at any moment.
+package director
+
+import (
+	"context"
+	"log/slog"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/gavel-judge/gavel/examples"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/arena/internal/results"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+// tick is how often the store is read for deadlines, and for what other processes changed.
+const tick = 500 * time.Millisecond
+
+// Config is what a Director needs.
+type Config struct {
+	Store *store.Store
+	Plan  *store.Plan
+	// Results shares each finale's folder with those who show it.
+	Results *results.Results
+	Log     *slog.Logger
+	// Jobs is how many games this machine plays at once, of all kinds together.
+	Jobs int
+	// Remote, if set, plays finales' games too.
+	Remote contest.Remote
+	// RemoteOnly leaves all of the finales' games to Remote.
+	RemoteOnly bool
+	// LadderBytes is the most that the ladder's replays may take.
+	LadderBytes int64
+}
+
+// A Director runs an arena.
+type Director struct {
+	Config
+	dealer  *judge.Dealer
+	bundled []bot.Bot
+	cores   cores
+	shelf   shelf
+	// gate is read-locked while an upload is being stored, so that entries
+	// freeze only after the last one that came in time.
+	gate sync.RWMutex
+
+	mu       sync.Mutex
+	changed  chan struct{}
+	checking map[int64]bool
+	pairing  map[player]bool // in a ladder round now
+	trouble  map[string]string
+}
+
+// New returns a Director for a store that has been claimed.
+func New(c Config) (*Director, error) {
+	d := &Director{
+		Config: c, cores: cores{free: c.Jobs}, changed: make(chan struct{}),
+		checking: map[int64]bool{}, pairing: map[player]bool{}, trouble: map[string]string{},
+	}
+	settings := c.Plan.Contest.Settings
+	d.shelf = shelf{store: c.Store, game: settings.Game, bots: map[int64]*shelved{}}
+	names := slices.DeleteFunc(examples.Names(settings.Game), func(name string) bool { return name == examples.Sparring })
+	// One entry and the bundled bots must fill a table.
+	for at := 0; len(names) < d.seats()-1; at++ {
+		names = append(names, names[at])
+	}
+	var err error
+	if d.bundled, err = bot.ParseAll(names, d.Store.Scratch(), settings.Game); err != nil {
+		return nil, err
+	}
+	for i := range d.bundled {
+		d.bundled[i].Name += store.BundledSuffix
+	}
+	d.dealer, err = judge.NewDealer(settings, d.seats())
+	return d, err
+}
+
+func (d *Director) seats() int { return d.Plan.Seats() }
+
+// Run works until ctx ends. A failure is logged and tried again.
+func (d *Director) Run(ctx context.Context) {
+	var workers conc.WaitGroup
+	defer workers.Wait()
+	for range d.Jobs {
+		workers.Go(func() { d.repeat(ctx, "checks", d.checkNext) })
+		workers.Go(func() { d.repeat(ctx, "ladder", d.ladderWorker()) })
+	}
+	finales := map[int64]context.CancelFunc{}
+	d.repeat(ctx, "deadlines", func(ctx context.Context) (bool, error) { return false, d.advance(ctx, &workers, finales) })
+}
+
+// repeat calls step until ctx ends. When step had nothing to do, it waits for a change.
+func (d *Director) repeat(ctx context.Context, task string, step func(context.Context) (busy bool, err error)) {
+	for failures := 0; ctx.Err() == nil; {
+		changed, pause := d.Changed(), tick
+		busy, err := step(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		d.note(task, err)
+		if err != nil {
+			changed, pause, failures = nil, backoff(failures), failures+1
+		} else if failures = 0; busy {
+			continue
+		}
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-time.After(pause):
+		}
+	}
+}
+
+func backoff(failures int) time.Duration { return min(time.Second<<min(failures, 6), time.Minute) }
+
+// note keeps a task's last failure for the organiser, until the task succeeds.
+func (d *Director) note(task string, err error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if delete(d.trouble, task); err != nil {
+		d.trouble[task] = err.Error()
+		d.Log.Error("the judge failed, and will try again", "task", task, "error", err)
+	}
+}
+
+// Trouble returns the failures that have not been overcome, by task.
+func (d *Director) Trouble() map[string]string {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return maps.Clone(d.trouble)
+}
+
+// Changed returns a channel that closes at the next submission, result or change of stage.
+func (d *Director) Changed() <-chan struct{} {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.changed
+}
+
+// Wake tells whoever waits that the store has changed.
+func (d *Director) Wake() {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	close(d.changed)
+	d.changed = make(chan struct{})
+}
+
+// Freeze closes a section's entries on the organiser's word. Its finale follows.
+func (d *Director) Freeze(section string) error { return d.freeze(section, false) }
+
+func (d *Director) freeze(section string, ifDue bool) error {
+	d.gate.Lock()
+	defer d.gate.Unlock()
+	defer d.Wake()
+	d.Log.Info("freezing entries", "section", section, "deadline", ifDue)
+	return d.Store.Freeze(section, time.Now(), ifDue)
+}

@@ -1,0 +1,165 @@
+package director
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/sourcegraph/conc"
+
+	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+// advance moves each section on, if it can. running holds the finales that workers is playing.
+func (d *Director) advance(ctx context.Context, workers *conc.WaitGroup, running map[int64]context.CancelFunc) error {
+	sections, err := d.Store.Sections()
+	if err != nil {
+		return err
+	}
+	wanted := map[int64]bool{}
+	for _, c := range sections {
+		switch {
+		case c.Closed.IsZero() && c.Deadline.Passed(time.Now()):
+			err = errors.Join(err, d.freeze(c.Name, true))
+		case !c.Closed.IsZero() && c.Finale.ID == 0:
+			err = errors.Join(err, d.Store.BeginFinale(c.ID, d.seedFor))
+		case c.Finale.ID != 0 && c.Finale.Finished.IsZero():
+			if wanted[c.Finale.ID] = true; running[c.Finale.ID] == nil {
+				running[c.Finale.ID] = d.startFinale(ctx, workers, c)
+			}
+		}
+	}
+	// The others have finished, or their section has been reopened.
+	for id, cancel := range running {
+		if !wanted[id] {
+			cancel()
+			delete(running, id)
+		}
+	}
+	return errors.Join(err, d.sweep())
+}
+
+func (d *Director) sweep() error {
+	entries, err := d.Store.Entries(0)
+	if err != nil {
+		return err
+	}
+	keep := map[int64]bool{}
+	for _, e := range entries {
+		keep[e.ID] = true
+	}
+	return d.shelf.sweep(keep)
+}
+
+// seedFor draws a finale's seed as it begins. One that the organiser chose is
+// hashed, or the first finale would give away the others' seeds.
+func (d *Director) seedFor(finale int64) int64 {
+	if d.Plan.Seed == nil {
+		return judge.NewSeed()
+	}
+	return judge.DeriveSeed(*d.Plan.Seed, "finale", int(finale))
+}
+
+func (d *Director) startFinale(ctx context.Context, workers *conc.WaitGroup, c store.Section) context.CancelFunc {
+	ctx, cancel := context.WithCancel(ctx)
+	task := fmt.Sprintf("finale of %s", c.Name)
+	workers.Go(func() {
+		defer d.note(task, nil)
+		d.repeat(ctx, task, func(ctx context.Context) (bool, error) {
+			err := d.playFinale(ctx, &c, func() { d.note(task, nil) })
+			if err == nil {
+				cancel()
+				d.Wake()
+			}
+			return false, err
+		})
+	})
+	return cancel
+}
+
+func (d *Director) playFinale(ctx context.Context, c *store.Section, progress func()) error {
+	if c.Finale.Folder == "" {
+		if err := d.createFinale(ctx, c); err != nil {
+			return err
+		}
+	}
+	if c.Finale.Folder != "" {
+		folder, err := d.Results.Finale(c.Finale.ID)
+		if err != nil {
+			return err
+		}
+		d.Log.Info("playing the finale", "section", c.Name, "entrants", len(folder.Spec.Entrants), "games", folder.Planned(), "folder", folder.Dir)
+		o := contest.Options{Jobs: d.Jobs, Remote: d.Remote, Progress: func(contest.Progress) { progress() }}
+		o.Notice = func(notice string) { d.Log.Warn(notice, "section", c.Name) }
+		o.Acquire = func(ctx context.Context) (func(), error) {
+			_, release, err := d.cores.acquire(ctx, forFinale)
+			return release, err
+		}
+		if d.RemoteOnly {
+			o.Jobs = 0
+		}
+		if err := folder.Run(ctx, o); err != nil {
+			return err
+		}
+		// A finale that is marked as finished is never resumed, so no power cut may tear it.
+		if err := syncTree(folder.Dir); err != nil {
+			return err
+		}
+	}
+	d.Log.Info("finale finished", "section", c.Name)
+	return d.Store.FinishFinale(c.Finale.ID, time.Now())
+}
+
+func syncTree(dir string) error {
+	return filepath.WalkDir(dir, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		return atomicfile.Sync(path)
+	})
+}
+
+// createFinale makes the contest, unless nobody has an entry.
+func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
+	_, release, err := d.cores.acquire(ctx, forFinale)
+	if err != nil {
+		return err
+	}
+	defer release()
+	entries, err := d.Store.Entries(c.ID)
+	if len(entries) == 0 {
+		return err
+	}
+	spec := d.Plan.Contest
+	spec.Seed, spec.Entrants = c.Finale.Seed, nil
+	for _, sub := range entries {
+		b, putBack, err := d.shelf.take(sub)
+		if err != nil {
+			return fmt.Errorf("submission %d of %s: %w", sub.ID, sub.Entrant, err)
+		}
+		defer putBack()
+		spec.Entrants = append(spec.Entrants, b)
+	}
+	spec.Entrants = append(spec.Entrants, d.bundled[:max(0, d.seats()-len(entries))]...)
+	// No game is played before the store knows the folder, so one that is there is half made.
+	name := fmt.Sprintf("%d-%s", c.Finale.ID, text.Slug(c.Name))
+	if err := os.RemoveAll(d.Store.FinalePath(name)); err != nil {
+		return err
+	}
+	if _, err := contest.Create(d.Store.FinalePath(name), spec); err != nil {
+		return err
+	}
+	if err := d.Store.SetFinaleFolder(c.Finale.ID, name); err != nil {
+		return err
+	}
+	c.Finale.Folder = name
+	return nil
+}

@@ -1,0 +1,258 @@
+package director
+
+import (
+	"compress/gzip"
+	"context"
+	"errors"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// An entry plays at least minGames, and up to maxGames while there is someone
+// that it has not met. Then the ladder rests.
+const (
+	minGames = 20
+	maxGames = 60
+	// maxReplays bounds the ladder's files and rows, however small they are.
+	maxReplays = 20_000
+	// rest is how long a ladder with nothing to play takes to notice what another process changed.
+	rest = 5 * time.Second
+)
+
+// A player is an entrant's submission, or a bundled bot with a submission of 0.
+type player struct {
+	name       string
+	submission int64
+}
+
+// A field is who is on a section's ladder, and how often they have met.
+type field struct {
+	section int64
+	players []player
+	games   map[player]int
+	met     map[[2]player]int
+}
+
+// newField counts only the games whose players are all still on the ladder.
+func newField(section int64, players []player, games []store.LadderGame) *field {
+	f := &field{section, players, map[player]int{}, map[[2]player]int{}}
+	for _, p := range players {
+		f.games[p] = 0
+	}
+	for _, g := range games {
+		if slices.ContainsFunc(g.Seats, func(s store.Seat) bool { _, on := f.games[player{s.Name, s.Submission}]; return !on }) {
+			continue
+		}
+		for _, a := range g.Seats {
+			f.games[player{a.Name, a.Submission}]++
+			for _, b := range g.Seats {
+				f.met[[2]player{{a.Name, a.Submission}, {b.Name, b.Submission}}]++
+			}
+		}
+	}
+	return f
+}
+
+func (f *field) needsGames(p player) bool {
+	if p.submission == 0 || f.games[p] >= maxGames {
+		return false
+	}
+	return f.games[p] < minGames || slices.ContainsFunc(f.players, func(other player) bool { return f.met[[2]player{p, other}] == 0 })
+}
+
+// table seats p with those it has met least. Among them it prefers entries that
+// need games, but starts with a bundled bot, which ties the ratings together.
+func (f *field) table(p player, seats int) []player {
+	others := slices.DeleteFunc(slices.Clone(f.players), func(other player) bool { return other == p })
+	rand.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+	cost := func(other player) int {
+		cost := 3 * f.met[[2]player{p, other}]
+		switch {
+		case other.submission == 0 && f.games[p]/seats%4 == 0:
+		case f.needsGames(other):
+			cost++
+		default:
+			cost += 2
+		}
+		return cost
+	}
+	slices.SortStableFunc(others, func(a, b player) int { return cost(a) - cost(b) })
+	return append([]player{p}, others[:seats-1]...)
+}
+
+// ladderWorker returns a step that plays one round.
+func (d *Director) ladderWorker() func(context.Context) (bool, error) {
+	return func(ctx context.Context) (bool, error) {
+		changed := d.Changed()
+		// Choosing is work too, and its choice would be stale after a long wait.
+		_, release, err := d.cores.acquire(ctx, forLadder)
+		if err != nil {
+			return false, err
+		}
+		section, table, err := d.claimTable()
+		release()
+		if err != nil {
+			return false, err
+		}
+		if table == nil {
+			select {
+			case <-ctx.Done():
+			case <-changed:
+			case <-time.After(rest):
+			}
+			return true, nil
+		}
+		defer func() {
+			d.mu.Lock()
+			defer d.mu.Unlock()
+			delete(d.pairing, table[0])
+		}()
+		return true, d.playRound(ctx, section, table)
+	}
+}
+
+// claimTable finds the entry with the fewest games, in any open section, and its opponents.
+func (d *Director) claimTable() (section int64, table []player, err error) {
+	fields, err := d.fields()
+	if err != nil {
+		return 0, nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	var best *field
+	var neediest player
+	for _, f := range fields {
+		// In random order, so that one entry that the judge cannot play does not always come first.
+		for _, at := range rand.Perm(len(f.players)) {
+			if p := f.players[at]; !d.pairing[p] && (best == nil || f.games[p] < best.games[neediest]) && f.needsGames(p) {
+				best, neediest = f, p
+			}
+		}
+	}
+	if best == nil {
+		return 0, nil, nil
+	}
+	d.pairing[neediest] = true
+	return best.section, best.table(neediest, d.seats()), nil
+}
+
+func (d *Director) fields() ([]*field, error) {
+	sections, err := d.Store.Sections()
+	if err != nil {
+		return nil, err
+	}
+	var fields []*field
+	for _, c := range sections {
+		if c.Stage(time.Now()) != store.Ladder {
+			continue
+		}
+		entries, errEntries := d.Store.Entries(c.ID)
+		games, errGames := d.Store.LadderGames(c.ID)
+		if err := errors.Join(errEntries, errGames); err != nil {
+			return nil, err
+		}
+		var players []player
+		for _, e := range entries {
+			players = append(players, player{e.Entrant, e.ID})
+		}
+		for _, b := range d.bundled {
+			players = append(players, player{name: b.Name})
+		}
+		fields = append(fields, newField(c.ID, players, games))
+	}
+	return fields, nil
+}
+
+// playRound plays one deal from every rotation of the table, and stores all of its games or none.
+func (d *Director) playRound(ctx context.Context, section int64, table []player) error {
+	// A bot learns only its seat's seed, and this one has nothing to do with a finale's.
+	deal, err := d.dealer.Deal(rand.IntN(d.Plan.Contest.Settings.Cycle()), judge.NewSeed())
+	if err != nil {
+		return err
+	}
+	dir, err := os.MkdirTemp(d.Store.Scratch(), "round-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	var games []store.Played
+	for len(games) < len(table) {
+		held, release, err := d.cores.acquire(ctx, forLadder)
+		if err != nil {
+			return err
+		}
+		played, err := d.playGame(held, deal, slices.Concat(table[len(games):], table[:len(games)]), dir)
+		gaveWay := held.Err() != nil
+		release()
+		switch {
+		case err == nil:
+			games = append(games, played)
+		case errors.Is(err, errGone):
+			return nil
+		case !gaveWay || ctx.Err() != nil:
+			return err
+		}
+	}
+	if err := d.Store.AddRound(section, games); err != nil {
+		return err
+	}
+	return d.Store.TrimLadder(d.LadderBytes, maxReplays)
+}
+
+var errGone = errors.New("an entry has left the ladder, or the ladder has closed")
+
+func (d *Director) playGame(ctx context.Context, deal judge.Deal, table []player, dir string) (played store.Played, err error) {
+	g := &judge.Game{Deal: deal, Limits: d.Plan.Contest.Settings.Limits}
+	for _, p := range table {
+		b, release, err := d.ladderBot(p)
+		if err != nil {
+			return played, err
+		}
+		defer release()
+		g.Bots = append(g.Bots, b)
+	}
+	file, err := os.CreateTemp(dir, "")
+	if err != nil {
+		return played, err
+	}
+	defer file.Close()
+	var j judge.Judge
+	defer j.Close()
+	zipped, _ := gzip.NewWriterLevel(file, gzip.BestSpeed) // The level is valid.
+	result, err := j.Play(ctx, g, zipped)
+	if err == nil {
+		err = errors.Join(zipped.Close(), file.Sync())
+	}
+	if err != nil {
+		return played, errors.Join(err, os.Remove(file.Name()))
+	}
+	played.Path = file.Name()
+	for seat, p := range table {
+		played.Seats = append(played.Seats, store.Seat{Name: p.name, Submission: p.submission, Score: result.Scores[seat], Faults: result.Faults[seat]})
+	}
+	return played, nil
+}
+
+func (d *Director) ladderBot(p player) (bot.Bot, func(), error) {
+	if p.submission == 0 {
+		return d.bundled[slices.IndexFunc(d.bundled, func(b bot.Bot) bool { return b.Name == p.name })], func() {}, nil
+	}
+	sub, err := d.Store.Submission(p.submission)
+	if err != nil {
+		return bot.Bot{}, nil, err
+	}
+	section, err := d.Store.Section(sub.Section)
+	if err != nil {
+		return bot.Bot{}, nil, err
+	}
+	if !sub.Playing || section.Stage(time.Now()) != store.Ladder {
+		return bot.Bot{}, nil, errGone
+	}
+	return d.shelf.take(sub)
+}

@@ -1,0 +1,74 @@
+package results
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// Replay returns a game by its id, with the logs, notes and raw answers of
+// only those seats that the user may see. It never returns a game that has not
+// ended, so what a seat has declared in secret stays secret until then.
+func (r *Results) Replay(id string, user store.User) (*replay.Replay, error) {
+	none := store.NotFound("there is no finished game called %q: the ladder keeps only its latest replays", text.Clip(id, 60))
+	path, err := r.replayPath(id)
+	if path == "" {
+		return nil, cmp.Or(err, none)
+	}
+	game, err := replay.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && game.Result == nil {
+		return nil, none
+	} else if err != nil {
+		return nil, err
+	}
+	game.Header.Redacted = !user.Organiser
+	for i, record := range game.Records {
+		seat := 0
+		switch record := record.(type) {
+		case *replay.Setup:
+			seat = record.Seat
+		case *replay.Turn:
+			seat = record.Seat
+		}
+		if !user.MaySee(game.Header.Players[seat].Name) {
+			game.Records[i] = replay.Redact(record)
+		}
+	}
+	return game, nil
+}
+
+// replayPath returns "" for an id that names no game.
+func (r *Results) replayPath(id string) (string, error) {
+	var number int64
+	var index int
+	if _, err := fmt.Sscanf(id, "ladder-%d", &number); err == nil && id == fmt.Sprint("ladder-", number) {
+		return r.store.LadderPath(number), nil
+	}
+	if _, err := fmt.Sscanf(id, "finale-%d-%d", &number, &index); err != nil || id != fmt.Sprintf("finale-%d-%d", number, index) {
+		return "", nil
+	}
+	folder, err := r.Finale(number)
+	if err != nil {
+		return "", err
+	}
+	return folder.ReplayPath(index), nil
+}
+
+// WriteReplay writes a finished game as JSON Lines.
+func WriteReplay(out io.Writer, game *replay.Replay) error {
+	w := replay.NewWriter(out)
+	err := w.Write(game.Header)
+	for i := 0; i < len(game.Records) && err == nil; i++ {
+		err = w.Write(game.Records[i])
+	}
+	if err != nil {
+		return err
+	}
+	return w.Write(game.Result)
+}

@@ -1,0 +1,216 @@
+// Package results derives what an arena shows: standings, lists of games,
+// replays as each user may see them, and the organiser's export.
+package results
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/gavel-judge/gavel/judge/arena/internal/api"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// A Table is one of a section's two competitions.
+type Table string
+
+// The tables.
+const (
+	Ladder Table = "ladder"
+	Finale Table = "finale"
+)
+
+// Current returns the finale once it has begun, and the ladder until then.
+func Current(c *store.Section) Table {
+	if c.Finale.Folder != "" {
+		return Finale
+	}
+	return Ladder
+}
+
+// Results is safe for concurrent use. What it returns must not be changed.
+type Results struct {
+	store     *store.Store
+	standings cache[*contest.Standings]
+	games     cache[[]api.Game]
+
+	mu      sync.Mutex
+	finales map[int64]*contest.Folder
+}
+
+// New returns the results in a store.
+func New(s *store.Store) *Results { return &Results{store: s, finales: map[int64]*contest.Folder{}} }
+
+// A cache keeps what is slow to derive, so that however many people watch,
+// deriving it takes about a twentieth of a core.
+type cache[T any] struct {
+	mu    sync.Mutex
+	items map[cacheKey]cached[T]
+}
+
+type cacheKey struct {
+	section, finale int64
+	table           Table
+	finished        bool
+}
+
+type cached[T any] struct {
+	value T
+	until time.Time
+}
+
+func (c *cache[T]) get(section *store.Section, table Table, derive func() (T, error)) (T, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	key := cacheKey{section.ID, section.Finale.ID, table, !section.Finale.Finished.IsZero()}
+	start := time.Now()
+	if item, ok := c.items[key]; ok && (start.Before(item.until) || key.finished && table == Finale) {
+		return item.value, nil
+	}
+	value, err := derive()
+	if err == nil {
+		if c.items == nil {
+			c.items = map[cacheKey]cached[T]{}
+		}
+		c.items[key] = cached[T]{value, start.Add(min(20*time.Since(start), time.Minute))}
+	}
+	return value, err
+}
+
+// Finale returns a finale's contest, by its id: always the same Folder.
+func (r *Results) Finale(id int64) (*contest.Folder, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if folder := r.finales[id]; folder != nil {
+		return folder, nil
+	}
+	name, err := r.store.FinaleFolder(id)
+	if errors.Is(err, store.ErrNotFound) {
+		return nil, errNotBegun()
+	} else if err != nil {
+		return nil, err
+	}
+	folder, err := contest.Open(r.store.FinalePath(name))
+	if err != nil {
+		// It is not the asker's input that is bad, so the mark must go.
+		return nil, errors.New(err.Error())
+	}
+	r.finales[id] = folder
+	return folder, nil
+}
+
+func errNotBegun() error { return store.NotFound("that finale has not begun") }
+
+// Standings returns a section's table.
+func (r *Results) Standings(c *store.Section, table Table) (*contest.Standings, error) {
+	return r.standings.get(c, table, func() (*contest.Standings, error) {
+		if table == Ladder {
+			return r.ladder(c.ID)
+		}
+		folder, err := r.Finale(c.Finale.ID)
+		if err != nil {
+			return nil, err
+		}
+		return folder.Standings()
+	})
+}
+
+// ladder rates the entries that play now, by their games against each other
+// and the bundled bots.
+func (r *Results) ladder(section int64) (*contest.Standings, error) {
+	entries, errEntries := r.store.Entries(section)
+	games, errGames := r.store.LadderGames(section)
+	if err := errors.Join(errEntries, errGames); err != nil || len(entries) == 0 {
+		return &contest.Standings{Rows: []contest.Row{}}, err
+	}
+	spec := &contest.Spec{Players: 2}
+	places, playing := map[string]int{}, map[int64]bool{0: true}
+	place := func(name string) int {
+		if _, known := places[name]; !known {
+			places[name], spec.Entrants = len(spec.Entrants), append(spec.Entrants, bot.Bot{Name: name})
+		}
+		return places[name]
+	}
+	for _, e := range entries {
+		playing[e.ID] = true
+		place(e.Entrant)
+	}
+	var outcomes []contest.Outcome
+	for _, g := range games {
+		if slices.ContainsFunc(g.Seats, func(s store.Seat) bool { return !playing[s.Submission] }) {
+			continue
+		}
+		summary := ladderGame(g)
+		o := contest.Outcome{Result: &replay.Result{Scores: summary.Scores, Ranks: summary.Ranks, Faults: summary.Faults}}
+		for _, seat := range g.Seats {
+			o.Entrants = append(o.Entrants, place(seat.Name))
+		}
+		spec.Players = len(g.Seats)
+		outcomes = append(outcomes, o)
+	}
+	s := contest.Tabulate(spec, outcomes)
+	return &contest.Standings{Games: len(outcomes), Rows: byElo(s.Rows)}, nil
+}
+
+// byElo ranks by rating, since on a ladder points depend on how often one has played, and whom.
+func byElo(rows []contest.Row) []contest.Row {
+	elo := func(row contest.Row) float64 { return *cmp.Or(row.Elo, new(math.Inf(-1))) }
+	slices.SortStableFunc(rows, func(a, b contest.Row) int { return cmp.Compare(elo(b), elo(a)) })
+	for i := range rows {
+		if rows[i].Rank = i + 1; i > 0 && elo(rows[i]) == elo(rows[i-1]) {
+			rows[i].Rank = rows[i-1].Rank
+		}
+	}
+	return rows
+}
+
+func ladderGame(g store.LadderGame) api.Game {
+	summary := api.Game{ID: fmt.Sprintf("%s-%d", Ladder, g.ID)}
+	for _, seat := range g.Seats {
+		summary.Players = append(summary.Players, seat.Name)
+		summary.Scores = append(summary.Scores, seat.Score)
+		summary.Faults = append(summary.Faults, seat.Faults)
+	}
+	summary.Ranks = game.Ranks(summary.Scores)
+	return summary
+}
+
+// Games returns the finished games that have a replay, the oldest first.
+func (r *Results) Games(c *store.Section, table Table) ([]api.Game, error) {
+	return r.games.get(c, table, func() (list []api.Game, err error) {
+		if table == Finale {
+			return r.finaleGames(c.Finale.ID)
+		}
+		games, err := r.store.LadderGames(c.ID)
+		for _, g := range games {
+			if g.Kept {
+				list = append(list, ladderGame(g))
+			}
+		}
+		return list, err
+	})
+}
+
+func (r *Results) finaleGames(id int64) (list []api.Game, err error) {
+	folder, err := r.Finale(id)
+	if err != nil {
+		return nil, err
+	}
+	err = folder.Outcomes(func(o contest.Outcome) error {
+		g := api.Game{ID: fmt.Sprintf("%s-%d-%d", Finale, id, o.Index), Scores: o.Result.Scores, Ranks: o.Result.Ranks, Faults: o.Result.Faults}
+		for _, e := range o.Entrants {
+			g.Players = append(g.Players, folder.Spec.Entrants[e].Name)
+		}
+		list = append(list, g)
+		return nil
+	})
+	return list, err
+}

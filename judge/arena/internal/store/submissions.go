@@ -1,0 +1,166 @@
+package store
+
+import (
+	"database/sql"
+	"errors"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/internal/badinput"
+)
+
+// A Status is the result of a submission's check.
+type Status string
+
+// The statuses.
+const (
+	Waiting Status = "waiting"
+	Passed  Status = "passed"
+	Refused Status = "refused"
+)
+
+// byOrganiser starts the reason for a refusal that no check overturns.
+const byOrganiser = "the organiser refused it: "
+
+// A Submission is one upload.
+type Submission struct {
+	ID int64
+	// Entrant and Section are names.
+	Entrant, Section string
+	Received         time.Time
+	Filename         string
+	Dialect          string
+	Size             int64
+	SHA256           string
+	// Kept is false once the file has made room for newer ones.
+	Kept   bool
+	Status Status
+	// Reason says why it was refused or, while it waits, how the judge last failed.
+	Reason string
+	// Failures counts the checks that the judge could not finish.
+	Failures int
+	// Playing marks an entrant's latest that passed.
+	Playing bool
+}
+
+const selectSubmissions = `SELECT s.id, e.name, c.name, s.received, s.filename, s.dialect, s.size, s.sha256, s.kept,
+	s.status, s.reason, s.failures, e.token IS NOT NULL AND s.id IS
+		(SELECT max(id) FROM submissions WHERE entrant = e.id AND status = 'passed' AND kept)
+	FROM submissions s JOIN entrants e ON e.id = s.entrant JOIN sections c ON c.id = e.section `
+
+func scanSubmission(rows *sql.Rows, s *Submission) error {
+	return rows.Scan(&s.ID, &s.Entrant, &s.Section, moment{&s.Received}, &s.Filename, &s.Dialect, &s.Size, &s.SHA256, &s.Kept,
+		&s.Status, &s.Reason, &s.Failures, &s.Playing)
+}
+
+// FilePath returns where a submission's file is, exactly as it was uploaded.
+func (s *Store) FilePath(id int64) string {
+	return filepath.Join(s.Dir, submissionsDir, strconv.FormatInt(id, 10))
+}
+
+// Submit moves the file at path, which must be in Scratch and synced, into the
+// store and records it, if sub.Received is in time.
+func (s *Store) Submit(sub Submission, path string) (Submission, error) {
+	err := s.write(func(tx querier) error {
+		e, err := entrantCalled(tx, sub.Entrant)
+		if err != nil {
+			return err
+		}
+		section, err := sectionCalled(tx, e.Section)
+		if err == nil {
+			err = section.Accepts(sub.Received)
+		}
+		if err != nil {
+			return err
+		}
+		sub.ID, err = one(tx, scanInt, `INSERT INTO submissions (entrant, received, filename, dialect, size, sha256, status, reason)
+			VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+			e.ID, sub.Received.UnixMilli(), sub.Filename, sub.Dialect, sub.Size, sub.SHA256, sub.Status, sub.Reason)
+		if err != nil {
+			return err
+		}
+		// If the commit never comes, the next submission has this id and replaces the file.
+		if err := os.Rename(path, s.FilePath(sub.ID)); err != nil {
+			return err
+		}
+		return atomicfile.Sync(filepath.Join(s.Dir, submissionsDir))
+	})
+	if err != nil {
+		return Submission{}, err
+	}
+	return s.Submission(sub.ID)
+}
+
+// Submission returns one by its id.
+func (s *Store) Submission(id int64) (Submission, error) {
+	return one(s.db, scanSubmission, selectSubmissions+`WHERE s.id = ?`, id)
+}
+
+// Log returns the report of a submission's check.
+func (s *Store) Log(id int64) (string, error) {
+	return one(s.db, scanText, `SELECT log FROM submissions WHERE id = ?`, id)
+}
+
+// Submissions returns an entrant's, or everyone's for "", the latest first.
+func (s *Store) Submissions(entrant string) ([]Submission, error) {
+	return all(s.db, scanSubmission, selectSubmissions+`WHERE ?1 IN ('', e.name) ORDER BY s.id DESC`, entrant)
+}
+
+// Entries returns the submissions that play in a section, or in all for 0, by name.
+func (s *Store) Entries(section int64) ([]Submission, error) {
+	return all(s.db, scanSubmission, selectSubmissions+`WHERE s.id IN playing AND ?1 IN (0, c.id) ORDER BY e.key`, section)
+}
+
+// Queue returns the submissions to check now. Each entrant's latest comes
+// before anyone's earlier ones, so that many uploads delay only their sender.
+func (s *Store) Queue(now time.Time, limit int) ([]Submission, error) {
+	return all(s.db, scanSubmission, selectSubmissions+`WHERE s.status = 'waiting' AND s.retry <= ? AND e.token IS NOT NULL
+		ORDER BY (SELECT count(*) FROM submissions WHERE entrant = e.id AND status = 'waiting' AND id > s.id), s.id LIMIT ?`,
+		now.UnixMilli(), limit)
+}
+
+// Unchecked counts the submissions that wait in a section, or in all for 0.
+func (s *Store) Unchecked(section int64) (int, error) {
+	n, err := one(s.db, scanInt, `SELECT count(*) FROM submissions s JOIN entrants e ON e.id = s.entrant
+		WHERE s.status = 'waiting' AND e.token IS NOT NULL AND ?1 IN (0, e.section)`, section)
+	return int(n), err
+}
+
+// SetResult records the check of a submission that still waits.
+func (s *Store) SetResult(id int64, status Status, reason, log string) error {
+	return exec(s.db, `UPDATE submissions SET status = ?, reason = ?, log = ? WHERE id = ? AND status = 'waiting'`, status, reason, log, id)
+}
+
+// Postpone records that the judge failed to check a submission, and when to try again.
+func (s *Store) Postpone(id int64, why string, retry time.Time) error {
+	return exec(s.db, `UPDATE submissions SET failures = failures + 1, reason = ?, retry = ? WHERE id = ? AND status = 'waiting'`,
+		why, retry.UnixMilli(), id)
+}
+
+// Refuse refuses a submission on the organiser's word, unless its finale has begun.
+func (s *Store) Refuse(id int64, why string) error {
+	changed, err := all(s.db, scanInt, `UPDATE submissions SET status = 'refused', reason = ? WHERE id = ? AND entrant IN
+		(SELECT e.id FROM entrants e JOIN sections c ON c.id = e.section WHERE c.finale IS NULL) RETURNING id`, byOrganiser+why, id)
+	if err == nil && len(changed) == 0 {
+		return badinput.Errorf("%w, and the finale has begun with them: reopen the section first", ErrClosed)
+	}
+	return err
+}
+
+// TrimFiles removes an entrant's oldest files until the rest take at most
+// quota bytes. It spares the latest that passed and those that wait.
+func (s *Store) TrimFiles(entrant string, quota int64) error {
+	ids, err := all(s.db, scanInt, `WITH own AS (
+			SELECT id, status, sum(size) OVER (ORDER BY id DESC) AS total FROM submissions
+			WHERE kept AND entrant = (SELECT id FROM entrants WHERE name = ?))
+		UPDATE submissions SET kept = 0 WHERE id IN (
+			SELECT id FROM own WHERE total > ? AND status != 'waiting' AND id IS NOT (SELECT max(id) FROM own WHERE status = 'passed'))
+		RETURNING id`, entrant, quota)
+	for _, id := range ids {
+		err = errors.Join(err, os.RemoveAll(s.FilePath(id)))
+	}
+	return err
+}

@@ -1,0 +1,207 @@
+package web
+
+import (
+	"crypto/sha256"
+	"crypto/subtle"
+	"encoding/hex"
+	"io"
+	"mime"
+	"net/http"
+	"strings"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+)
+
+const cookieName = "gavel_session"
+
+// A call is one request, and its answer.
+type call struct {
+	http.ResponseWriter
+	r      *http.Request
+	api    bool
+	user   store.User
+	cookie string
+	status int
+}
+
+func (c *call) WriteHeader(status int) {
+	c.status = status
+	c.ResponseWriter.WriteHeader(status)
+}
+
+func (c *call) Write(p []byte) (int, error) {
+	if c.status == 0 {
+		c.status = http.StatusOK
+	}
+	return c.ResponseWriter.Write(p)
+}
+
+func (c *call) Unwrap() http.ResponseWriter { return c.ResponseWriter }
+
+func (c *call) query(name string) string { return c.r.URL.Query().Get(name) }
+
+func (c *call) userName() string {
+	switch {
+	case c.user.Organiser:
+		return "(organiser)"
+	case c.user.Entrant != nil:
+		return c.user.Entrant.Name
+	}
+	return ""
+}
+
+// secure reports whether the browser uses TLS. Lying about it harms only the liar.
+func (c *call) secure() bool {
+	return c.r.TLS != nil || strings.HasPrefix(c.r.Header.Get("X-Forwarded-Proto"), "https") ||
+		strings.HasPrefix(c.r.Header.Get("Origin"), "https://")
+}
+
+// download marks the answer as a file to save, never one to show.
+func (c *call) download(name, kind string) {
+	c.Header().Set("Content-Type", kind)
+	c.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}
+
+func (c *call) redirect(path string) error {
+	http.Redirect(c, c.r, path, http.StatusSeeOther)
+	return nil
+}
+
+func writeJSON[T any](c *call, status int, v T) error {
+	data, err := json.Marshal(v)
+	if err != nil {
+		return err
+	}
+	c.Header().Set("Content-Type", "application/json")
+	c.WriteHeader(status)
+	_, err = c.Write(append(data, '\n'))
+	return err
+}
+
+// formKey is what a session's forms carry, which another site cannot know.
+func (c *call) formKey() string {
+	sum := sha256.Sum256([]byte("form " + c.cookie))
+	return hex.EncodeToString(sum[:16])
+}
+
+func (c *call) checkFormKey(given string) error {
+	if !c.api && subtle.ConstantTimeCompare([]byte(given), []byte(c.formKey())) != 1 {
+		return refusef(http.StatusForbidden, "that form is from another site or an earlier sign-in: load the page again")
+	}
+	return nil
+}
+
+// admit finds out who asks, and whether they may.
+func (s *Site) admit(c *call, r route) error {
+	if err := s.identify(c); err != nil {
+		return err
+	}
+	switch {
+	case r.access != anyone && !c.user.Known() && c.api:
+		return refusef(http.StatusUnauthorized, "this needs a token: send the header Authorization: Bearer TOKEN")
+	case r.access != anyone && !c.user.Known():
+		return refusef(http.StatusUnauthorized, "sign in first")
+	case r.access == entrants && c.user.Entrant == nil:
+		return refusef(http.StatusForbidden, "the organiser cannot submit: use an entrant's token")
+	case r.access == organiser && !c.user.Organiser:
+		return refusef(http.StatusForbidden, "only the organiser may do that")
+	case !strings.HasPrefix(r.pattern, http.MethodPost):
+		return nil
+	case !c.api && s.origins.Check(c.r) != nil:
+		return refusef(http.StatusForbidden, "that form was sent from another site")
+	case r.access == entrants:
+		return nil // An upload is read as it arrives, its form key too.
+	}
+	if err := c.readForm(); err != nil || r.access == anyone {
+		return err
+	}
+	return c.checkFormKey(c.r.PostForm.Get("key"))
+}
+
+// readForm reads a small body into the request's Form. It may be a JSON object of strings.
+func (c *call) readForm() error {
+	c.r.Body = http.MaxBytesReader(c.ResponseWriter, c.r.Body, maxForm)
+	err := c.r.ParseForm()
+	kind, _, _ := mime.ParseMediaType(c.r.Header.Get("Content-Type"))
+	if err == nil && kind == "multipart/form-data" {
+		err = c.r.ParseMultipartForm(maxForm)
+	}
+	if err == nil && kind == "application/json" {
+		var fields map[string]string
+		var body []byte
+		if body, err = io.ReadAll(c.r.Body); err == nil && len(body) > 0 {
+			err = json.Unmarshal(body, &fields)
+		}
+		for name, value := range fields {
+			c.r.Form.Set(name, value)
+		}
+	}
+	if err != nil {
+		return refusef(http.StatusBadRequest, "the body must be a form, or a JSON object of strings, of at most %d KiB", maxForm>>10)
+	}
+	return nil
+}
+
+func errToken() error {
+	return refusef(http.StatusUnauthorized, "that token is wrong, or has been replaced or revoked: ask the organiser for a new one")
+}
+
+func (s *Site) identify(c *call) (err error) {
+	if !c.api {
+		if cookie, missing := c.r.Cookie(cookieName); missing == nil {
+			c.cookie = cookie.Value
+			c.user, err = s.Store.Session(c.cookie, time.Now())
+		}
+		return err
+	}
+	// Any other scheme is for a proxy in front.
+	scheme, token, _ := strings.Cut(c.r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return nil
+	}
+	if c.user, err = s.Store.User(token); err == nil && !c.user.Known() {
+		return errToken()
+	}
+	return err
+}
+
+func (s *Site) signInPage(c *call) error {
+	return render(c, http.StatusOK, "signin", frame{Title: "Sign in"}, "")
+}
+
+func (s *Site) signIn(c *call) error {
+	token := c.r.PostForm.Get("token")
+	user, err := s.Store.User(token)
+	if err != nil {
+		return err
+	}
+	if !user.Known() {
+		return errToken()
+	}
+	cookie, err := s.Store.SignIn(token, time.Now())
+	if err != nil {
+		return err
+	}
+	c.setCookie(cookie, int(store.SessionLife.Seconds()))
+	if c.user = user; user.Organiser {
+		return c.redirect("/organiser")
+	}
+	return c.redirect("/submissions")
+}
+
+func (s *Site) signOut(c *call) error {
+	if err := s.Store.SignOut(c.cookie); err != nil {
+		return err
+	}
+	c.setCookie("", -1)
+	return c.redirect("/")
+}
+
+func (c *call) setCookie(value string, seconds int) {
+	http.SetCookie(c, &http.Cookie{
+		Name: cookieName, Value: value, Path: "/", MaxAge: seconds, HttpOnly: true, Secure: c.secure(), SameSite: http.SameSiteLaxMode,
+	})
+}

@@ -1,0 +1,116 @@
+package arena
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+// A Plan is what an arena plays.
+type Plan struct {
+	// Contest is each finale's spec, without entrants or seed. Checks and the
+	// ladder follow its Settings and Players.
+	Contest contest.Spec
+	// Seed, if set, is what the finales' seeds derive from. Otherwise each is
+	// drawn as its finale begins.
+	Seed *int64
+}
+
+// settle returns the plan to serve, and stores it.
+func (c *Config) settle(s *store.Store) (*store.Plan, error) {
+	old, err := s.Plan()
+	if err != nil || old != nil && c.Keep {
+		return old, err
+	}
+	plan := store.Plan(c.Plan)
+	limits := &plan.Contest.Settings.Limits
+	limits.Sandbox, limits.Fresh, limits.Memory = true, true, cmp.Or(limits.Memory, judge.DefaultMemory)
+	plan.Contest.Compress = true
+	if err := checkPlan(&plan); err != nil {
+		return nil, badinput.Mark(err)
+	}
+	if old == nil {
+		return &plan, s.SetPlan(&plan, false)
+	}
+	games, finales := differences(gameFacts(old), gameFacts(&plan)), differences(finaleFacts(old), finaleFacts(&plan))
+	if games+finales == "" {
+		return old, nil
+	}
+	submissions, err := s.Submissions("")
+	if err != nil {
+		return nil, err
+	}
+	if len(submissions) > 0 && !c.Change {
+		return nil, badinput.Errorf("the arena in %s has submissions, and these flags differ from its settings:\n%s%s"+
+			"Leave out the game and finale flags to go on as before, or add --change-settings", c.Dir, games, finales)
+	}
+	c.Log.Warn("the settings have changed", "changes", strings.Join(strings.Fields(games+finales), " "), "checking_again", games != "")
+	return &plan, s.SetPlan(&plan, games != "")
+}
+
+// checkPlan finds now what would otherwise stop the finale at the deadline.
+func checkPlan(plan *store.Plan) error {
+	if kind := plan.Contest.Kind; kind != "" && kind != contest.RoundRobin && kind != contest.Swiss {
+		return fmt.Errorf("a finale's format is %s or %s, not %q", contest.RoundRobin, contest.Swiss, kind)
+	}
+	if err := plan.Contest.Check(); err != nil {
+		return err
+	}
+	_, err := judge.NewDealer(plan.Contest.Settings, plan.Seats())
+	return err
+}
+
+// A fact is one setting, as it is shown and as it is compared.
+type fact struct{ name, shown, exact string }
+
+func factOf[T any](name string, value T) fact {
+	return fact{name, fmt.Sprint(value), fmt.Sprint(value)}
+}
+
+// gameFacts are the settings that a check's verdict depends on.
+func gameFacts(p *store.Plan) []fact {
+	s := p.Contest.Settings
+	rules, maps := fact{name: "the rules"}, fact{name: "--map"}
+	for _, v := range s.Variants {
+		rules.shown, rules.exact = rules.shown+", "+v.Name, rules.exact+string(v.Rules)
+	}
+	for _, m := range s.Maps {
+		maps.shown, maps.exact = maps.shown+", "+strings.TrimSpace(fmt.Sprintf("%s %.8s", m.Name, m.SHA256)), maps.exact+m.Generator+m.SHA256+" "
+	}
+	rules.shown, maps.shown = strings.TrimPrefix(rules.shown, ", "), strings.TrimPrefix(maps.shown, ", ")
+	return []fact{
+		factOf("--game", s.Game), rules, maps, factOf("--players", p.Seats()), factOf("--turn-ms", s.Limits.TurnMS),
+		factOf("--setup-ms", s.Limits.SetupMS), factOf("--ponder", s.Limits.Ponder), factOf("--memory", s.Limits.Memory),
+	}
+}
+
+func finaleFacts(p *store.Plan) []fact {
+	seed := fact{name: "--seed", shown: "drawn"}
+	if p.Seed != nil {
+		seed.shown, seed.exact = "a secret", fmt.Sprint(*p.Seed)
+	}
+	count := func(name string, n int) fact {
+		if n == 0 {
+			return factOf(name, "the default")
+		}
+		return factOf(name, n)
+	}
+	return []fact{
+		factOf("--format", cmp.Or(p.Contest.Kind, contest.RoundRobin)), factOf("--points", cmp.Or(p.Contest.Points, contest.PointsStandard)),
+		count("--games", p.Contest.Games), count("--tables", p.Contest.Tables), seed,
+	}
+}
+
+func differences(old, given []fact) (lines string) {
+	for i, was := range old {
+		if was.exact != given[i].exact {
+			lines += fmt.Sprintf("  %s: was %s, now %s\n", was.name, was.shown, given[i].shown)
+		}
+	}
+	return lines
+}
