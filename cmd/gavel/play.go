@@ -24,6 +24,7 @@ func playCommand() *cli.Command {
 		Flags: gameFlags(
 			&cli.StringFlag{Name: "out", Usage: "write the replay to `FILE`", DefaultText: "a new file in " + outDir},
 			jsonFlag(),
+			watchFlag(),
 			boolFlag("step", "show each turn, and wait for Enter, off the clock"),
 			&cli.StringFlag{Name: "from", Usage: "use the map, rules, seeds and time limits of this `REPLAY`"},
 			&cli.StringFlag{Name: "transcript", Usage: "record the exact bytes to and from the bots in `FILE`"},
@@ -54,12 +55,18 @@ func play(c *cli.Context) error {
 	if c.Bool("step") {
 		followSteps(c, g)
 	}
+	w, err := watchGame(c, g)
+	if err != nil {
+		return files.abandon(c, errors.Join(err, files.Close()))
+	}
+	defer w.close()
 	var j judge.Judge
 	result, err := j.Play(c.Context, g, files)
 	j.Close()
 	if err = errors.Join(err, files.Close()); err != nil {
 		return files.abandon(c, err)
 	}
+	defer w.linger(c)
 	if c.Bool("json") {
 		return printJSON(playResult{g.Game.Name(), g.Seed, result.Players, result.Scores, result.Ranks, result.Faults, files.path})
 	}

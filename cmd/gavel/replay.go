@@ -28,7 +28,7 @@ func replayCommand() *cli.Command {
 			&cli.StringFlag{Name: "bot", Usage: "with --turn: show what this `BOT` answers there"},
 			boolFlag("input", "with --turn: print the lines that the seat would be sent"),
 			boolFlag("redact", "print a public copy, without logs, notes and rejected answers"),
-		}, limitFlags()),
+		}, pageFlags(), limitFlags()),
 		Action: runReplay,
 	}
 }
@@ -37,7 +37,7 @@ func runReplay(c *cli.Context) error {
 	if err := atMostOne(c, "verify", "bot", "input", "redact"); err != nil {
 		return err
 	}
-	if c.Bool("verify") {
+	if c.Bool("verify") && !wantsPage(c) {
 		return verifyReplays(c)
 	}
 	if err := needArgs(c, 1, 1); err != nil {
@@ -49,6 +49,8 @@ func runReplay(c *cli.Context) error {
 		return badinput.Mark(err)
 	}
 	switch {
+	case wantsPage(c):
+		err = writeReplayPage(c, path, r)
 	case c.IsSet("bot") || c.Bool("input"):
 		err = atPosition(c, path, r)
 	case c.Bool("redact"):
