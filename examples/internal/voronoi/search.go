@@ -93,12 +93,19 @@ func (s *searcher) search(tokens []token, order []side, seats int, c *clock) (fo
 				lead: lead / top.unit, solved: s.exact && !c.out,
 			}
 		}
-		// A safe lead is worth a tenth of the time.
-		if float64(found.lead) > s.enough*float64(top.total) && 9*time.Since(started) > time.Until(c.deadline) {
+		if float64(found.lead) > s.enough*float64(top.total) && s.spentATenth(started) {
 			break
 		}
 	}
 	return found
+}
+
+// spentATenth goes by nodes if they are limited, so that the time plays no part.
+func (s *searcher) spentATenth(started time.Time) bool {
+	if s.maxNodes > 0 {
+		return 10*s.nodes > s.maxNodes
+	}
+	return 9*time.Since(started) > time.Until(s.clock.deadline)
 }
 
 // listRoots sets each site's appeal, and sorts our moves by their gain with so

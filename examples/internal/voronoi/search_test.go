@@ -76,6 +76,21 @@ func TestSearchCutShortClaimsNoSolution(t *testing.T) {
 	}
 }
 
+func TestSafeLeadIsAnsweredEarly(t *testing.T) {
+	g := newMatch(generate("random", 1), 2, 10)
+	for range 6 {
+		g = g.then(g.byGain(0)[0]).then(pass)
+	}
+	for seat, wantEarly := range []bool{true, false} {
+		s := newSearcher(g.atlas(), tuned("--nodes", "20000", "--enough", "0.08"))
+		tokens, order := g.sides(seat)
+		if v := s.search(tokens, order, 2, &clock{}); (s.nodes < s.maxNodes) != wantEarly {
+			t.Errorf("seat %d took %d nodes over %+v", seat, s.nodes, v)
+		}
+		g = g.then(pass)
+	}
+}
+
 // midgame returns a search of a fixed size, from the fifth turn of ten tokens each.
 func midgame(spec, nodes string) (*searcher, func()) {
 	g := newMatch(generate(spec, 1), 2, 10).then(12).then(37).then(64).then(88)

@@ -44,13 +44,14 @@ func searching(flags *flag.FlagSet) catalog.Serve {
 
 func (t *thinker) prepare(p *player) {
 	if t.m != p.m {
-		t.m, t.g, t.method = p.m, newGraph(p.m), nil
-		a := newAtlas(p.m, t.g, new(allow(p.received, p.timeMS, setupMargin)))
-		if t.mapped = a != nil; t.mapped {
-			t.method = t.adopt(a)
-		}
+		t.m, t.g, t.mapped, t.method = p.m, newGraph(p.m), false, nil
 	}
-	if !t.mapped {
+	if t.mapped {
+		return
+	}
+	if a := newAtlas(p.m, t.g, new(allow(p.received, p.timeMS, setupMargin))); a != nil {
+		t.method, t.mapped = t.adopt(a), true
+	} else {
 		t.method = surveyMethod(newSurvey(p.m, t.g))
 	}
 }

@@ -17,13 +17,13 @@ type tuning struct {
 
 func (t *tuning) declare(flags *flag.FlagSet) {
 	declare(flags, &t.margin, "margin", margin, 0, 1, "the share of each turn's time to leave unused")
-	declare(flags, &t.maxNodes, "nodes", 0, 0, 1<<31-1, "stop a turn after this many moves tried, so that games repeat exactly; 0 for no limit")
+	declare(flags, &t.maxNodes, "nodes", 0, 0, 1<<31-1, "end a turn after trying this many moves, so that games repeat exactly; 0 for no limit")
 	declare(flags, &t.enough, "enough", 0.08, 0, 1, "answer early when ahead by this share of the map's value; 1 for never")
 	declare(flags, &t.candidates, "candidates", 24, 1, maxAtlas, "the moves to try for this turn")
 	declare(flags, &t.width, "width", 6, 1, maxAtlas, "the moves to try for each later turn")
 	declare(flags, &t.reduce, "reduce", 0.75, 0, maxDepth, "the depth that a move loses each time its place in the order doubles")
 	declare(flags, &t.playout, "playout", 0, 0, 1<<20, "the turns to play out by gain past the depth")
-	declare(flags, &t.discount, "discount", 2, 0, 100, "how much less a vertex counts for being open to later tokens; 0 for no less")
+	declare(flags, &t.discount, "discount", 2.25, 0, 100, "how much less a vertex counts for being open to later tokens; 0 for no less")
 	declare(flags, &t.focus, "focus", 2, 0, 16, "how strongly later tokens are expected on the sites of most gain; 0 for anywhere")
 }
 
