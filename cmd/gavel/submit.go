@@ -20,6 +20,7 @@ func submitCommand() *cli.Command {
 		Flags: checkFlags(
 			&cli.StringFlag{Name: "name", Usage: "the entrant's `NAME`", DefaultText: "the file's"},
 			&cli.StringFlag{Name: "to", Usage: "a folder of submissions, or an arena's address: `DIR|URL`"},
+			uploadFlag(),
 		),
 		Action: submit,
 	}
@@ -31,6 +32,9 @@ func submit(c *cli.Context) error {
 	}
 	if c.String("to") == "" {
 		return usagef(c, "say where to submit it, with --to DIR or --to URL")
+	}
+	if isURL(c.String("to")) {
+		return submitToArena(c)
 	}
 	return submitToFolder(c)
 }
