@@ -1,0 +1,117 @@
+// Bench measures gavel, and prints each figure beside a baseline from the same
+// run. docs/performance.md explains the rows. Run it from the checkout:
+//
+//	go run ./internal/bench [-fastchess PATH] [-scale 0.1] [ROW…]
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/gavel-judge/gavel/internal/testbot"
+	"github.com/gavel-judge/gavel/internal/text"
+)
+
+// A bench is one run.
+type bench struct {
+	dir       string // holds the programs and all that they write
+	fastchess string
+	corpus    string
+	scale     float64
+	outputs   int
+}
+
+type row struct {
+	name    string
+	measure func(*bench) error
+}
+
+var rows = []row{
+	{"turn", (*bench).turn},
+	{"games", (*bench).games},
+	{"fresh", (*bench).fresh},
+	{"jobs", (*bench).jobs},
+	{"kill", (*bench).kill},
+	{"start", (*bench).start},
+	{"maps", (*bench).maps},
+	{"bananas", (*bench).bananas},
+	{"long", (*bench).long},
+	{"lost", (*bench).lost},
+}
+
+// soakRow runs only when it is named.
+var soakRow = row{"soak", (*bench).soak}
+
+func main() {
+	testbot.Dispatch()
+	b := &bench{corpus: os.Getenv("GAVEL_CORPUS")}
+	flag.StringVar(&b.fastchess, "fastchess", "", "a fastchess binary to compare with")
+	flag.Float64Var(&b.scale, "scale", 1, "the share of the usual number of games, turns and minutes")
+	flag.Parse()
+	if err := b.run(flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func (b *bench) run(names []string) (err error) {
+	chosen, err := choose(names)
+	if err != nil {
+		return err
+	}
+	if b.dir, err = os.MkdirTemp("", "gavel-bench-"); err != nil {
+		return err
+	}
+	defer os.RemoveAll(b.dir)
+	const module = "github.com/gavel-judge/gavel/"
+	build := exec.Command("go", "build", "-o", b.dir, module+"cmd/gavel",
+		module+"internal/bench/instant", module+"internal/bench/minimal", module+"internal/bench/uci")
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build the programs: %w\n%s", err, out)
+	}
+	fmt.Printf("%s, %s/%s, %s\n", text.Count(cores(), "core"), runtime.GOOS, runtime.GOARCH, runtime.Version())
+	var problems []error
+	for _, r := range chosen {
+		fmt.Printf("\n[%s]\n", r.name)
+		if err := r.measure(b); err != nil {
+			fmt.Println("  failed")
+			problems = append(problems, fmt.Errorf("%s: %w", r.name, err))
+		}
+	}
+	return errors.Join(problems...)
+}
+
+func choose(names []string) ([]row, error) {
+	if len(names) == 0 {
+		return rows, nil
+	}
+	known := append(slices.Clone(rows), soakRow)
+	var chosen []row
+	for _, name := range names {
+		at := slices.IndexFunc(known, func(r row) bool { return r.name == name })
+		if at < 0 {
+			return nil, fmt.Errorf("there is no row %q: docs/performance.md lists them", name)
+		}
+		chosen = append(chosen, known[at])
+	}
+	return chosen, nil
+}
+
+func cores() int { return runtime.GOMAXPROCS(0) }
+
+func (b *bench) program(name string) string { return filepath.Join(b.dir, name) }
+
+// output returns a path that does not exist yet.
+func (b *bench) output() string {
+	b.outputs++
+	return filepath.Join(b.dir, fmt.Sprint("out-", b.outputs))
+}
+
+// scaled returns n times the scale, as an even number.
+func (b *bench) scaled(n int) int { return 2 * max(1, int(float64(n)*b.scale/2)) }

@@ -1,0 +1,236 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+func (b *bench) turn() error {
+	if b.corpus == "" {
+		return errNoCorpus
+	}
+	large, err := b.deal(judge.Options{Game: "punter", Maps: []string{b.officialMap("edinburgh-10000")}})
+	if err != nil {
+		return err
+	}
+	small, err := b.deal(judge.Options{Game: "punter", Maps: []string{"island:sites=736,mines=32,degree=2.72"}})
+	if err != nil {
+		return err
+	}
+	setup, turn, err := b.opening(large)
+	if err != nil {
+		return err
+	}
+	turns := b.scaled(20_000)
+	m, err := medians(b.judgedTurns(large, turns), b.judgedTurns(small, turns),
+		b.bareTurns(setup, turn, turns, (*bare).askPaused), b.bareTurns(setup, turn, turns, (*bare).ask))
+	if err != nil {
+		return err
+	}
+	onLarge := figure{"a turn on edinburgh-10000, replay included", m[0], "µs"}
+	atMost(onLarge, figure{"a bare round trip with stop and continue", m[2], "µs"}, 1.5)
+	atMost(onLarge, figure{"a turn on a map of " + small.Board.Map().Summary(), m[1], "µs"}, 1)
+	show(figure{"a bare round trip without signals", m[3], "µs"})
+	return nil
+}
+
+// judgedTurns returns a trial: the mean time from one turn's record to the next.
+func (b *bench) judgedTurns(g *judge.Game, least int) func() (float64, error) {
+	return func() (float64, error) {
+		var j judge.Judge
+		defer j.Close()
+		var total time.Duration
+		var start time.Time
+		turns := 0
+		g.Hooks.Record = func(record replay.Record, state game.State) error {
+			if turn, ok := record.(*replay.Turn); !ok {
+				start = time.Now()
+			} else if turn.Fault != "" {
+				return fmt.Errorf("turn %d: %s", turn.Turn, turn.Detail)
+			} else if turn.Turn == state.Turns()-1 {
+				total, turns = total+time.Since(start), turns+state.Turns()
+			}
+			return nil
+		}
+		for turns < least {
+			if _, err := b.play(&j, g); err != nil {
+				return 0, err
+			}
+		}
+		return micros(total) / float64(turns), nil
+	}
+}
+
+// bareTurns returns a trial: the mean round trip to two bots in turn.
+func (b *bench) bareTurns(setup, turn []byte, turns int, ask func(*bare, []byte) error) func() (float64, error) {
+	return func() (float64, error) {
+		var bots [2]*bare
+		for i := range bots {
+			p, err := startBare(b.program("instant"))
+			if err != nil {
+				return 0, err
+			}
+			defer p.kill()
+			if bots[i] = p; p.ask(setup) != nil {
+				return 0, errors.New("the instant bot did not get ready")
+			}
+		}
+		start := time.Now()
+		for n := range turns {
+			if err := ask(bots[n%2], turn); err != nil {
+				return 0, err
+			}
+		}
+		return micros(time.Since(start)) / float64(turns), nil
+	}
+}
+
+func (b *bench) instantPair(flags ...string) []string {
+	return append(flags, b.program("instant"), b.program("instant"))
+}
+
+func (b *bench) games() error {
+	games := b.scaled(2000)
+	trials := []func() (float64, error){
+		b.gamesASecond(games, b.instantPair("--jobs", "1")...),
+		b.gamesASecond(games, "--jobs", "1", "random", "greedy"),
+	}
+	if b.fastchess != "" {
+		trials = append(trials, b.fastchessGames(b.scaled(1000), "off"), b.fastchessGames(b.scaled(10), "on"))
+	}
+	m, err := medians(trials...)
+	if err != nil {
+		return err
+	}
+	ours := figure{"gavel, reusable instant bots, one job, replays on", m[0], "games/s"}
+	if b.fastchess == "" {
+		show(ours)
+		fmt.Println("    not compared: give -fastchess PATH")
+	} else {
+		atLeast(ours, figure{"fastchess, instant engines kept running, one job, PGN on", m[2], "games/s"}, 2)
+		show(figure{"fastchess, restarting its engines", m[3], "games/s"})
+	}
+	show(figure{"gavel, the bundled random against greedy", m[1], "games/s"})
+	return nil
+}
+
+// fastchessGames returns a trial: a whole run of games of twenty moves in all.
+func (b *bench) fastchessGames(games int, restart string) func() (float64, error) {
+	return func() (float64, error) {
+		pgn := b.output()
+		u, err := b.timed(nil, b.fastchess,
+			"-engine", "cmd="+b.program("uci"), "name=a", "-engine", "cmd="+b.program("uci"), "name=b",
+			"-each", "st=0.5", "restart="+restart, "-rounds", strconv.Itoa(games/2), "-repeat", "-concurrency", "1",
+			"-maxmoves", "10", "-ratinginterval", "0", "-autosaveinterval", "0", "-pgnout", "file="+pgn)
+		if err != nil {
+			return 0, err
+		}
+		played, err := os.ReadFile(pgn)
+		if whole := bytes.Count(played, []byte(`[PlyCount "20"]`)); err != nil || whole != games {
+			return 0, errors.Join(err, fmt.Errorf("fastchess played %d whole games of %d", whole, games))
+		}
+		return float64(games) / u.wall.Seconds(), nil
+	}
+}
+
+func (b *bench) defaultSetup() ([]byte, error) {
+	g, err := b.deal(judge.Options{})
+	if err != nil {
+		return nil, err
+	}
+	setup, _, err := b.opening(g)
+	return setup, err
+}
+
+// starts returns a trial: the mean time from starting a program to its answer.
+func starts(times int, setup []byte, args ...string) func() (float64, error) {
+	return func() (float64, error) {
+		var total time.Duration
+		for range times {
+			start := time.Now()
+			p, err := startBare(args...)
+			if err != nil {
+				return 0, err
+			}
+			err = p.ask(setup)
+			total += time.Since(start)
+			if p.kill(); err != nil {
+				return 0, err
+			}
+		}
+		return millis(total) / float64(times), nil
+	}
+}
+
+func (b *bench) fresh() error {
+	setup, err := b.defaultSetup()
+	if err != nil {
+		return err
+	}
+	games := b.scaled(500)
+	m, err := medians(b.gamesASecond(games, b.instantPair("--jobs", "1", "--fresh")...), starts(games, setup, b.program("instant")))
+	if err != nil {
+		return err
+	}
+	atMost(figure{"a game with fresh processes", 1000 / m[0], "ms"}, figure{"starting two instant bots, to their first answers", 2 * m[1], "ms"}, 1.5)
+	return nil
+}
+
+func (b *bench) jobs() error {
+	games := b.scaled(3000)
+	m, err := medians(b.gamesASecond(games, b.instantPair("--jobs", "2")...), b.gamesASecond(games, b.instantPair("--jobs", "1")...))
+	if err != nil {
+		return err
+	}
+	atLeast(figure{"two jobs", m[0], "games/s"}, figure{"one job", m[1], "games/s"}, 1.6)
+	return nil
+}
+
+func (b *bench) start() error {
+	setup, err := b.defaultSetup()
+	if err != nil {
+		return err
+	}
+	times := b.scaled(100)
+	m, err := medians(starts(times, setup, b.program("gavel"), "bot", "random"), starts(times, setup, b.program("minimal")))
+	if err != nil {
+		return err
+	}
+	atMost(figure{"gavel bot random, start to ready", m[0], "ms"}, figure{"a minimal Go program", m[1], "ms"}, 4)
+	return nil
+}
+
+func (b *bench) bananas() error {
+	if b.corpus == "" {
+		return errNoCorpus
+	}
+	args := []string{"--game", "punter", "--extensions", "vary"}
+	for _, name := range []string{
+		"lambda", "circle", "triangle", "randomSparse", "randomMedium", "tube",
+		"junction", "boston", "star", "nara", "gothenburg", "icfp-coauthors-pj",
+	} {
+		args = append(args, "--map", b.officialMap(name))
+	}
+	games := b.scaled(1000)
+	u, err := b.contest(b.output(), games, nil, slices.Concat(args, []string{"bananas", "bananas"})...)
+	if err != nil {
+		return err
+	}
+	floor, err := b.contest(b.output(), games, nil, slices.Concat(args, b.instantPair())...)
+	if err != nil {
+		return err
+	}
+	perThousand := 1000 / float64(games)
+	under(figure{"1,000 games of bananas against itself", u.cpu.Minutes() * perThousand, "core-minutes"}, 10)
+	show(figure{"the same games between instant bots", floor.cpu.Minutes() * perThousand, "core-minutes"})
+	return nil
+}
