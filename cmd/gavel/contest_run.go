@@ -15,12 +15,12 @@ import (
 
 // runFlags say how a contest or a match is run. All but --out go with --resume.
 func runFlags() []cli.Flag {
-	return []cli.Flag{
+	return append([]cli.Flag{
 		&cli.StringFlag{Name: "out", Usage: "keep the games in `DIR`", DefaultText: "a new folder in " + outDir},
 		&cli.StringFlag{Name: "resume", Usage: "play the games that `DIR` lacks"},
 		&cli.StringFlag{Name: "time", Usage: "stop after the last whole round that fits in a `TIME` such as 20m"},
 		jobsFlag(), jsonFlag(),
-	}
+	}, clusterFlags()...)
 }
 
 // createOrResume is the whole of a command that plays into a folder.
@@ -39,6 +39,12 @@ func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contes
 	if err != nil {
 		return err
 	}
+	remote, stopCluster, err := startCluster(c, spec.Entrants)
+	if err != nil {
+		return err
+	}
+	defer stopCluster()
+	options.Remote = remote
 	if folder == nil {
 		if folder, err = createFolder(c, kind, spec); err != nil {
 			return err
@@ -68,7 +74,7 @@ func runOptions(c *cli.Context) (o contest.Options, err error) {
 			return o, badinput.Errorf("--time takes a time with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
 		}
 	}
-	o.Jobs, err = readJobs(c)
+	o.Jobs, err = readClusterJobs(c)
 	return o, err
 }
 

@@ -1,0 +1,129 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/cluster"
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+const clusterCategory = "Other machines:"
+
+// accessFlags are those of both a coordinator and a worker. The token has no
+// EnvVars, as help would show its value.
+func accessFlags(category string) []cli.Flag {
+	var flags []cli.Flag
+	for _, f := range [][2]string{
+		{"nats", "the `URL` of a NATS server with JetStream, or several with commas between"},
+		{"token", "the `SECRET` that a coordinator and its workers share (default: GAVEL_TOKEN)"},
+		{"creds", "log in to the NATS server with this credentials `FILE`"},
+		{"nats-cert", "this side's TLS certificate, a PEM `FILE`"},
+		{"nats-key", "that certificate's key, a PEM `FILE`"},
+		{"nats-ca", "trust only certificates signed by the authority in this PEM `FILE`"},
+	} {
+		flags = append(flags, &cli.StringFlag{Name: f[0], Usage: f[1], Category: category})
+	}
+	return flags
+}
+
+// clusterFlags are those of every command that can have workers.
+func clusterFlags() []cli.Flag {
+	return append(accessFlags(clusterCategory),
+		&cli.StringFlag{Name: "listen", Category: clusterCategory, Usage: "start a NATS server for workers on `ADDR`, such as :4222"},
+		&cli.DurationFlag{Name: "ack-wait", Category: clusterCategory, Value: cluster.DefaultAckWait, Usage: "give a silent worker's games to another after this `TIME`"},
+	)
+}
+
+func readAccess(c *cli.Context) cluster.Access {
+	return cluster.Access{
+		// A token that was read from a file often brings its line ending along.
+		URL: c.String("nats"), Token: strings.TrimSpace(cmp.Or(c.String("token"), os.Getenv("GAVEL_TOKEN"))),
+		Credentials: c.String("creds"), Cert: c.String("nats-cert"), Key: c.String("nats-key"), CA: c.String("nats-ca"),
+	}
+}
+
+func usesCluster(c *cli.Context) bool { return c.IsSet("listen") || c.IsSet("nats") }
+
+// readClusterJobs is readJobs for a command that can leave its games to workers.
+func readClusterJobs(c *cli.Context) (int, error) {
+	switch {
+	case !c.IsSet("jobs") || c.Int("jobs") != 0:
+		return readJobs(c)
+	case !usesCluster(c):
+		return 0, usagef(c, "--jobs must be at least 1, unless workers play the games: add --listen or --nats")
+	}
+	return 0, nil
+}
+
+// startCluster makes this process a coordinator, if its flags say so, and prints
+// the command that joins it. Otherwise remote is nil. bots are the entrants, if
+// they are known yet.
+func startCluster(c *cli.Context, bots []bot.Bot) (remote contest.Remote, stop func(), err error) {
+	if err := checkClusterFlags(c); err != nil || !usesCluster(c) {
+		return nil, func() {}, err
+	}
+	if err := cluster.CheckBots(bots); err != nil {
+		return nil, nil, err
+	}
+	o := cluster.Options{Access: readAccess(c), Listen: c.String("listen"), AckWait: c.Duration("ack-wait"), Log: clusterLog}
+	if o.Token == "" {
+		o.Token = cluster.NewToken()
+	}
+	coordinator, err := cluster.Start(c.Context, o)
+	if err != nil {
+		return nil, nil, err
+	}
+	progressf("To add a worker, run:\n  %s", joinCommand(coordinator.URL(), o))
+	return coordinator, coordinator.Close, nil
+}
+
+// clusterLog first wipes the progress bar, which is drawn again after the next game.
+func clusterLog(format string, args ...any) {
+	if isTerminal(os.Stderr) {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+	progressf(format, args...)
+}
+
+func checkClusterFlags(c *cli.Context) error {
+	switch {
+	case c.IsSet("listen") && c.IsSet("nats"):
+		return usagef(c, "--listen starts a NATS server and --nats uses yours: give one of them")
+	case c.IsSet("listen") && c.String("listen") == "":
+		return usagef(c, "--listen takes an address, such as :4222")
+	case c.Duration("ack-wait") < time.Second:
+		return usagef(c, "--ack-wait must be at least 1s")
+	}
+	for _, flag := range clusterFlags() {
+		if name := flag.Names()[0]; c.IsSet(name) && !usesCluster(c) {
+			return usagef(c, "--%s is for games on other machines: add --listen or --nats", name)
+		}
+	}
+	return nil
+}
+
+// joinCommand has the token in the environment, where other users' ps does not
+// show it. Words in capitals stand for files that only the worker can name.
+func joinCommand(url string, o cluster.Options) string {
+	words := []string{"GAVEL_TOKEN=" + text.Shell(o.Token), "gavel worker --nats", text.Shell(url)}
+	if o.Listen != "" {
+		if o.CA != "" {
+			words = append(words, "--nats-ca", text.Shell(o.CA), "--nats-cert CERT --nats-key KEY")
+		}
+		return strings.Join(words, " ")
+	}
+	for _, file := range [][2]string{{"--creds", o.Credentials}, {"--nats-ca", o.CA}, {"--nats-cert", o.Cert}, {"--nats-key", o.Key}} {
+		if file[1] != "" {
+			words = append(words, file[0], text.Shell(file[1]))
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,120 @@
+// Package testnats gives tests real NATS servers, on loopback and on ports that
+// the system chooses, with the certificates and credentials to get into them.
+package testnats
+
+import (
+	"crypto/ed25519"
+	"crypto/rand"
+	"crypto/tls"
+	"crypto/x509"
+	"crypto/x509/pkix"
+	"encoding/pem"
+	"net"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/nats-io/jwt/v2"
+	"github.com/nats-io/nats-server/v2/server"
+	"github.com/nats-io/nkeys"
+)
+
+// A Server has JetStream, and stops when its test ends.
+type Server struct{ *server.Server }
+
+// An Option changes how a server starts.
+type Option func(*server.Options)
+
+// Start starts a server that, with no options, lets anyone in.
+func Start(t testing.TB, options ...Option) *Server {
+	t.Helper()
+	o := &server.Options{
+		Host: "127.0.0.1", Port: server.RANDOM_PORT, JetStream: true, StoreDir: t.TempDir(),
+		NoLog: true, NoSigs: true, AuthTimeout: 30, TLSTimeout: 30,
+	}
+	for _, option := range options {
+		option(o)
+	}
+	s, err := server.NewServer(o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	s.Start()
+	t.Cleanup(func() {
+		s.Shutdown()
+		s.WaitForShutdown()
+	})
+	if !s.ReadyForConnections(time.Minute) {
+		t.Fatal("the NATS server did not start")
+	}
+	return &Server{s}
+}
+
+// Port returns the one that the system chose.
+func (s *Server) Port() int { return s.Addr().(*net.TCPAddr).Port }
+
+// Streams counts the server's streams and object stores.
+func (s *Server) Streams() int { return must(s.Jsz(nil)).Streams }
+
+// Token makes a server ask for this token.
+func Token(token string) Option { return func(o *server.Options) { o.Authorization = token } }
+
+// Accounts makes a server ask for credentials, and returns a file that holds some.
+func Accounts(t testing.TB) (Option, string) {
+	t.Helper()
+	operator, user := must(nkeys.CreateOperator()), must(nkeys.CreateUser())
+	system, account := must(must(nkeys.CreateAccount()).PublicKey()), must(nkeys.CreateAccount())
+	claims := jwt.NewAccountClaims(must(account.PublicKey()))
+	claims.Limits.JetStreamLimits = jwt.JetStreamLimits{MemoryStorage: -1, DiskStorage: -1, Streams: -1, Consumer: -1}
+	resolver := &server.MemAccResolver{}
+	for _, c := range []*jwt.AccountClaims{claims, jwt.NewAccountClaims(system)} {
+		if err := resolver.Store(c.Subject, must(c.Encode(operator))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	login := must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account))
+	return func(o *server.Options) {
+		o.TrustedKeys, o.AccountResolver, o.SystemAccount = []string{must(operator.PublicKey())}, resolver, system
+	}, write(t, "user.creds", must(jwt.FormatUserConfig(login, must(user.Seed()))))
+}
+
+// A Certificate is the paths of one that is its own authority, and of its key.
+// It does for a server on 127.0.0.1 and for a client.
+type Certificate struct{ Cert, Key string }
+
+// NewCertificate makes one.
+func NewCertificate(t testing.TB) Certificate {
+	t.Helper()
+	public, private, err := ed25519.GenerateKey(nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	template := &x509.Certificate{
+		Subject: pkix.Name{CommonName: rand.Text()}, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		NotBefore: time.Now().Add(-time.Hour), NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true,
+	}
+	cert := &pem.Block{Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, template, template, public, private))}
+	key := &pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(private))}
+	return Certificate{write(t, "cert.pem", pem.EncodeToMemory(cert)), write(t, "key.pem", pem.EncodeToMemory(key))}
+}
+
+// Serve is the Option that makes a server insist on TLS, with this certificate.
+func (c Certificate) Serve(o *server.Options) {
+	o.TLSConfig = &tls.Config{Certificates: []tls.Certificate{must(tls.LoadX509KeyPair(c.Cert, c.Key))}}
+}
+
+func write(t testing.TB, name string, data []byte) string {
+	path := filepath.Join(t.TempDir(), name)
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func must[T any](v T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return v
+}

@@ -1,0 +1,151 @@
+package cluster
+
+import (
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/maps"
+)
+
+// keepFor is how long a cache holds what no contest has asked for.
+const keepFor = 90 * 24 * time.Hour
+
+// A cache is a folder of bots and maps, by hash. Workers may share one. An entry
+// is hashed each time a run needs it, and fetched again if it has changed.
+type cache struct{ dir string }
+
+func openCache(dir string) (c cache, err error) {
+	if dir == "" {
+		dir, err = userDir("worker")
+	} else if dir, err = filepath.Abs(dir); err == nil {
+		err = os.MkdirAll(dir, 0o700)
+	}
+	if err != nil {
+		return c, fmt.Errorf("cannot make a folder for bots and maps: %w; choose one with --cache", err)
+	}
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		// The folder may be one that holds the user's own files too.
+		sum, kind, _ := strings.Cut(entry.Name(), ".gavel-")
+		if info, err := entry.Info(); err == nil && isHash(sum) && kind != "" && time.Since(info.ModTime()) > keepFor {
+			os.RemoveAll(filepath.Join(dir, entry.Name()))
+		}
+	}
+	return cache{dir}, err
+}
+
+func isHash(s string) bool { return len(s) == 2*sha256.Size && strings.Trim(s, "0123456789abcdef") == "" }
+
+func hashOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:])
+}
+
+// entry returns an entry's path, and marks it as used.
+func (c cache) entry(sum, kind string) (string, error) {
+	if !isHash(sum) {
+		return "", fmt.Errorf("%w: it has no valid hash", errDamaged)
+	}
+	path := filepath.Join(c.dir, sum+".gavel-"+kind)
+	_ = os.Chtimes(path, time.Time{}, time.Now()) // It may not be there yet.
+	return path, nil
+}
+
+func (c cache) fetchMap(ctx context.Context, store jetstream.ObjectStore, b blob) ([]byte, error) {
+	path, err := c.entry(b.SHA256, "map")
+	if err != nil {
+		return nil, err
+	}
+	if data, err := os.ReadFile(path); err == nil && hashOf(data) == b.SHA256 {
+		return data, nil
+	}
+	// A map is longer than its file when defaults are spelled out.
+	data, err := getBytes(ctx, store, b, 2*maps.MaxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	return data, atomicfile.Write(path, data, 0o644)
+}
+
+// fetchBot returns the bot as it is on this machine.
+func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s shipped) (bot.Bot, error) {
+	b, name := s.Bot, s.Bot.Path
+	switch {
+	case b.Kind == bot.Bundled:
+		return b, nil
+	case b.Kind != bot.File && b.Kind != bot.Folder:
+		return b, fmt.Errorf("%w: a worker runs no bot of the kind %q", errDamaged, b.Kind)
+	case name == "." || !filepath.IsLocal(name) || filepath.Base(name) != name:
+		return b, fmt.Errorf("%w: %q is not a file's name", errDamaged, name)
+	}
+	// A file's name is not in its hash, and can decide how it is run.
+	dir, err := c.entry(b.SHA256, "bot-"+hashOf([]byte(name))[:8])
+	if err != nil {
+		return b, err
+	}
+	if b.Path = filepath.Join(dir, name); intact(b) {
+		return b, nil
+	}
+	fresh, err := os.MkdirTemp(c.dir, b.SHA256+".gavel-part-")
+	if err != nil {
+		return b, err
+	}
+	defer os.RemoveAll(fresh)
+	if err := c.download(ctx, store, s.Archive, fresh); err != nil {
+		return b, err
+	}
+	fetched := b
+	if fetched.Path = filepath.Join(fresh, name); !intact(fetched) {
+		return b, fmt.Errorf("%w: its hash differs", errDamaged)
+	}
+	if err := os.Chmod(fresh, 0o755); err != nil {
+		return b, err
+	}
+	// What is in the way is damaged, or another worker has just put it there.
+	if os.Rename(fresh, dir) == nil || intact(b) {
+		return b, nil
+	}
+	return b, errors.Join(os.RemoveAll(dir), os.Rename(fresh, dir))
+}
+
+// download unpacks an archive only once its hash is known to be right.
+func (c cache) download(ctx context.Context, store jetstream.ObjectStore, b blob, dir string) error {
+	archive, err := os.CreateTemp(c.dir, "")
+	if err != nil {
+		return err
+	}
+	defer archive.Close()
+	os.Remove(archive.Name())
+	if err := get(ctx, store, b, maxArchiveBytes, archive); err != nil {
+		return err
+	}
+	if _, err := archive.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	if err := unpack(archive, dir); err != nil {
+		return fmt.Errorf("cannot unpack it: %w", err)
+	}
+	return nil
+}
+
+func intact(b bot.Bot) bool {
+	// A link here would give the bot, sandbox and all, whatever it points to.
+	info, err := os.Lstat(b.Path)
+	if err != nil || info.IsDir() != (b.Kind == bot.Folder) || info.Mode()&os.ModeSymlink != 0 {
+		return false
+	}
+	sum, err := b.Hash()
+	return err == nil && sum == b.SHA256
+}

@@ -1,0 +1,64 @@
+package cluster
+
+import (
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/sourcegraph/conc"
+)
+
+const (
+	// tick is how often a holder notes that the worker is running.
+	tick = 100 * time.Millisecond
+	// longStall spoils a game even if no bot was faulted: one may have watched
+	// the clock and thought less.
+	longStall = 2 * time.Second
+)
+
+// A holder keeps a job from being handed out again while its game runs, with
+// JetStream's in-progress acknowledgement. It also notices when the worker has
+// been stopped, swapped out or starved.
+type holder struct {
+	done    chan struct{}
+	ticking conc.WaitGroup
+
+	mu      sync.Mutex
+	last    time.Time
+	longest time.Duration
+}
+
+func hold(msg jetstream.Msg, ackWait time.Duration) *holder {
+	h := &holder{done: make(chan struct{}), last: time.Now()}
+	h.ticking.Go(func() {
+		ticker := time.NewTicker(tick)
+		defer ticker.Stop()
+		for acked := time.Now(); ; {
+			select {
+			case <-h.done:
+				return
+			case <-ticker.C:
+			}
+			h.longestStall()
+			if time.Since(acked) >= ackWait/5 {
+				_ = msg.InProgress() // Several more follow before the wait is up.
+				acked = time.Now()
+			}
+		}
+	})
+	return h
+}
+
+// longestStall notes that the worker is running now, and returns the longest
+// time between two such notes.
+func (h *holder) longestStall() time.Duration {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	h.longest, h.last = max(h.longest, time.Since(h.last)), time.Now()
+	return h.longest
+}
+
+func (h *holder) release() {
+	close(h.done)
+	h.ticking.Wait()
+}

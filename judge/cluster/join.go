@@ -1,0 +1,174 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"sync"
+	"sync/atomic"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel-judge/gavel/examples"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// A run is one run of a contest, as a worker that is ready to play it sees it.
+type run struct {
+	terms
+	store    jetstream.ObjectStore
+	consumer jetstream.Consumer
+	bots     []bot.Bot
+	limits   replay.Limits
+	dealer   *judge.Dealer
+	played   atomic.Int64
+	// ctx ends when the run is over, or the worker leaves.
+	ctx context.Context
+	end context.CancelFunc
+
+	// The games of a round share a map, which can be costly to draw.
+	mu    sync.Mutex
+	round int
+	dealt judge.Deal
+}
+
+// An unfitError is why this machine cannot play a contest, however often it tries.
+type unfitError struct{ error }
+
+// join fetches all that a run needs before taking a game, so that a worker that
+// lacks something takes none, and no download competes with a bot on the clock.
+func (w *worker) join(ctx context.Context, t terms) (_ *run, err error) {
+	if t.AckWait <= 0 {
+		return nil, fmt.Errorf("the contest's terms: %w", errDamaged)
+	}
+	r := &run{terms: t}
+	if r.consumer, err = w.js.Consumer(ctx, t.Run, jobsConsumer); err != nil {
+		return nil, err
+	}
+	if r.store, err = w.js.ObjectStore(ctx, t.Run); err != nil {
+		return nil, err
+	}
+	var m manifest
+	data, err := getBytes(ctx, r.store, t.Manifest, maxManifestBytes)
+	if err != nil {
+		return nil, fmt.Errorf("the list of bots and maps: %w", err)
+	}
+	if err := decode(data, &m); err != nil || len(m.Maps) != len(m.Settings.Maps) {
+		return nil, fmt.Errorf("the list of bots and maps: %w", errDamaged)
+	}
+	if r.limits, err = w.limitsFor(m.Settings.Limits); err != nil {
+		return nil, unfitError{err}
+	}
+	if r.dealer, err = w.dealerFor(ctx, r.store, &m); err != nil {
+		return nil, err
+	}
+	for _, s := range m.Entrants {
+		b, err := w.cache.fetchBot(ctx, r.store, s)
+		if err == nil {
+			err = checkRunnable(ctx, &b, m.Settings.Game, r.limits)
+		}
+		if err != nil {
+			return nil, ownFault(fmt.Errorf("bot %s: %w", text.Shell(s.Bot.Name), err))
+		}
+		r.bots = append(r.bots, b)
+	}
+	r.ctx, r.end = context.WithCancel(ctx)
+	return r, nil
+}
+
+// ownFault makes a failure of this machine's disk final. One of the network may pass.
+func ownFault(err error) error {
+	if path := (*fs.PathError)(nil); errors.As(err, &path) {
+		return unfitError{err}
+	}
+	return err
+}
+
+// limitsFor adds the sandbox to a contest's limits, and never takes it away.
+func (w *worker) limitsFor(limits replay.Limits) (replay.Limits, error) {
+	switch {
+	case w.NoSandbox && limits.Sandbox:
+		return limits, errors.New("the contest demands the sandbox: start the worker without --no-sandbox")
+	case !w.NoSandbox && !limits.Sandbox:
+		limits.Sandbox, limits.Memory = true, judge.DefaultMemory
+	}
+	return limits, nil
+}
+
+func (w *worker) dealerFor(ctx context.Context, store jetstream.ObjectStore, m *manifest) (*judge.Dealer, error) {
+	g, err := registry.Find(m.Settings.Game)
+	if err != nil {
+		return nil, unfitError{err}
+	}
+	for i := range m.Settings.Maps {
+		source := &m.Settings.Maps[i]
+		if source.Generator != "" {
+			continue
+		}
+		data, err := w.cache.fetchMap(ctx, store, m.Maps[i])
+		if err != nil {
+			return nil, ownFault(fmt.Errorf("map %s: %w", source.Name, err))
+		}
+		if source.Map, err = g.Maps().Parse(data); err != nil {
+			return nil, unfitError{fmt.Errorf("map %s: %w", source.Name, err)}
+		}
+	}
+	// Each job brings its own seats.
+	dealer, err := judge.NewDealer(m.Settings, 2)
+	if err != nil {
+		return nil, unfitError{err}
+	}
+	return dealer, nil
+}
+
+// checkRunnable finds what this machine lacks, such as an interpreter. In a
+// game it would pass for the bot's own crash.
+func checkRunnable(ctx context.Context, b *bot.Bot, game string, limits replay.Limits) error {
+	var err error
+	switch {
+	case b.Kind == bot.Bundled && len(b.Args) == 0:
+		return errDamaged
+	case b.Kind == bot.Bundled:
+		err = examples.Check(game, b.Args[0], b.Args[1:])
+	case b.Dialect == bot.Course:
+		err = judge.Prepare(ctx, b, limits)
+	default:
+		_, err = bot.Open(b.Path, b.Dialect, game)
+	}
+	if err != nil && ctx.Err() == nil {
+		return unfitError{err}
+	}
+	return err
+}
+
+// game returns the game that a job stands for.
+func (r *run) game(j job, worker string) (*judge.Game, error) {
+	if j.Round < 0 || len(j.Entrants) < 2 || len(j.Entrants) > game.MaxSeats || len(j.SeatSeeds) != len(j.Entrants) {
+		return nil, errors.New("the job has no valid round or seats")
+	}
+	g := &judge.Game{Limits: r.limits, Index: &j.Index, Worker: worker}
+	for _, e := range j.Entrants {
+		if e < 0 || e >= len(r.bots) {
+			return nil, fmt.Errorf("there is no entrant %d", e)
+		}
+		g.Bots = append(g.Bots, r.bots[e])
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.dealt.Board == nil || r.round != j.Round || r.dealt.Seed != j.Seed {
+		deal, err := r.dealer.Deal(j.Round, j.Seed)
+		if err != nil {
+			return nil, err
+		}
+		r.round, r.dealt = j.Round, deal
+	}
+	g.Deal = r.dealt
+	g.SeatSeeds = j.SeatSeeds
+	return g, nil
+}

@@ -1,0 +1,187 @@
+package cluster
+
+import (
+	"bytes"
+	"crypto/hmac"
+	"crypto/sha256"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	json "github.com/goccy/go-json"
+
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/version"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// format is the version of the messages. The envelope, the subjects that name no
+// run, terms and notice must stay readable by every version: that is how two
+// versions tell each other that they differ.
+const format = 1
+
+// A build is what must be equal on both sides. A bundled bot is the gavel
+// binary, and a compiled bot runs on one platform.
+type build struct {
+	Format   int    `json:"format"`
+	Version  string `json:"version"`
+	Platform string `json:"platform"`
+}
+
+func thisBuild() build { return build{format, version.String(), runtime.GOOS + "/" + runtime.GOARCH} }
+
+// admits says why a worker of another build may not play for a coordinator.
+func (b build) admits(worker build) error {
+	switch {
+	case b.Version != worker.Version:
+		return fmt.Errorf("the worker is gavel %s and the coordinator is gavel %s: install the same build on both", worker.Version, b.Version)
+	case b.Format != worker.Format:
+		return fmt.Errorf("the worker's messages have format %d and the coordinator's have format %d: install the same build on both", worker.Format, b.Format)
+	case b.Platform != worker.Platform:
+		return fmt.Errorf("the worker is %s and the coordinator is %s: use a machine of the coordinator's kind", worker.Platform, b.Platform)
+	}
+	return nil
+}
+
+// A message is one of the types below. Its kind is signed with it, so that it
+// cannot be passed off as another.
+type message interface{ kind() string }
+
+// A hello is a worker asking what there is to play.
+type hello struct{}
+
+// terms announce a run, or with no Run just the coordinator.
+type terms struct {
+	build
+	Run string `json:"run,omitempty"`
+	// Title is what people call the contest.
+	Title    string        `json:"title,omitempty"`
+	Manifest blob          `json:"manifest,omitzero"`
+	AckWait  time.Duration `json:"ack_wait_ns,omitempty"`
+	Over     bool          `json:"over,omitempty"`
+}
+
+// A notice is a worker saying that it joins a run, cannot, or leaves.
+type notice struct {
+	Worker  string `json:"worker"`
+	Run     string `json:"run,omitempty"`
+	Jobs    int    `json:"jobs,omitempty"`
+	Sandbox bool   `json:"sandbox,omitempty"`
+	Refused string `json:"refused,omitempty"`
+	Left    bool   `json:"left,omitempty"`
+}
+
+// A job is a game on the queue.
+type job struct {
+	Index int `json:"index"`
+	// Attempt tells apart the times that one game is put on the queue.
+	Attempt   int64   `json:"attempt"`
+	Round     int     `json:"round"`
+	Seed      int64   `json:"seed"`
+	SeatSeeds []int64 `json:"seat_seeds"`
+	// Entrants holds positions in the manifest's, by seat.
+	Entrants []int `json:"entrants"`
+	// Avoid names the workers that have failed at it.
+	Avoid []string `json:"avoid,omitempty"`
+}
+
+// An outcome is what came of a job. Unless it says otherwise, the replay is the
+// message's body.
+type outcome struct {
+	Index   int    `json:"index"`
+	Attempt int64  `json:"attempt"`
+	Worker  string `json:"worker"`
+	// Stored is a replay that is too large for a message.
+	Stored blob `json:"stored,omitzero"`
+	// Failure is why the worker could not play the game.
+	Failure string `json:"failure,omitempty"`
+	// Declined says that the worker is one to avoid.
+	Declined bool `json:"declined,omitempty"`
+	// Lost says that maxDeliveries workers took the job and none answered.
+	Lost bool `json:"lost,omitempty"`
+}
+
+func (hello) kind() string   { return "hello" }
+func (terms) kind() string   { return "terms" }
+func (notice) kind() string  { return "notice" }
+func (job) kind() string     { return "job" }
+func (outcome) kind() string { return "outcome" }
+
+// A manifest is what all of a run's games share. It is an object, since it can
+// be larger than a message.
+type manifest struct {
+	Settings judge.Settings `json:"settings"`
+	// Maps holds the fixed maps, by position in Settings.Maps.
+	Maps     []blob    `json:"maps"`
+	Entrants []shipped `json:"entrants"`
+}
+
+// A shipped bot has only its file's name as Path.
+type shipped struct {
+	Bot     bot.Bot `json:"bot"`
+	Archive blob    `json:"archive,omitzero"`
+}
+
+// A space is the part of a server that belongs to one token.
+type space struct {
+	prefix string
+	key    []byte
+}
+
+func spaceFor(token string) space {
+	return space{
+		prefix: "gavel." + hex.EncodeToString(sign([]byte(token), "subjects", nil)[:8]) + ".",
+		key:    sign([]byte(token), "signatures", nil),
+	}
+}
+
+func (s space) hellos() string             { return s.prefix + "hello" }
+func (s space) terms() string              { return s.prefix + "terms" }
+func (s space) notices() string            { return s.prefix + "notices" }
+func (s space) jobs(run string) string     { return s.prefix + run + "." + jobsConsumer }
+func (s space) outcomes(run string) string { return s.prefix + run + "." + outcomesConsumer }
+
+// The consumers of a run's stream. The stream and the object store have the
+// run's own name.
+const (
+	jobsConsumer     = "jobs"
+	outcomesConsumer = "outcomes"
+)
+
+func sign(key []byte, kind string, data []byte) []byte {
+	mac := hmac.New(sha256.New, key)
+	mac.Write([]byte("gavel/" + kind + "\n"))
+	mac.Write(data)
+	return mac.Sum(nil)
+}
+
+// seal returns a message as it is sent: a signature, a line of JSON, the body.
+func seal[M message](s space, m M, body []byte) []byte {
+	line, _ := json.Marshal(m) // Every field of a message encodes.
+	data := make([]byte, sha256.Size, sha256.Size+len(line)+1+len(body))
+	data = append(append(append(data, line...), '\n'), body...)
+	copy(data, sign(s.key, m.kind(), data[sha256.Size:]))
+	return data
+}
+
+var errUnsigned = errors.New("it is not signed with the token")
+
+// unseal undoes seal.
+func unseal[M message](s space, data []byte) (m M, body []byte, err error) {
+	if len(data) < sha256.Size || !hmac.Equal(data[:sha256.Size], sign(s.key, m.kind(), data[sha256.Size:])) {
+		return m, nil, errUnsigned
+	}
+	line, body, _ := bytes.Cut(data[sha256.Size:], []byte("\n"))
+	err = decode(line, &m)
+	return m, body, err
+}
+
+func decode[T any](data []byte, into *T) error {
+	if _, err := strictjson.Parse(data); err != nil {
+		return err
+	}
+	return json.Unmarshal(data, into)
+}

@@ -1,0 +1,209 @@
+package cluster
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+const (
+	// maxDeliveries is how many workers may vanish with one game, which may be
+	// what kills them.
+	maxDeliveries = 5
+	// maxRepeats is how often a game is tried again once every worker has failed
+	// at it, and maxFailures how often it may fail in all.
+	maxRepeats  = 2
+	maxFailures = 20
+	// maxReplayBytes is the most that a worker may send for one game.
+	maxReplayBytes = 1 << 30
+)
+
+// A delivery is news of a game, for the Play that waits for it.
+type delivery struct {
+	outcome
+	body []byte
+	// reclaimed says that the job is off the queue, unplayed.
+	reclaimed bool
+}
+
+// receive acknowledges an outcome before its replay is stored: if the
+// coordinator dies in between, so does the run, and the next plays the game again.
+func (q *queue) receive(msg jetstream.Msg) {
+	o, body, err := unseal[outcome](q.space, msg.Data())
+	if err != nil {
+		q.log.printf("dropped a message among the replays: %v", err)
+	} else if !q.deliver(delivery{outcome: o, body: body}) {
+		_ = msg.NakWithDelay(lookEvery) // If this is lost, it comes again later.
+		return
+	}
+	_ = msg.Ack() // If this is lost, it comes again and is dropped.
+}
+
+// deliver reports false if the game's Play has no room for news just now. News
+// of a game that nobody waits for is dropped, so that each counts once.
+func (q *queue) deliver(d delivery) bool {
+	inbox, ok := q.waiting.Load(d.Index)
+	if !ok {
+		return true
+	}
+	select {
+	case inbox.(chan delivery) <- d:
+		return true
+	default:
+		return false
+	}
+}
+
+// Play implements contest.Queue.
+func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out io.Writer) (*replay.Result, error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer context.AfterFunc(q.ctx, func() { cancel(context.Cause(q.ctx)) })()
+	inbox := make(chan delivery, 2)
+	q.waiting.Store(fx.Index, inbox)
+	defer q.waiting.Delete(fx.Index)
+
+	j := job{Index: fx.Index, Round: fx.Round, Seed: g.Seed, SeatSeeds: g.SeatSeeds, Entrants: fx.Entrants}
+	var h history
+	for {
+		j.Attempt = q.attempts.Add(1)
+		if err := q.submit(ctx, j); err != nil {
+			return nil, err
+		}
+		r, d, err := q.await(ctx, inbox, j.Attempt, g)
+		switch {
+		case err != nil:
+			return nil, err
+		case r != nil:
+			q.room.finished.Add(1)
+			return r.Result, write(out, r)
+		case d.reclaimed:
+			return nil, contest.ErrReturned
+		case d.Lost:
+			return nil, fmt.Errorf("%w: %s took it and never answered", contest.ErrUnplayable, text.Count(maxDeliveries, "worker"))
+		case d.Declined:
+			sleep(ctx, q.ackWait/30)
+		default:
+			if h.failures == 0 {
+				q.room.failed.Add(1)
+				defer q.room.failed.Add(-1)
+			}
+			h.add(d.Worker, d.Failure)
+		}
+		if j.Avoid = h.workers; !q.crew.hasOther(h.workers, h.last, q.ackWait) {
+			j.Avoid = nil
+			h.repeats++
+		}
+		if h.repeats > maxRepeats || h.failures >= maxFailures {
+			return nil, fmt.Errorf("%w: it failed %s, last on worker %s", contest.ErrUnplayable, text.Count(h.failures, "time"), h.reason)
+		}
+	}
+}
+
+// A history is how a game has failed so far.
+type history struct {
+	workers           []string
+	failures, repeats int
+	last              time.Time
+	reason            string
+}
+
+func (h *history) add(worker, reason string) {
+	if !slices.Contains(h.workers, worker) {
+		h.workers = append(h.workers, worker)
+	}
+	h.failures++
+	h.last, h.reason = time.Now(), brief(worker)+": "+brief(reason)
+}
+
+// submit puts a job on the queue, however long the server is away.
+func (q *queue) submit(ctx context.Context, j job) error {
+	err := q.publish(ctx, q.jobs(q.run), seal(q.space, j, nil))
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	} else if err != nil {
+		return fmt.Errorf("the NATS server at %s refuses game %d: %w", q.hosts, j.Index, err)
+	}
+	return nil
+}
+
+// await returns a verified replay from any attempt, or else how this attempt ended.
+func (q *queue) await(ctx context.Context, inbox <-chan delivery, attempt int64, g *judge.Game) (*replay.Replay, delivery, error) {
+	for {
+		var d delivery
+		select {
+		case <-ctx.Done():
+			return nil, d, context.Cause(ctx)
+		case d = <-inbox:
+		}
+		if !d.reclaimed && !d.Declined && !d.Lost && d.Failure == "" {
+			r, err := q.verify(ctx, d, g)
+			if err == nil {
+				return r, d, nil
+			} else if ctx.Err() != nil {
+				return nil, d, context.Cause(ctx)
+			}
+			d.Failure = "its replay is rejected: " + err.Error()
+		}
+		if d.Failure != "" {
+			q.log.printf("game %d failed on worker %s: %s", d.Index, brief(d.Worker), brief(d.Failure))
+		}
+		if d.Attempt == attempt {
+			return nil, d, nil
+		}
+	}
+}
+
+func (q *queue) verify(ctx context.Context, d delivery, g *judge.Game) (_ *replay.Replay, err error) {
+	select {
+	case q.verifying <- struct{}{}:
+		defer func() { <-q.verifying }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	if d.Stored != (blob{}) {
+		if d.body, err = getBytes(ctx, q.store, d.Stored, maxReplayBytes); err != nil {
+			return nil, err
+		}
+	}
+	r, err := replay.Read(bytes.NewReader(d.body))
+	if err != nil {
+		return nil, err
+	}
+	if d.Stored != (blob{}) {
+		// Not sooner: an object that is no replay may be a bot or a map.
+		_ = q.store.Delete(ctx, d.Stored.SHA256) // Failing that, it goes with the store.
+	}
+	switch {
+	case d.Worker == "" || r.Header.Worker != d.Worker:
+		return nil, errors.New("it does not name the worker that sent it")
+	case r.Header.Redacted:
+		return nil, errors.New("it is a public copy, without the logs")
+	}
+	return r, contest.Verify(g, r)
+}
+
+// write stores the records that were verified, not the bytes that were sent,
+// which could read differently to another program.
+func write(out io.Writer, r *replay.Replay) error {
+	buffered := bufio.NewWriterSize(out, 16<<10)
+	w := replay.NewWriter(buffered)
+	for _, record := range r.All() {
+		if err := w.Write(record); err != nil {
+			return err
+		}
+	}
+	return buffered.Flush()
+}

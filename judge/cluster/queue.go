@@ -1,0 +1,172 @@
+package cluster
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/sourcegraph/conc"
+
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+// maxSlots is the most jobs that all the workers of a run may have between them.
+const maxSlots = 100_000
+
+// A queue is one run of a contest, as its coordinator sees it.
+type queue struct {
+	*Coordinator
+	run       string
+	announced terms
+	localJobs int
+
+	store     jetstream.ObjectStore
+	consumer  jetstream.Consumer // the workers'
+	receiving jetstream.ConsumeContext
+	// ctx ends when the queue closes or breaks, with the cause.
+	ctx     context.Context
+	stop    context.CancelCauseFunc
+	watcher conc.WaitGroup
+
+	crew     crew
+	room     room
+	attempts atomic.Int64
+	// verifying bounds how many replays are in memory unpacked.
+	verifying chan struct{}
+	// waiting holds a chan delivery for the index of each Play under way.
+	waiting sync.Map
+}
+
+// Open makes a queue for one run of a contest, and calls the workers to it.
+func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int) (contest.Queue, error) {
+	if err := CheckBots(f.Spec.Entrants); err != nil {
+		return nil, err
+	}
+	family := familyOf(f.Dir)
+	c.sweep(ctx, family)
+	q := &queue{
+		Coordinator: c, run: family + rand.Text()[:8], localJobs: localJobs,
+		verifying: make(chan struct{}, runtime.GOMAXPROCS(0)),
+	}
+	q.ctx, q.stop = context.WithCancelCause(context.Background())
+	q.announced = terms{build: thisBuild(), Run: q.run, Title: filepath.Base(f.Dir), AckWait: c.ackWait}
+	err := q.create(ctx)
+	if err != nil {
+		err = fmt.Errorf("cannot make a queue on the NATS server at %s: %w", c.hosts, err)
+	} else {
+		q.announced.Manifest, err = q.ship(ctx, &f.Spec)
+	}
+	if err != nil {
+		_ = q.Close() // The first failure is the one to report.
+		return nil, err
+	}
+	c.mu.Lock()
+	c.queues[q.run] = q
+	c.mu.Unlock()
+	q.watcher.Go(q.watch)
+	_ = c.conn.Publish(c.terms(), seal(c.space, q.announced, nil)) // Workers also ask.
+	return q, nil
+}
+
+// familyOf returns how the name of every run of a contest's folder starts.
+func familyOf(dir string) string {
+	host, _ := os.Hostname()
+	if abs, err := filepath.Abs(dir); err == nil {
+		dir = abs
+	}
+	// Containers can agree on host and path, but not on the seed as well.
+	spec, _ := os.ReadFile(filepath.Join(dir, "contest.json"))
+	return "gavel_" + hashOf(fmt.Appendf(nil, "%q %q %s", host, dir, spec))[:12] + "_"
+}
+
+// sweep removes what a killed run of the same folder left on the server.
+func (c *Coordinator) sweep(ctx context.Context, family string) {
+	var stale []string
+	for name := range c.js.StreamNames(ctx).Name() {
+		// An object store is a stream too.
+		if strings.HasPrefix(strings.TrimPrefix(name, "OBJ_"), family) {
+			stale = append(stale, name)
+		}
+	}
+	for _, name := range stale {
+		if err := c.js.DeleteStream(ctx, name); err != nil {
+			c.log.printf("cannot remove the stream %s, which an earlier run left: %v", name, err)
+		}
+	}
+}
+
+func (q *queue) create(ctx context.Context) error {
+	config := jetstream.StreamConfig{
+		Name: q.run, Description: "gavel: " + brief(q.announced.Title), Retention: jetstream.WorkQueuePolicy,
+		Subjects: []string{q.jobs(q.run), q.outcomes(q.run)},
+	}
+	if q.server != nil {
+		config.Storage = jetstream.MemoryStorage
+	}
+	// On a cluster that can hold three copies, the run outlives any one server.
+	if q.conn.ConnectedClusterName() != "" {
+		config.Replicas = 3
+	}
+	stream, err := q.js.CreateStream(ctx, config)
+	if refused := (*jetstream.APIError)(nil); errors.As(err, &refused) && config.Replicas > 1 {
+		config.Replicas = 1
+		stream, err = q.js.CreateStream(ctx, config)
+	}
+	if err != nil {
+		return err
+	}
+	q.store, err = q.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: q.run, Description: config.Description, Replicas: config.Replicas})
+	if err != nil {
+		return err
+	}
+	q.consumer, err = stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
+		Durable: jobsConsumer, FilterSubject: q.jobs(q.run), AckWait: q.ackWait, MaxWaiting: maxSlots, MaxAckPending: maxSlots,
+	})
+	if err != nil {
+		return err
+	}
+	outcomes, err := stream.CreateConsumer(ctx, jetstream.ConsumerConfig{Durable: outcomesConsumer, FilterSubject: q.outcomes(q.run), AckWait: q.ackWait})
+	if err != nil {
+		return err
+	}
+	// That many of the largest messages stay well under what a server will hold
+	// for a slow client.
+	q.receiving, err = outcomes.Consume(q.receive, jetstream.PullMaxMessages(128), jetstream.PullExpiry(5*time.Second))
+	return err
+}
+
+// Close sends the workers away, and removes the run from the server.
+func (q *queue) Close() error {
+	q.mu.Lock()
+	delete(q.queues, q.run)
+	q.mu.Unlock()
+	q.stop(context.Canceled)
+	q.watcher.Wait()
+	if q.receiving != nil {
+		q.receiving.Stop()
+	}
+	// A worker that misses this finds the stream gone.
+	_ = q.conn.Publish(q.terms(), seal(q.space, terms{build: thisBuild(), Run: q.run, Over: true}, nil))
+	wait := 10 * time.Second
+	if !q.conn.IsConnected() {
+		wait = 0
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), wait)
+	defer cancel()
+	for _, name := range []string{q.run, "OBJ_" + q.run} {
+		// The games are in the folder, so this is no failure of the contest.
+		if err := q.js.DeleteStream(ctx, name); err != nil && !errors.Is(err, jetstream.ErrStreamNotFound) {
+			q.log.printf("cannot remove the stream %s from the NATS server at %s: %v", name, q.hosts, err)
+		}
+	}
+	return nil
+}

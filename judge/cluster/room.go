@@ -1,0 +1,173 @@
+package cluster
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go/jetstream"
+)
+
+const (
+	// lookEvery is how often the coordinator looks at the workers' consumer.
+	lookEvery = 100 * time.Millisecond
+	// reclaimAfter is how long games may wait for a worker while local jobs
+	// could play them.
+	reclaimAfter = time.Second
+	// failedPerSlot bounds the failed games that wait beside the others.
+	failedPerSlot = 4
+)
+
+// A room is how many games the workers can use: one for each that they hold or
+// are asking for, and as many as they finish between two looks, to hide the trip
+// to the coordinator and back.
+type room struct {
+	finished atomic.Int64 // since the last look
+	// failed counts the games under way that some worker has failed at. They
+	// must not take the place of games that it can play.
+	failed atomic.Int64
+
+	mu      sync.Mutex
+	size    int
+	changed chan struct{}
+}
+
+// Room implements contest.Queue.
+func (q *queue) Room() (int, <-chan struct{}) {
+	r := &q.room
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.changed == nil {
+		r.changed = make(chan struct{})
+	}
+	return r.size, r.changed
+}
+
+func (r *room) set(size int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if size != r.size && r.changed != nil {
+		close(r.changed)
+		r.changed = nil
+	}
+	r.size = size
+}
+
+// watch follows the workers, through what JetStream knows of their consumer.
+func (q *queue) watch() {
+	// A look can catch a worker between two games, so the last few count.
+	var slots [3]int
+	var delivered uint64
+	var held int
+	lastTaken := time.Now()
+	for look := 0; sleep(q.ctx, lookEvery); look++ {
+		info, err := q.look()
+		if err != nil {
+			if err := q.fatal(err); err != nil {
+				q.stop(err)
+				// A Play is the only way to tell the contest.
+				q.room.set(1)
+			}
+			continue
+		}
+		finished := int(q.room.finished.Swap(0))
+		// A game that is being declined is held too, but not for long.
+		if finished > 0 || held > 0 && info.NumAckPending > 0 && info.Delivered.Consumer == delivered {
+			q.crew.seenPlaying()
+		}
+		if info.Delivered.Consumer != delivered || info.NumWaiting > 0 || info.NumPending == 0 && info.NumAckPending == 0 {
+			lastTaken = time.Now()
+		}
+		delivered, held = info.Delivered.Consumer, info.NumAckPending
+		slots[look%len(slots)] = held + info.NumWaiting
+		if q.localJobs > 0 && time.Since(lastTaken) > reclaimAfter {
+			// First, so that the contest does not send the same games straight back.
+			q.room.set(0)
+			q.reclaim(held + int(info.NumPending))
+			slots, lastTaken = [3]int{}, time.Now()
+			continue
+		}
+		most := slices.Max(slots[:])
+		q.room.set(most + finished + min(int(q.room.failed.Load()), failedPerSlot*most))
+	}
+}
+
+func (q *queue) look() (*jetstream.ConsumerInfo, error) {
+	ctx, cancel := withRequestWait(q.ctx)
+	defer cancel()
+	return q.consumer.Info(ctx)
+}
+
+// fatal returns nil for a failure that may pass.
+func (q *queue) fatal(err error) error {
+	switch {
+	case q.conn.IsClosed():
+		return fmt.Errorf("the NATS server at %s ended the connection: %w", q.hosts, q.conn.LastError())
+	case isGone(err):
+		return fmt.Errorf("the NATS server at %s no longer has this run's stream, %s: go on with --resume", q.hosts, q.run)
+	}
+	return nil
+}
+
+func isGone(err error) bool {
+	return errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) || errors.Is(err, jetstream.ErrBucketNotFound)
+}
+
+// reclaim takes games off the queue for the local jobs. It asks as a worker
+// would, so it gets none that a live worker holds.
+func (q *queue) reclaim(most int) {
+	batch, err := q.consumer.FetchNoWait(most)
+	if err != nil {
+		return
+	}
+	for msg := range batch.Messages() {
+		if j, _, err := unseal[job](q.space, msg.Data()); err == nil {
+			if !q.deliver(delivery{outcome: outcome{Index: j.Index, Attempt: j.Attempt}, reclaimed: true}) {
+				continue
+			}
+		}
+		_ = msg.Ack() // If this is lost, a worker plays a game that nobody waits for.
+	}
+}
+
+// A crew is the workers that have joined a run and not said that they left.
+type crew struct {
+	mu      sync.Mutex
+	names   map[string]bool
+	playing time.Time
+}
+
+func (c *crew) set(name string, present bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.names == nil {
+		c.names = map[string]bool{}
+	}
+	c.names[name] = present
+}
+
+func (c *crew) seenPlaying() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.playing = time.Now()
+}
+
+// hasOther reports whether a worker that has not failed at a game may yet take
+// it. One that was killed never says that it left, so when nobody has played
+// for as long as patience, since the game's last failure, the answer is no.
+func (c *crew) hasOther(failed []string, lastFailure time.Time, patience time.Duration) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if time.Since(c.playing) > patience && time.Since(lastFailure) > patience {
+		return false
+	}
+	for name, present := range c.names {
+		if present && !slices.Contains(failed, name) {
+			return true
+		}
+	}
+	return false
+}

@@ -1,0 +1,76 @@
+package cluster
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"golang.org/x/sys/unix"
+)
+
+// userDir returns a folder for gavel in the user's cache, or failing that among
+// the temporary files.
+func userDir(name string) (string, error) {
+	if cache, err := os.UserCacheDir(); err == nil {
+		if dir := filepath.Join(cache, "gavel", name); os.MkdirAll(dir, 0o700) == nil {
+			return dir, nil
+		}
+	}
+	dir := filepath.Join(os.TempDir(), "gavel-"+strconv.Itoa(os.Getuid())+"-"+name)
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return "", err
+	}
+	// Anyone could have made it first.
+	var stat unix.Stat_t
+	if err := unix.Lstat(dir, &stat); err != nil || int(stat.Uid) != os.Getuid() {
+		return "", fmt.Errorf("%s belongs to another user: set XDG_CACHE_HOME to a folder of your own", dir)
+	}
+	return dir, nil
+}
+
+// A scratch folder is locked while it is in use, so that the next process can
+// tell one that a killed process left behind, and remove it.
+type scratch struct {
+	dir  string
+	lock *os.File
+}
+
+func newScratch() (*scratch, error) {
+	parent, err := userDir("scratch")
+	if err != nil {
+		return nil, err
+	}
+	others, _ := os.ReadDir(parent) // Tidying up is a courtesy.
+	for _, other := range others {
+		// A new one is not locked yet.
+		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
+			if s, err := lockScratch(filepath.Join(parent, other.Name())); err == nil {
+				s.remove()
+			}
+		}
+	}
+	dir, err := os.MkdirTemp(parent, "")
+	if err != nil {
+		return nil, err
+	}
+	return lockScratch(dir)
+}
+
+func lockScratch(dir string) (*scratch, error) {
+	lock, err := os.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
+		lock.Close()
+		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
+	}
+	return &scratch{dir, lock}, nil
+}
+
+func (s *scratch) remove() {
+	os.RemoveAll(s.dir)
+	s.lock.Close()
+}

@@ -1,0 +1,153 @@
+package cluster
+
+import (
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/nats-io/nats.go/jetstream"
+
+	"github.com/gavel-judge/gavel/judge"
+)
+
+const (
+	// fetchWait is how long a slot waits for one run's game before it tries the next.
+	fetchWait = 2 * time.Second
+	// stayFor is how long a slot plays for one run while others want it too.
+	stayFor = 10 * time.Second
+	// compressPast is the size of replay that is worth compressing.
+	compressPast = 32 << 10
+)
+
+// A slot plays one game at a time. It asks for a game only when it is free, so
+// none waits behind another while some other worker is idle.
+type slot struct {
+	*worker
+	judge *judge.Judge
+	// setbacks counts the games in a row that the slot failed at.
+	setbacks int
+}
+
+// fill keeps one of the worker's jobs busy until ctx ends.
+func (w *worker) fill(ctx context.Context, n int) {
+	s := &slot{worker: w, judge: &judge.Judge{}}
+	release := func() {
+		s.judge.Close()
+		s.judge = &judge.Judge{}
+	}
+	defer release()
+	// Workers with one job each should not all start on the same run.
+	n += rand.N(1 << 16)
+	for r := w.pick(ctx, n, release); r != nil; r = w.pick(ctx, n, release) {
+		for start := time.Now(); time.Since(start) < stayFor; {
+			if !s.take(r) {
+				break
+			}
+		}
+		n++
+	}
+}
+
+// take deals with a run's next job, and reports whether it had one.
+func (s *slot) take(r *run) bool {
+	ctx, cancel := context.WithTimeout(r.ctx, fetchWait)
+	msg, err := r.consumer.Next(jetstream.FetchContext(ctx))
+	cancel()
+	if err != nil {
+		if !errors.Is(err, nats.ErrTimeout) {
+			sleep(r.ctx, 250*time.Millisecond)
+		}
+		return false
+	}
+	j, _, err := unseal[job](s.space, msg.Data())
+	if err != nil {
+		s.Log.printf("dropped a message among the games: %v", err)
+		_ = msg.Term() // If this is lost, it comes again.
+		return true
+	}
+	if s.settle(r, j, msg) {
+		return true
+	}
+	// A broken worker fails faster than a sound one plays, and would get most games.
+	sleep(r.ctx, r.AckWait/30<<min(s.setbacks, 5))
+	s.setbacks++
+	return r.ctx.Err() == nil
+}
+
+// settle plays a job, sends the outcome and then acknowledges the job. It
+// reports false if the worker failed. An acknowledgement that is lost only has
+// the game played twice, so no failure to send one is reported.
+func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
+	h := hold(msg, r.AckWait)
+	defer h.release()
+	o := outcome{Index: j.Index, Attempt: j.Attempt, Worker: s.Name}
+	var body []byte
+	var err error
+	if meta, _ := msg.Metadata(); meta != nil && meta.NumDelivered > maxDeliveries {
+		o.Lost = true
+	} else if o.Declined = slices.Contains(j.Avoid, s.Name); !o.Declined {
+		if body, err = s.play(r, j, h); err == nil && len(body) > s.largestBody() {
+			o.Stored, err = s.put(r.ctx, r.store, bytes.NewReader(body))
+			body = nil
+		}
+	}
+	if r.ctx.Err() != nil {
+		_ = msg.Nak()
+		return false
+	}
+	if err != nil {
+		s.Log.printf("game %d failed here: %v", j.Index, err)
+		if o.Failure = brief(err.Error()); h.longestStall() >= r.AckWait {
+			return false // The job is another worker's by now.
+		}
+	}
+	ctx, cancel := context.WithTimeout(r.ctx, max(r.AckWait, DefaultAckWait))
+	defer cancel()
+	if err := s.publish(ctx, s.outcomes(r.Run), seal(s.space, o, body)); err != nil {
+		if r.ctx.Err() == nil {
+			s.Log.printf("cannot send game %d back: %v", j.Index, err)
+		}
+		_ = msg.Nak()
+		return false
+	}
+	_ = msg.Ack()
+	if !o.Lost && !o.Declined && err == nil {
+		r.played.Add(1)
+		s.setbacks = 0
+	}
+	return err == nil
+}
+
+// play returns the game's replay, compressed if it is large.
+func (s *slot) play(r *run, j job, h *holder) ([]byte, error) {
+	g, err := r.game(j, s.Name)
+	if err != nil {
+		return nil, err
+	}
+	var plain, packed bytes.Buffer
+	result, err := s.judge.Play(r.ctx, g, &plain)
+	if err != nil {
+		return nil, err
+	}
+	// The bots' clocks ran on while this machine stood still.
+	tolerated := longStall
+	if slices.Max(result.Faults) > 0 {
+		tolerated = min(longStall, max(2*tick, time.Duration(g.Limits.TurnMS)*time.Millisecond/2))
+	}
+	if stall := h.longestStall(); stall > tolerated {
+		return nil, fmt.Errorf("the worker stood still for %.1f s, which may have cost a bot its time", stall.Seconds())
+	}
+	if plain.Len() <= min(compressPast, s.largestBody()) {
+		return plain.Bytes(), nil
+	}
+	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed) // The level is valid.
+	_, err = plain.WriteTo(zipper)
+	err = errors.Join(err, zipper.Close())
+	return packed.Bytes(), err
+}

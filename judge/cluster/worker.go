@@ -1,0 +1,251 @@
+package cluster
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/nats-io/nats.go"
+	"github.com/sourcegraph/conc"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+const (
+	// askEvery is how often a worker asks what there is to play.
+	askEvery = 3 * time.Second
+	// linger is how long a worker that has no more to do waits, before it exits,
+	// for another contest to answer.
+	linger = 500 * time.Millisecond
+)
+
+// WorkerOptions say how to work.
+type WorkerOptions struct {
+	Access
+	// Name goes into replays. It is the host's name and the process id if empty.
+	Name string
+	// Jobs is how many games are played at once.
+	Jobs int
+	// NoSandbox runs bots unconfined, and so only for contests that allow it.
+	NoSandbox bool
+	// Cache is the folder for bots and maps, or "" for one in the user's cache.
+	Cache string
+	// Once makes Work return when the contests that it has joined are over.
+	Once bool
+	Log  Log
+}
+
+type worker struct {
+	WorkerOptions
+	*line
+	cache cache
+
+	mu   sync.Mutex
+	runs []*run
+	// joined is closed, and replaced, when a run is added.
+	joined chan struct{}
+}
+
+// Work plays games for every coordinator that has the token, and waits for the
+// server whenever it is away. When ctx ends it hands its games back. It fails if
+// the server refuses its login, or if it is fit for none of the contests there.
+func Work(ctx context.Context, o WorkerOptions) (err error) {
+	if o.Name == "" {
+		host, _ := os.Hostname()
+		o.Name = fmt.Sprintf("%.50s-%d", host, os.Getpid())
+	}
+	if err := bot.CheckName(o.Name); err != nil {
+		return badinput.Errorf("--name: %w", err)
+	}
+	if !o.NoSandbox {
+		if err := judge.CheckSandbox(); err != nil {
+			return fmt.Errorf("%w\nA worker confines bots unless it is told --no-sandbox", err)
+		}
+	}
+	w := &worker{WorkerOptions: o, joined: make(chan struct{})}
+	if w.cache, err = openCache(o.Cache); err != nil {
+		return err
+	}
+	reconnected := make(chan struct{}, 1)
+	if err := w.connect(ctx, reconnected); err != nil {
+		return err
+	}
+	defer w.close()
+	playing, stop := context.WithCancel(ctx)
+	var slots conc.WaitGroup
+	for n := range o.Jobs {
+		slots.Go(func() { w.fill(playing, n) })
+	}
+	err = w.follow(playing, reconnected)
+	stop()
+	slots.Wait()
+	for _, r := range w.current() {
+		w.tell(notice{Run: r.Run, Left: true})
+	}
+	return err
+}
+
+func (w *worker) connect(ctx context.Context, reconnected chan<- struct{}) (err error) {
+	onReconnect := nats.ReconnectHandler(func(*nats.Conn) {
+		select {
+		case reconnected <- struct{}{}:
+		default:
+		}
+	})
+	for first := true; ; first = false {
+		if w.line, err = dial(ctx, w.Access, w.Log, onReconnect); !errors.Is(err, errUnreachable) {
+			return err
+		}
+		if first {
+			w.Log.printf("%v; waiting for it", err)
+		}
+		if !sleep(ctx, 500*time.Millisecond) {
+			return ctx.Err()
+		}
+	}
+}
+
+// follow joins and leaves runs as they are announced.
+func (w *worker) follow(ctx context.Context, reconnected <-chan struct{}) error {
+	heard, inbox := make(chan *nats.Msg, 256), w.conn.NewInbox()
+	for _, subject := range []string{w.terms(), inbox} {
+		if _, err := w.conn.ChanSubscribe(subject, heard); err != nil {
+			return err
+		}
+	}
+	ask := func() { _ = w.conn.PublishRequest(w.hellos(), inbox, seal(w.space, hello{}, nil)) } // It asks again.
+	ask()
+	w.Log.printf("worker %s is connected to %s, and waits for a contest with its token", w.Name, w.hosts)
+	ticker := time.NewTicker(askEvery)
+	defer ticker.Stop()
+	settled := map[string]bool{} // the runs that are over or refused
+	var finish <-chan time.Time
+	var verdict error
+	for {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case <-w.closed:
+			return w.explain(w.conn.LastError())
+		case <-reconnected:
+			w.Log.printf("connected to %s again", w.hosts)
+			w.dropGone(ctx)
+			ask()
+		case <-ticker.C:
+			w.dropGone(ctx)
+			ask()
+		case <-finish:
+			if len(w.current()) == 0 {
+				return verdict
+			} else if verdict != nil {
+				w.Log.printf("%v", verdict)
+			}
+		case msg := <-heard:
+			t, _, err := unseal[terms](w.space, msg.Data)
+			if err != nil || settled[t.Run] {
+				continue
+			}
+			if t.Over {
+				w.drop(t.Run)
+				if settled[t.Run] = true; w.Once {
+					finish, verdict = time.After(linger), nil
+				}
+			} else if err := w.consider(ctx, t); err != nil {
+				w.tell(notice{Run: t.Run, Refused: err.Error()})
+				settled[t.Run] = true
+				finish, verdict = time.After(linger), fmt.Errorf("this worker is refused: %w", err)
+			}
+		}
+	}
+}
+
+// consider joins a run if it can, and fails only if it never could.
+func (w *worker) consider(ctx context.Context, t terms) error {
+	if err := t.admits(thisBuild()); err != nil {
+		return err
+	}
+	if t.Run == "" || slices.ContainsFunc(w.current(), func(r *run) bool { return r.Run == t.Run }) {
+		return nil
+	}
+	w.dropGone(ctx) // This may be one of them, resumed.
+	r, err := w.join(ctx, t)
+	var unfit unfitError
+	switch {
+	case errors.As(err, &unfit), errors.Is(err, errDamaged):
+		return err
+	case err != nil:
+		if ctx.Err() == nil && !isGone(err) {
+			w.Log.printf("cannot join %s yet: %v", brief(t.Title), err)
+		}
+		return nil
+	}
+	w.tell(notice{Run: t.Run, Jobs: w.Jobs, Sandbox: !w.NoSandbox})
+	w.Log.printf("joined %s", brief(t.Title))
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.runs = append(w.runs, r)
+	close(w.joined)
+	w.joined = make(chan struct{})
+	return nil
+}
+
+// tell is for the coordinator's log. No game depends on a notice arriving.
+func (w *worker) tell(n notice) {
+	n.Worker, n.Refused = w.Name, brief(n.Refused)
+	_ = w.conn.Publish(w.notices(), seal(w.space, n, nil))
+}
+
+// dropGone drops the runs that ended without a word, as a killed coordinator's do.
+func (w *worker) dropGone(ctx context.Context) {
+	for _, r := range w.current() {
+		ctx, cancel := context.WithTimeout(ctx, fetchWait)
+		if _, err := w.js.Consumer(ctx, r.Run, jobsConsumer); isGone(err) {
+			w.drop(r.Run)
+		}
+		cancel()
+	}
+}
+
+// drop abandons a run's games.
+func (w *worker) drop(name string) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	at := slices.IndexFunc(w.runs, func(r *run) bool { return r.Run == name })
+	if at < 0 {
+		return
+	}
+	r := w.runs[at]
+	r.end()
+	w.runs = slices.Delete(w.runs, at, at+1)
+	w.Log.printf("%s is over; this worker played %d of its games", brief(r.Title), r.played.Load())
+}
+
+func (w *worker) current() []*run {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Clone(w.runs)
+}
+
+// pick returns the nth run, counting round and round, once there is one.
+func (w *worker) pick(ctx context.Context, n int, idle func()) *run {
+	for ctx.Err() == nil {
+		w.mu.Lock()
+		runs, joined := slices.Clone(w.runs), w.joined
+		w.mu.Unlock()
+		if len(runs) > 0 {
+			return runs[n%len(runs)]
+		}
+		idle()
+		select {
+		case <-ctx.Done():
+		case <-joined:
+		}
+	}
+	return nil
+}
