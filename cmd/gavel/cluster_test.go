@@ -210,7 +210,9 @@ func TestAMatchWithAGeneratedToken(t *testing.T) {
 	far := r.start([]string{"GAVEL_TOKEN="}, append(args, "--listen", "127.0.0.1:0", "--jobs", "0")...)
 	token := far.says(`GAVEL_TOKEN=(\w{26}) gavel worker`)[1]
 	r.start([]string{"GAVEL_TOKEN="}, "worker", "--nats", far.url(), "--token", token, "--jobs", "3", "--no-sandbox", "--once").result()
-	if got, want := far.result(), r.start(nil, args...).result(); got != want {
+	// The bots' times come last.
+	got, _, _ := strings.Cut(far.result(), `"bots"`)
+	if want, _, _ := strings.Cut(r.start(nil, args...).result(), `"bots"`); got != want || !strings.Contains(got, `"verdict":"h1"`) {
 		t.Errorf("with workers:\n%swithout:\n%s", got, want)
 	}
 }

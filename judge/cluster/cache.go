@@ -46,7 +46,9 @@ func openCache(dir string) (c cache, err error) {
 	return cache{dir}, err
 }
 
-func isHash(s string) bool { return len(s) == 2*sha256.Size && strings.Trim(s, "0123456789abcdef") == "" }
+func isHash(s string) bool {
+	return len(s) == 2*sha256.Size && strings.Trim(s, "0123456789abcdef") == ""
+}
 
 func hashOf(data []byte) string {
 	sum := sha256.Sum256(data)
