@@ -17,6 +17,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/viewer"
 )
@@ -46,7 +47,7 @@ func pageOutput(c *cli.Context, others ...string) (string, error) {
 
 // writeReplayPage serves replay's --html and --open. r was read from path.
 func writeReplayPage(c *cli.Context, path string, r *replay.Replay) error {
-	out, err := pageOutput(c, "bot", "input")
+	out, err := pageOutput(c, "verify", "bot", "input")
 	if err != nil {
 		return err
 	}
@@ -76,6 +77,35 @@ func writeReplayPage(c *cli.Context, path string, r *replay.Replay) error {
 		return err
 	}
 	return announcePage(c, out, fragment)
+}
+
+func siteFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "html", Usage: "write a web site of the standings and every game, into the folder `OUT`"},
+		boolFlag("open", "show that site in a browser"),
+		boolFlag("redact", "with --html: leave out the bots' logs, notes and rejected answers"),
+	}
+}
+
+// wantsSite reports whether standings was given any of siteFlags.
+func wantsSite(c *cli.Context) bool { return wantsPage(c) || c.Bool("redact") }
+
+// writeSite serves standings' --html and --open.
+func writeSite(c *cli.Context, folder *contest.Folder) error {
+	out, err := pageOutput(c, "json", "csv", "entrant", "verify")
+	switch {
+	case !wantsPage(c):
+		return usagef(c, "--redact needs --html")
+	case err == nil && out == "":
+		out, err = newOutput("site", "", func(path string) error { return os.Mkdir(path, 0o755) })
+	}
+	if err == nil {
+		err = viewer.NewSite(folder, viewer.PageOptions{Redact: c.Bool("redact")}).Write(c.Context, out)
+	}
+	if err != nil {
+		return err
+	}
+	return announcePage(c, filepath.Join(out, "index.html"), "")
 }
 
 // announcePage prints where a page is, and opens it if --open says so.

@@ -14,6 +14,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/viewer"
@@ -53,6 +54,14 @@ func watchGame(c *cli.Context, g *judge.Game) (*watch, error) {
 		return nil
 	})
 	return startWatch(c, live, "")
+}
+
+// watchContest serves the --watch of contest and match.
+func watchContest(c *cli.Context, folder *contest.Folder) (*watch, error) {
+	if !c.Bool("watch") {
+		return nil, nil
+	}
+	return startWatch(c, viewer.NewSite(folder, viewer.PageOptions{}), "projector.html")
 }
 
 // startWatch serves pages, and opens the one named first.

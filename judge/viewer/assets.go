@@ -10,6 +10,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/gavel-judge/gavel/judge/viewer/internal/table"
 )
 
 //go:embed web/*.css web/*.js web/*.html
@@ -31,7 +33,9 @@ func Stylesheet() string { return source("base.css") }
 var (
 	replayStyle  = sync.OnceValue(func() string { return Stylesheet() + source("seats.css") + source("replay.css") })
 	replayScript = sync.OnceValue(func() string { return join("replay.js") })
-	templates    = sync.OnceValue(func() *template.Template { return template.Must(template.ParseFS(web, "web/*.html")) })
+	templates    = sync.OnceValue(func() *template.Template {
+		return template.Must(template.New("").Funcs(table.Formats()).ParseFS(web, "web/*.html"))
+	})
 )
 
 // join makes one classic script of a module and all that it imports, since

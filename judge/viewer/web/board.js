@@ -44,9 +44,9 @@ export class Board {
   #explain() {
     const { layers, landmark, goal } = this.model.figure;
     const keys = { token: layers[TOKEN], territory: layers[TERRITORY], trail: layers[TRAIL], landmark, claim: layers[CLAIM], share: layers[SHARE] };
-    const goals = goal ? { open: goal, kept: "kept", lost: "lost" } : {};
+    const goals = { open: goal, kept: "kept", lost: "lost" };
     for (const [key, word] of Object.entries({ ...keys, ...goals, latest: "latest move" })) {
-      if (word) byId("legend").append(make("li", "", make("i", `key-${key}`), word));
+      if (word) byId("legend").append(make("li", key in goals ? "goal" : "", make("i", `key-${key}`), word));
     }
   }
 
@@ -92,6 +92,7 @@ export class Board {
   /** @param {Palette} palette */
   draw(palette) {
     new Painter(this.model, this.camera, palette).paint(this.pointed);
+    byId("legend").classList.toggle("goalless", this.model.goals.length === 0);
     const tip = byId("tip");
     tip.hidden = !this.pointed;
     if (!this.pointed) return;

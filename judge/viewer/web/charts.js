@@ -134,12 +134,14 @@ export class Charts {
     const limit = Math.max(model.game.turnMs, 1);
     const turns = model.steps.flat().filter((step) => !step.setup && step.fault !== "retired");
     const high = turns.reduce((most, { ms }) => Math.max(most, ms), limit);
-    const low = 10 ** Math.floor(Math.log10(high) - 3.5);
+    const least = turns.reduce((best, { ms }) => Math.min(best, ms), limit / 100);
+    const low = 10 ** Math.floor(Math.log10(Math.max(least, 0.01)));
     /** @param {number} ms */
     const shareOf = (ms) => Math.log(Math.max(ms, low) / low) / Math.log(high / low);
     const rules = [{ share: shareOf(limit), label: formatNumber(limit) }];
+    const room = palette.rem / chart.canvas.clientHeight;
     for (let ms = low; ms <= high; ms *= 10) {
-      if (Math.abs(shareOf(ms) - shareOf(limit)) > 0.14) rules.push({ share: shareOf(ms), label: formatNumber(ms) });
+      if (rules.every(({ share }) => Math.abs(share - shareOf(ms)) > room)) rules.push({ share: shareOf(ms), label: formatNumber(ms) });
     }
     const pen = chart.begin(palette, rules);
     pen.fillStyle = palette.bad;

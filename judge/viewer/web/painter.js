@@ -36,17 +36,13 @@ export class Painter {
 
   /** @param {Place | null} pointed */
   paint(pointed) {
-    const { pen, model } = this;
+    const { pen } = this;
     pen.lineJoin = "round";
     pen.textAlign = "center";
     pen.textBaseline = "middle";
     this.#grounds();
     this.#freeEdges();
-    if (model.figure.layers[TRAIL] && this.spacing > 8) {
-      pen.globalAlpha = 0.75;
-      this.#heldEdges(TRAIL, clamp(this.spacing * 0.028, 1, 3));
-      pen.globalAlpha = 1;
-    }
+    this.#trails();
     if (pointed) this.#pointedEdges(pointed);
     this.#heldEdges(CLAIM, this.bold);
     this.#shares();
@@ -81,12 +77,35 @@ export class Painter {
     this.pen.lineTo(x[b], y[b]);
   }
 
+  /**
+   * Returns the places that the latest move gave to a seat.
+   * @param {number} layer
+   */
+  #justMarked(layer) {
+    const marks = this.model.over ? [] : (this.model.turn?.marks ?? []);
+    return marks.filter((_, i) => i % 3 === 1 && marks[i - 1] === layer && marks[i + 1] >= 0);
+  }
+
+  #trails() {
+    const { pen, model } = this;
+    if (!model.figure.layers[TRAIL] || this.spacing < 8) return;
+    const width = clamp(this.spacing * 0.04, 1.5, 4);
+    // Where edges run far, only the latest move's trails may stand out.
+    const far = this.geometry.edgeLength > 2.2 * this.geometry.spacing;
+    pen.globalAlpha = far ? 0.3 : 0.85;
+    this.#heldEdges(TRAIL, far ? width / 2 : width);
+    pen.globalAlpha = 1;
+    pen.beginPath();
+    for (const edge of this.#justMarked(TRAIL)) this.#trace(edge);
+    Object.assign(pen, { strokeStyle: this.colors[model.turn?.seat ?? 0], lineWidth: width * (far ? 0.8 : 1) });
+    pen.stroke();
+  }
+
   #grounds() {
     const { pen, model, origin, scale } = this;
     if (!model.figure.layers[TERRITORY] || this.spacing < 8) return;
     const owners = model.layers[TERRITORY];
-    const marks = model.over ? [] : (model.turn?.marks ?? []);
-    const fresh = new Set(marks.filter((_, i) => i % 3 === 1 && marks[i - 1] === TERRITORY));
+    const fresh = new Set(this.#justMarked(TERRITORY));
     const settled = this.palette.tints(0.24, model.spotlight);
     const taken = this.palette.tints(0.46, model.spotlight);
     const borders = new Path2D();
@@ -158,8 +177,8 @@ export class Painter {
   /** Puts the holder's shape on each edge that is long enough, where two colours do not suffice. */
   #edgeShapes() {
     const { pen, x, y } = this;
-    if (this.colors.length <= 2 || this.bold < 2.5) return;
-    const radius = this.bold * 0.85 + 1.5;
+    if (this.colors.length <= 2) return;
+    const radius = Math.max(this.bold * 0.85 + 1.2, 3.2);
     pen.strokeStyle = this.palette.card;
     pen.lineWidth = 1;
     this.model.layers[CLAIM].forEach((seat, edge) => {
@@ -189,8 +208,8 @@ export class Painter {
   #radius(node) {
     const values = this.model.figure.values;
     if (!values) return this.spacing < 12 ? 0 : this.bold * 0.62 + 0.6;
-    const room = clamp(this.geometry.room[node] * this.scale * 0.5, this.spacing * 0.22, this.spacing * 0.36);
-    return Math.min(room, 42) * (0.58 + 0.42 * Math.sqrt(Math.abs(values[node]) / this.largest));
+    const room = clamp(this.geometry.room[node] * this.scale * 0.5, this.spacing * 0.24, this.spacing * 0.3);
+    return Math.min(room, 42) * (0.62 + 0.38 * Math.sqrt(Math.abs(values[node]) / this.largest));
   }
 
   #nodes() {
@@ -201,9 +220,9 @@ export class Painter {
       if (tokens[node] >= 0 || !this.#shows(node, 50)) continue;
       const seat = owners[node];
       const radius = this.#radius(node);
-      if (radius >= 6 && values) {
+      if (radius >= 3 && values) {
         traceShape(pen, seat, x[node], y[node], radius);
-        this.#fillAndStroke(palette.card, seat < 0 ? palette.faint : this.colors[seat], clamp(radius * 0.13, 1.2, 3.5));
+        this.#fillAndStroke(palette.card, seat < 0 ? palette.faint : this.colors[seat], clamp(radius * 0.1, 1.2, 3));
         this.#label(String(values[node]), node, radius, palette.ink);
       } else if (this.spacing < 8 && (seat >= 0 || values)) {
         const side = Math.max(1.5, this.spacing * 0.85);
@@ -217,7 +236,7 @@ export class Painter {
     }
     tokens.forEach((seat, node) => {
       if (seat < 0) return;
-      const radius = Math.max(this.#radius(node) * 1.12, Math.min(this.spacing * 0.33, 42), 5);
+      const radius = Math.max(Math.min(this.spacing * 0.35, 48), 6);
       traceShape(pen, seat, x[node], y[node], radius);
       this.#fillAndStroke(this.colors[seat], palette.ink, clamp(radius * 0.12, 1.2, 3));
       if (values) this.#label(String(values[node]), node, radius, palette.onSeats[seat]);
@@ -249,8 +268,8 @@ export class Painter {
    * @param {string} color
    */
   #label(text, node, radius, color) {
-    const size = Math.round(radius * Math.min(1.05, 2.75 / text.length));
-    if (size < 7) return;
+    const size = Math.round(radius * Math.min(0.98, 2.4 / text.length));
+    if (size < 6) return;
     this.pen.font = `600 ${size}px ${this.palette.font}`;
     this.pen.fillStyle = color;
     this.pen.fillText(text, this.x[node], this.y[node] + size * 0.06);

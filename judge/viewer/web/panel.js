@@ -23,7 +23,7 @@ export class Panel {
     };
     this.rows = model.game.players.map((name, seat) => {
       const parts = { extra: make("span", "extra"), faults: make("span", "faults bad"), score: make("span", "score"), meter: make("span", "meter") };
-      const row = make("button", "seat", seatIcon(seat), make("span", "muted", String(seat)), make("bdi", "name", name), ...Object.values(parts));
+      const row = make("button", "seat", seatIcon(seat), make("bdi", "name", name), make("span", "muted", `seat ${seat}`), ...Object.values(parts));
       row.title = `Single out seat ${seat}, ${name}`;
       parts.meter.style.background = seatVariable(seat);
       row.addEventListener("click", () => shine((this.pinned = this.pinned === seat ? -1 : seat)));
@@ -32,7 +32,7 @@ export class Panel {
       return { row, ...parts };
     });
     byId("seats").append(...this.rows.map(({ row }) => row));
-    byId("seats").classList.toggle("many", this.rows.length > 6);
+    document.body.classList.add(this.rows.length > 4 ? "many" : "few");
   }
 
   draw() {

@@ -21,6 +21,8 @@ export class Player {
     this.slider = /** @type {HTMLInputElement} */ (byId("scrub"));
     this.speed = /** @type {HTMLSelectElement} */ (byId("speed"));
     this.slider.max = String(model.game.turns);
+    // The slider must not change its length while it is dragged.
+    byId("where").style.minWidth = `${2 * formatNumber(model.game.turns).length + 7}ch`;
     this.speed.append(...SPEEDS.map((speed) => make("option", "", `${formatCount(speed, "turn")}/s`)));
     // At first a game takes about half a minute.
     this.speed.selectedIndex = SPEEDS.filter((speed, i) => i < SPEEDS.length - 1 && speed < Math.max(model.game.turns / 40, 1)).length;

@@ -11,7 +11,7 @@ import (
 )
 
 // aspect is the shape that a layout aims for, as width over height.
-const aspect = 1.75
+const aspect = 1.6
 
 // A graph lists each node's neighbours.
 type graph [][]int32

@@ -1,0 +1,64 @@
+// The pages of a contest. Go writes them whole; this keeps a live one fresh.
+
+import { byId } from "./dom.js";
+import { startTheme } from "./theme.js";
+
+/** @param {Document} page */
+function mainOf(page) {
+  return /** @type {HTMLElement} */ (page.querySelector("main"));
+}
+
+/** Splits the projector's ladder into as many columns as keep its type large. */
+function fitLadder() {
+  const main = mainOf(document);
+  const entrants = main.querySelectorAll(".ladder li").length;
+  if (entrants === 0) return;
+  const columns = Math.max(1, Math.round(Math.sqrt((entrants * innerWidth) / innerHeight / 10.5)));
+  main.dataset.columns = String(columns);
+  main.style.setProperty("--columns", String(columns));
+  main.style.setProperty("--rows", String(Math.ceil(entrants / columns)));
+}
+
+function keyedRows() {
+  return [...document.querySelectorAll("[data-key]")].map((row) => ({ row, key: row.getAttribute("data-key"), box: row.getBoundingClientRect() }));
+}
+
+/**
+ * Puts new results in place. Focus and scrolling stay, and rows glide to their new ranks.
+ * @param {HTMLElement} fresh
+ */
+function swapIn(fresh) {
+  const before = new Map(keyedRows().map(({ key, box }) => [key, box]));
+  const focused = document.activeElement?.closest("main a")?.getAttribute("href");
+  const scrolled = [...document.querySelectorAll(".scroll")].map((pane) => pane.scrollLeft);
+  mainOf(document).replaceWith(fresh);
+  fitLadder();
+  fresh.querySelectorAll(".scroll").forEach((pane, i) => (pane.scrollLeft = scrolled[i] ?? 0));
+  if (focused) [...fresh.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  for (const { row, key, box } of keyedRows()) {
+    const { x, y } = before.get(key) ?? box;
+    if (x === box.x && y === box.y) continue;
+    row.animate({ transform: [`translate(${x - box.x}px, ${y - box.y}px)`, "none"] }, { duration: 550, easing: "ease-in-out" });
+  }
+}
+
+async function keepFresh() {
+  for (let shown = ""; mainOf(document).dataset.refresh; ) {
+    await new Promise((resolve) => setTimeout(resolve, Number(mainOf(document).dataset.refresh)));
+    if (document.hidden) continue;
+    const html = await fetch(location.href)
+      .then((response) => (response.ok ? response.text() : ""))
+      .catch(() => "");
+    const fresh = html === shown ? null : mainOf(new DOMParser().parseFromString(html, "text/html"));
+    byId("lost").hidden = html !== "";
+    if (!fresh) continue;
+    swapIn(fresh);
+    shown = html;
+  }
+}
+
+startTheme(() => {});
+addEventListener("resize", fitLadder);
+fitLadder();
+keepFresh();
