@@ -19,7 +19,7 @@ func runFlags() []cli.Flag {
 		&cli.StringFlag{Name: "out", Usage: "keep the games in `DIR`", DefaultText: "a new folder in " + outDir},
 		&cli.StringFlag{Name: "resume", Usage: "play the games that `DIR` lacks"},
 		&cli.StringFlag{Name: "time", Usage: "stop after the last whole round that fits in a `TIME` such as 20m"},
-		jobsFlag(), jsonFlag(),
+		watchFlag(), jobsFlag(), jsonFlag(),
 	}, clusterFlags()...)
 }
 
@@ -99,9 +99,14 @@ func createFolder(c *cli.Context, kind string, spec contest.Spec) (_ *contest.Fo
 }
 
 func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error {
+	w, err := watchContest(c, folder)
+	if err != nil {
+		return err
+	}
+	defer w.close()
 	bar := newProgressBar(folder, o.Time)
 	o.Progress, o.Notice = bar.update, bar.notice
-	err := folder.Run(c.Context, o)
+	err = folder.Run(c.Context, o)
 	bar.close()
 	if err != nil && !errors.Is(err, contest.ErrUnplayable) {
 		if bar.started {
@@ -109,6 +114,7 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 		}
 		return err
 	}
+	defer w.linger(c)
 	if folder.Spec.Kind == contest.Match {
 		return errors.Join(printMatch(c, folder), err)
 	}

@@ -18,12 +18,12 @@ func standingsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "standings", ArgsUsage: "DIR",
 		Usage: "show a contest's table, or a match's report, from its replays",
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "entrant", Usage: "show why the entrant called `NAME` faulted, and what it lost"},
 			boolFlag("verify", "check every replay against the rules and the plan"),
 			boolFlag("csv", "print the table as CSV"),
 			jsonFlag(),
-		},
+		}, siteFlags()...),
 		Action: showStandings,
 	}
 }
@@ -36,6 +36,8 @@ func showStandings(c *cli.Context) error {
 	switch {
 	case err != nil:
 		return err
+	case wantsSite(c):
+		return writeSite(c, folder)
 	case c.Bool("verify"):
 		return printAudit(c, folder)
 	case c.IsSet("entrant"):

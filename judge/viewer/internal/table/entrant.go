@@ -89,19 +89,9 @@ func (s *Snapshot) game(o contest.Outcome, seat int) (Game, int) {
 // deal names a round's map, and its rules if those vary.
 func (s *Snapshot) deal(fx contest.Fixture) string {
 	settings := &s.folder.Spec.Settings
-	// Dealing draws a map, so it is done once for each place in the cycle.
-	place := fx.Round % settings.Cycle()
-	if known, ok := s.deals.Load(place); ok {
-		return known.(string)
+	mapAt, variantAt := settings.Pick(fx.Round)
+	if len(settings.Variants) == 1 {
+		return settings.Maps[mapAt].Name
 	}
-	g, err := s.folder.Game(fx)
-	if err != nil {
-		return "" // The game's own page names its map.
-	}
-	name := g.MapName
-	if len(settings.Variants) > 1 {
-		name += ", " + g.Variant.Name
-	}
-	s.deals.Store(place, name)
-	return name
+	return settings.Maps[mapAt].Name + ", " + settings.Variants[variantAt].Name
 }

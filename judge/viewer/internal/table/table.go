@@ -30,7 +30,6 @@ type Snapshot struct {
 	Outcomes func() ([]contest.Outcome, error)
 
 	folder *contest.Folder
-	deals  sync.Map // each round's map and variant, in words
 }
 
 // A Row is an entrant's line in the standings, and in the cross-table.
@@ -145,7 +144,8 @@ func (s *Snapshot) addRows(standings *contest.Standings) {
 		row := Row{Row: standings.Rows[i], Rating: interval}
 		if row.Points > 0 {
 			row.Share = math.Round(1000*row.Points/best) / 10
-			if row.Rank <= 3 {
+			// Points are no ranking where entrants play unequal numbers of games.
+			if kind := s.folder.Spec.Kind; row.Rank <= 3 && kind != contest.Gauntlet && kind != contest.Match {
 				row.Medal = row.Rank
 			}
 		}
@@ -217,7 +217,7 @@ func (s *Snapshot) Progress() string {
 // Leaders returns the rows for a podium, or none if that would be the whole
 // table or a crowd of ties.
 func (s *Snapshot) Leaders() []Row {
-	if len(s.Rows) <= 3 || s.Match != nil || s.Rows[2].Medal == 0 || s.Rows[3].Medal != 0 {
+	if len(s.Rows) <= 3 || s.Rows[2].Medal == 0 || s.Rows[3].Medal != 0 {
 		return nil
 	}
 	return s.Rows[:3]
