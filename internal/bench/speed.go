@@ -22,7 +22,7 @@ func (b *bench) turn() error {
 	if err != nil {
 		return err
 	}
-	small, err := b.deal(judge.Options{Game: "punter", Maps: []string{"island:sites=736,mines=32,degree=2.72"}})
+	small, err := b.deal(judge.Options{Game: "punter", Maps: []string{"island:sites=560,mines=32"}})
 	if err != nil {
 		return err
 	}
