@@ -34,7 +34,7 @@ func serveCommand() *cli.Command {
 			&cli.IntFlag{Name: "ladder-mb", Value: arena.DefaultLadderBytes >> 20, Usage: "keep at most `N` MiB of the ladder's replays"},
 			boolFlag("change-settings", "replace the stored game and finale flags, and check the entries again"),
 			boolFlag("verbose", "log every request"),
-		}, arenaPlanFlags()),
+		}, arenaPlanFlags(), clusterFlags()),
 		Action: serve,
 	}
 }
@@ -53,6 +53,12 @@ func serve(c *cli.Context) error {
 	if err != nil {
 		return badinput.Errorf("cannot listen on %s: %w; give --addr a free HOST:PORT", c.String("addr"), errors.Unwrap(err))
 	}
+	defer listener.Close()
+	var stop func()
+	if config.Remote, stop, err = startCluster(c, nil); err != nil {
+		return err
+	}
+	defer stop()
 	return arena.Serve(c.Context, listener, config)
 }
 
@@ -74,7 +80,7 @@ func readArena(c *cli.Context) (config arena.Config, err error) {
 		return config, err
 	}
 	if c.IsSet("jobs") {
-		if config.Jobs, err = readJobs(c); err != nil {
+		if config.Jobs, err = readClusterJobs(c); err != nil {
 			return config, err
 		}
 	}

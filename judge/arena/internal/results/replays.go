@@ -63,12 +63,10 @@ func (r *Results) replayPath(id string) (string, error) {
 // WriteReplay writes a finished game as JSON Lines.
 func WriteReplay(out io.Writer, game *replay.Replay) error {
 	w := replay.NewWriter(out)
-	err := w.Write(game.Header)
-	for i := 0; i < len(game.Records) && err == nil; i++ {
-		err = w.Write(game.Records[i])
+	for _, record := range game.All() {
+		if err := w.Write(record); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
-	}
-	return w.Write(game.Result)
+	return nil
 }

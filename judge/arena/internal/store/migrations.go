@@ -28,7 +28,6 @@ CREATE TABLE sections (
 	closed   INTEGER,              -- when entries froze
 	finale   INTEGER REFERENCES finales
 ) STRICT;
-INSERT INTO sections (name, key) VALUES ('main', 'main');
 
 CREATE TABLE finales (
 	id       INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -37,6 +36,8 @@ CREATE TABLE finales (
 	folder   TEXT NOT NULL DEFAULT '', -- empty until the contest has been made
 	finished INTEGER
 ) STRICT;
+
+INSERT INTO sections (name, key) VALUES ('main', 'main');
 
 CREATE TABLE entrants (
 	id      INTEGER PRIMARY KEY,
