@@ -35,8 +35,6 @@ type framer struct {
 // whole reports whether body is a whole message.
 func (f *framer) whole() bool { return f.open && len(f.body) == f.length }
 
-func (f *framer) done() bool { return f.whole() || f.fault != "" }
-
 // begun reports whether a message has started.
 func (f *framer) begun() bool { return f.digits > 0 }
 

@@ -84,25 +84,22 @@ func splitState(message []byte) (rest, state strictjson.Value, err error) {
 	if state = strictjson.Value(trim(message)).Get("state"); len(state) > 0 {
 		at := cap(message) - cap(state)
 		rest = slices.Concat(message[:at], []byte(elided), message[at+len(state):])
-		if _, err := strictjson.ParseDepth(state, maxStateDepth); err != nil {
-			return nil, nil, whyNotMessage(`its "state"`, err)
-		}
 	}
-	if rest, err = strictjson.Parse(trim(rest)); err != nil {
-		return nil, nil, whyNotMessage("the message", err)
-	}
-	if !rest.IsObject() {
+	var syntax *strictjson.SyntaxError
+	switch rest, err = strictjson.Parse(trim(rest)); {
+	case errors.As(err, &syntax) && syntax.Cut:
+		return nil, nil, errors.New("the message is cut off before its end: N must count all of its bytes")
+	case err != nil:
+		return nil, nil, fmt.Errorf("the message will not do: %w", err)
+	case !rest.IsObject():
 		return nil, nil, fmt.Errorf("the message must be a JSON object, and is %s", rest.Kind())
+	case len(state) == 0:
+		return rest, nil, nil
+	}
+	if _, err := strictjson.ParseDepth(state, maxStateDepth); err != nil {
+		return nil, nil, fmt.Errorf(`its "state" will not do: %w`, err)
 	}
 	return rest, state, nil
-}
-
-func whyNotMessage(what string, err error) error {
-	var syntax *strictjson.SyntaxError
-	if errors.As(err, &syntax) && syntax.Cut {
-		return errors.New("the message is cut off before its end: N must count all of its bytes")
-	}
-	return fmt.Errorf("%s will not do: %w", what, err)
 }
 
 // lineAnswer turns a 2017 answer into the line protocol's form, in which a

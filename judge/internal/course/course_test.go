@@ -1,0 +1,135 @@
+package course
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+	"time"
+
+	"golang.org/x/text/encoding/unicode"
+)
+
+func folderOf(t *testing.T, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestOnlyWhatTheCodeNamesIsAHelper(t *testing.T) {
+	const class = "class P extends VoronoiPlayerAlgorithm "
+	for source, want := range map[string]string{
+		class + "{ List<H> h; }":                       "H.java",
+		class + "{ char c = '\"'; H h; }":              "H.java",
+		class + "{ // note\r H h; }":                   "H.java",
+		class + "{ Object o = H.class; }":              "H.java",
+		"import static H.*; " + class + "{}":           "H.java",
+		class + "{ Tucked t; }":                        "H.java",
+		class + "{ String s = \"\\\" H\"; } // H":      "",
+		class + "{ String s = \"\"\"\n\" H\n\"\"\"; }": "",
+		class + "{ Map.H entry; /* H */ }":             "",
+		class + "{ H h; static class H {} }":           "",
+		"import java.util.H; " + class + "{ H h; }":    "",
+		class + "{ Theirs t; Linked l; Graph mine; }":  "",
+	} {
+		dir := folderOf(t, map[string]string{
+			"P.java": source, "H.java": "class H {} class Tucked {}", "Graph.java": "class Graph {}",
+			"Rival.java": "class Rival extends VoronoiPlayerAlgorithm {} class Theirs {}", "private": "class Linked {}",
+		})
+		if err := os.Symlink("private", filepath.Join(dir, "Linked.java")); err != nil {
+			t.Fatal(err)
+		}
+		p, err := Open(filepath.Join(dir, "P.java"), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got string
+		for _, f := range p.Files[1:] {
+			got += f.Name
+		}
+		if got != want {
+			t.Errorf("%q needs %q, not %q", source, got, want)
+		}
+	}
+}
+
+func TestPlayersAreRecognised(t *testing.T) {
+	for source, want := range map[string]bool{
+		"@SuppressWarnings({\"a\"}) public final class P extends VoronoiGraphPlayerAlgorithm {}": true,
+		"abstract class B extends VoronoiPlayerAlgorithm {} class P extends B {}":                true,
+		"class P extends VoronoiPlayerAlgorithm { void broken( {":                                true,
+		"class P<T extends VoronoiPlayerAlgorithm> {}":                                           false,
+		"abstract class P extends VoronoiPlayerAlgorithm {}":                                     false,
+		"class P { class Q extends VoronoiPlayerAlgorithm {} }":                                  false,
+		"class P extends Q {} class Q extends P {}":                                              false,
+	} {
+		if got := IsPlayer(filepath.Join(folderOf(t, map[string]string{"P.java": source}), "P.java")); got != want {
+			t.Errorf("IsPlayer is %v for %q", got, want)
+		}
+	}
+}
+
+func TestASourceIsStagedAsJavaWantsIt(t *testing.T) {
+	const source = "public class Player extends VoronoiPlayerAlgorithm {} // é\r\n"
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(source)
+	for _, saved := range []string{source, "\xef\xbb\xbf" + source, wide, source[:len(source)-4] + "\xe9\r\n"} {
+		p, err := Open(filepath.Join(folderOf(t, map[string]string{"team-a (1).java": saved}), "team-a (1).java"), nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stage := t.TempDir()
+		args, err := p.Stage(stage)
+		staged, _ := os.ReadFile(filepath.Join(stage, "player", "Player.java"))
+		if err != nil || string(staged) != source || !slices.Equal(args, []string{"Build.java", "Player", "Player.java"}) {
+			t.Errorf("%q is staged as %q, with %v, %v", saved, staged, args, err)
+		}
+	}
+}
+
+func TestTheCacheIsPrivateAndPruned(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", filepath.Join(home, "missing"))
+	t.Setenv("XDG_CACHE_HOME", "")
+	t.Setenv("TMPDIR", home)
+	cache, err := Cache()
+	if err != nil || filepath.Dir(cache) != home {
+		t.Fatalf("without a home, the cache is %s, %v", cache, err)
+	}
+	for _, name := range []string{"used", "unused"} {
+		dir := filepath.Join(cache, name)
+		if os.Rename(folderOf(t, map[string]string{"jar": ""}), dir) != nil || os.Chtimes(dir, time.Time{}, time.Now().Add(-2*keptFor)) != nil {
+			t.Fatal("cannot fill the cache")
+		}
+	}
+	Reuse(filepath.Join(cache, "used", "jar"))
+	if Prune(cache); !Reuse(filepath.Join(cache, "used", "jar")) || Reuse(filepath.Join(cache, "unused", "jar")) {
+		t.Error("the wrong class was pruned")
+	}
+	if err := os.Chmod(cache, 0o777); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := Cache(); err == nil {
+		t.Error("a cache that anyone can write to is used")
+	}
+}
+
+func FuzzScan(f *testing.F) {
+	f.Add([]byte("import a.B; public class P<T> extends Q { /* c */ String s = \"\\\"\"; }"))
+	f.Add([]byte(classMagic + "\x00\x00\x00\x37\x00\x03\x01\x00\x01P\x07\x00\x01\x00\x01\x00\x02\x00\x02"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		class, _ := scanClass(data)
+		// These names become file names and arguments.
+		for _, o := range []outline{scanSource(asUTF8(data)), class} {
+			for _, declared := range o.types {
+				if !o.inPackage && !isName(declared.name) {
+					t.Fatalf("it declares %q", declared.name)
+				}
+			}
+		}
+	})
+}
