@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -220,7 +221,8 @@ func MakeNamesUnique(bots []Bot) {
 	for i := range bots {
 		name := bots[i].Name
 		for n := 2; given[name] || name != bots[i].Name && wanted[name]; n++ {
-			name = fmt.Sprintf("%s-%d", bots[i].Name, n)
+			stem, suffix := []rune(bots[i].Name), "-"+strconv.Itoa(n)
+			name = string(stem[:min(len(stem), MaxName-len(suffix))]) + suffix
 		}
 		bots[i].Name, given[name] = name, true
 	}

@@ -69,7 +69,7 @@ func TestPlayersAreRecognised(t *testing.T) {
 		"class P extends Q {} class Q extends P {}":                                              false,
 	} {
 		if got := IsPlayer(filepath.Join(folderOf(t, map[string]string{"P.java": source}), "P.java")); got != want {
-			t.Errorf("IsPlayer is %v for %q", got, want)
+			t.Errorf("IsPlayer is %v for %q", got, source)
 		}
 	}
 }
