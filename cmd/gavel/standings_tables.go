@@ -77,9 +77,11 @@ func crossPoints(s *contest.Standings) string {
 }
 
 func crossDigits(s *contest.Standings, width int) string {
-	const group, label = 10, 14
+	const group, shortestName = 10, 8
 	n := len(s.Rows)
-	columns := min(n, max(1, (width-label-len("999    "))/(group+1))*group)
+	room := width - len(strconv.Itoa(n)) - len("    ")
+	columns := min(n, max(1, (room-shortestName+1)/(group+1))*group)
+	name := min(max(room-columns-(columns-1)/group, shortestName), crossName)
 	var ruler []string
 	for first := 0; first < columns; first += group {
 		ruler = append(ruler, strconv.Itoa(first+1))
@@ -90,7 +92,7 @@ func crossDigits(s *contest.Standings, width int) string {
 		for chunk := range slices.Chunk(crossRow(s, i, columns), group) {
 			groups = append(groups, string(chunk))
 		}
-		rows = append(rows, []string{strconv.Itoa(i + 1), text.Clip(r.Name, label-2), strings.Join(groups, " ")})
+		rows = append(rows, []string{strconv.Itoa(i + 1), text.Clip(r.Name, name), strings.Join(groups, " ")})
 	}
 	heading := "Tenths of the points that each row took from each column (* all, . never met):\n"
 	if columns < n {

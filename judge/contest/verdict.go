@@ -33,11 +33,23 @@ func (r *Report) verdict(distinct rating.Pairs) string {
 	}
 	switch t := r.SPRT; t.Verdict {
 	case rating.H1:
-		return fmt.Sprintf("The test accepts H1: %s is more likely %+g Elo against %s than %+g.", r.A, t.Elo1, r.B, t.Elo0)
+		return fmt.Sprintf("The test accepts H1: %s is %s %s.", r.A, beyond(t.Elo0, "stronger than", "more than %g Elo stronger than", "less than %g Elo weaker than"), r.B)
 	case rating.H0:
-		return fmt.Sprintf("The test accepts H0: %s is more likely %+g Elo against %s than %+g.", r.A, t.Elo0, r.B, t.Elo1)
+		return fmt.Sprintf("The test accepts H0: %s is %s %s.", r.A, beyond(t.Elo1, "weaker than", "not as much as %g Elo stronger than", "more than %g Elo weaker than"), r.B)
 	}
-	return fmt.Sprintf("The test is undecided: too few games to tell whether %s is %+g or %+g Elo against %s.", r.A, r.SPRT.Elo0, r.SPRT.Elo1, r.B)
+	return fmt.Sprintf("The test is undecided: too few games to tell whether %s leads %s by %g Elo or by %g.", r.A, r.B, r.SPRT.Elo0, r.SPRT.Elo1)
+}
+
+// beyond words the side of the rejected hypothesis on which the truth lies,
+// which is all that a test shows.
+func beyond(elo float64, ifZero, ifPositive, ifNegative string) string {
+	switch {
+	case elo > 0:
+		return fmt.Sprintf(ifPositive, elo)
+	case elo < 0:
+		return fmt.Sprintf(ifNegative, -elo)
+	}
+	return ifZero
 }
 
 func (r *Report) judge(p rating.Pairs) string {

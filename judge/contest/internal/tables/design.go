@@ -23,17 +23,34 @@ func newDesign(n, seats, count int, seed int64) [][]int {
 	// A swap keeps everyone's number of tables. It stands unless it adds to
 	// the sum of the squares of the meetings.
 	dice := newDice(seed + 1)
-	for range min(2000*count*seats, 12_000_000/seats) {
+	excess := d.excess()
+	for tries := min(2000*count*seats, 12_000_000/seats); tries > 0 && excess > 0; tries-- {
 		x, y := d.tables[dice.below(count)], d.tables[dice.below(count)]
 		i, j := dice.below(seats), dice.below(seats)
 		if slices.Contains(x, y[j]) || slices.Contains(y, x[i]) {
 			continue
 		}
-		if d.swap(x, i, y, j) > 0 {
+		if change := d.swap(x, i, y, j); change > 0 {
 			d.swap(x, i, y, j)
+		} else {
+			excess += int64(change)
 		}
 	}
 	return d.tables
+}
+
+// excess is how far the sum of squares is above that of a perfect design, in
+// which no two pairs' meetings differ by more than one.
+func (d *design) excess() int64 {
+	var sum, squares int64
+	for a := range d.n {
+		for _, met := range d.met[a*d.n : a*d.n+a] {
+			sum, squares = sum+int64(met), squares+int64(met)*int64(met)
+		}
+	}
+	pairs := int64(d.n * (d.n - 1) / 2)
+	each, over := sum/pairs, sum%pairs
+	return squares - pairs*each*each - over*(2*each+1)
 }
 
 // swap exchanges x[i] and y[j], and returns the change in the sum of squares.
