@@ -128,7 +128,7 @@ func TestTheCrossTableOfSixtyFitsThePage(t *testing.T) {
 				t.Fatalf("this is wider than %d: %s", width, line)
 			}
 		}
-		if strings.Contains(table, "000000000\\\n") != whole || strings.Contains(table, "Only the first") == whole || !strings.Contains(table, "0\\********") {
+		if strings.HasSuffix(table, "000000000\\\n") != whole || strings.Contains(table, "Only the first") == whole || !strings.Contains(table, "0\\********") {
 			t.Errorf("at %d columns:\n%s", width, table)
 		}
 	}

@@ -74,6 +74,9 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 	}
 	count := fmt.Sprintf("%s of %s", text.Number(a.Verified), text.Count(a.Planned, "game"))
 	if !a.OK {
+		if folder.Spec.Kind == contest.Swiss && a.Verified < a.Planned {
+			printf("A swiss is seated from its results, so no round after the first incomplete one was checked.\n")
+		}
 		printf("The audit failed. Verified: %s.\n", count)
 		return
 	}
