@@ -59,8 +59,10 @@ func TestAWorkerThatLeavesHandsItsGameBackAtOnce(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)
 	far, url := r.coordinator("--ack-wait", "1h")
-	leaver := r.worker(url, "leaver", "GATE="+r.path("gate"))
+	// Some of its jobs are idle, and must not be given what the others hand back.
+	leaver := r.start([]string{"GATE=" + r.path("gate")}, "worker", "--nats", url, "--name", "leaver", "--jobs", "12", "--no-sandbox")
 	r.await("gate.waiting")
+	testenv.Eventually(t, "the four games in which its bot sits first", func() bool { return len(testenv.PIDs(r.path("gate.waiting"))) >= 4 })
 	leaver.signal(syscall.SIGINT)
 	leaver.fails(exitInterrupted, "interrupted")
 	far.says("worker leaver left")
@@ -89,6 +91,25 @@ func TestAWorkerPausedPastItsAckWaitComesBack(t *testing.T) {
 	r.likeLocal(far)
 	if first, last := r.header("0.jsonl").Worker, r.header("7.jsonl").Worker; first != "stand-in" || last != "sleeper" {
 		t.Errorf("the first game is %s's and the last is %s's", first, last)
+	}
+}
+
+func TestAPausedWorkerCostsNoBotItsTurn(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	far, url := r.coordinator("--setup-ms", "2000", "--games", "2")
+	// The bot stands still with its worker, as on a machine that is paused.
+	frozen := r.worker(url, "frozen", "GATE="+r.path("gate"))
+	r.await("gate.waiting")
+	frozen.signal(syscall.SIGSTOP)
+	time.Sleep(2500 * time.Millisecond)
+	woken := time.Now().Truncate(time.Millisecond)
+	frozen.signal(syscall.SIGCONT)
+	testenv.Eventually(t, "the bot to be timed out", func() bool { return len(testenv.PIDs(r.path("gate.waiting"))) > 1 })
+	r.touch("gate")
+	far.says("failed on worker frozen: the worker stood still")
+	if far.result(); r.header("0.jsonl").Started.Before(woken) {
+		t.Error("the game with the timeout counts")
 	}
 }
 

@@ -10,14 +10,18 @@ import (
 	"crypto/x509/pkix"
 	"encoding/pem"
 	"net"
+	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 
 	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nkeys"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 // A Server has JetStream, and stops when its test ends.
@@ -49,6 +53,30 @@ func Start(t testing.TB, options ...Option) *Server {
 		t.Fatal("the NATS server did not start")
 	}
 	return &Server{s}
+}
+
+// Cluster starts three servers as one cluster, and waits for their leader.
+func Cluster(t testing.TB) []*Server {
+	t.Helper()
+	// Each must know the others' ports before it starts.
+	var routes []*url.URL
+	var held []net.Listener
+	for range 3 {
+		l := must(net.Listen("tcp", "127.0.0.1:0"))
+		routes, held = append(routes, &url.URL{Scheme: "nats", Host: l.Addr().String()}), append(held, l)
+	}
+	var servers []*Server
+	for _, l := range held {
+		l.Close()
+		servers = append(servers, Start(t, func(o *server.Options) {
+			o.ServerName, o.Routes = rand.Text(), routes
+			o.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: l.Addr().(*net.TCPAddr).Port}
+		}))
+	}
+	testenv.Eventually(t, "a leader of three", func() bool {
+		return slices.ContainsFunc(servers, func(s *Server) bool { return len(s.JetStreamClusterPeers()) == len(servers) })
+	})
+	return servers
 }
 
 // Port returns the one that the system chose.

@@ -43,7 +43,7 @@ type Coordinator struct {
 	queues map[string]*queue // by run
 }
 
-// Start connects to a NATS server, or starts one.
+// Start connects to a NATS server, or starts one. It reconnects until ctx ends.
 func Start(ctx context.Context, o Options) (_ *Coordinator, err error) {
 	c := &Coordinator{url: o.URL, ackWait: cmp.Or(o.AckWait, DefaultAckWait), log: o.Log, queues: map[string]*queue{}}
 	var extra []nats.Option

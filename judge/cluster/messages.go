@@ -6,14 +6,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
-	"fmt"
-	"runtime"
 	"time"
 
 	json "github.com/goccy/go-json"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
-	"github.com/gavel-judge/gavel/internal/version"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -22,29 +19,6 @@ import (
 // run, terms and notice must stay readable by every version: that is how two
 // versions tell each other that they differ.
 const format = 1
-
-// A build is what must be equal on both sides. A bundled bot is the gavel
-// binary, and a compiled bot runs on one platform.
-type build struct {
-	Format   int    `json:"format"`
-	Version  string `json:"version"`
-	Platform string `json:"platform"`
-}
-
-func thisBuild() build { return build{format, version.String(), runtime.GOOS + "/" + runtime.GOARCH} }
-
-// admits says why a worker of another build may not play for a coordinator.
-func (b build) admits(worker build) error {
-	switch {
-	case b.Version != worker.Version:
-		return fmt.Errorf("the worker is gavel %s and the coordinator is gavel %s: install the same build on both", worker.Version, b.Version)
-	case b.Format != worker.Format:
-		return fmt.Errorf("the worker's messages have format %d and the coordinator's have format %d: install the same build on both", worker.Format, b.Format)
-	case b.Platform != worker.Platform:
-		return fmt.Errorf("the worker is %s and the coordinator is %s: use a machine of the coordinator's kind", worker.Platform, b.Platform)
-	}
-	return nil
-}
 
 // A message is one of the types below. Its kind is signed with it, so that it
 // cannot be passed off as another.

@@ -66,7 +66,9 @@ func get(ctx context.Context, store jetstream.ObjectStore, b blob, limit int64, 
 	defer cancel()
 	stalled := time.AfterFunc(stallWait, cancel)
 	defer stalled.Stop()
-	object, err := store.Get(wakeful{ctx}, b.SHA256)
+	// The client gives a whole download 5 seconds if its context has no deadline,
+	// and a read that waits for data looks at the context only at the deadline.
+	object, err := store.Get(patient{ctx, 250 * time.Millisecond}, b.SHA256)
 	if err != nil {
 		return err
 	}
@@ -85,14 +87,7 @@ func getBytes(ctx context.Context, store jetstream.ObjectStore, b blob, limit in
 	return data.Bytes(), err
 }
 
-// A wakeful context's deadline is always a moment away. The client gives a whole
-// download 5 seconds if its context has no deadline, and a read that is waiting
-// for data looks at the context only when the deadline comes.
-type wakeful struct{ context.Context }
-
-func (wakeful) Deadline() (time.Time, bool) { return time.Now().Add(250 * time.Millisecond), true }
-
-// A download reads on past a wakeful deadline, and restarts a timer whenever
+// A download reads on past a patient deadline, and restarts a timer whenever
 // data comes.
 type download struct {
 	object  io.Reader

@@ -51,7 +51,7 @@ func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int
 	if err := CheckBots(f.Spec.Entrants); err != nil {
 		return nil, err
 	}
-	family := familyOf(f.Dir)
+	family := familyOf(f)
 	c.sweep(ctx, family)
 	q := &queue{
 		Coordinator: c, run: family + rand.Text()[:8], localJobs: localJobs,
@@ -78,14 +78,11 @@ func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int
 }
 
 // familyOf returns how the name of every run of a contest's folder starts.
-func familyOf(dir string) string {
+func familyOf(f *contest.Folder) string {
+	// Without either, runs are only harder to tell apart.
 	host, _ := os.Hostname()
-	if abs, err := filepath.Abs(dir); err == nil {
-		dir = abs
-	}
-	// Containers can agree on host and path, but not on the seed as well.
-	spec, _ := os.ReadFile(filepath.Join(dir, "contest.json"))
-	return "gavel_" + hashOf(fmt.Appendf(nil, "%q %q %s", host, dir, spec))[:12] + "_"
+	dir, _ := filepath.Abs(f.Dir)
+	return "gavel_" + hashOf(fmt.Appendf(nil, "%q %q %d", host, dir, f.Spec.Seed))[:12] + "_"
 }
 
 // sweep removes what a killed run of the same folder left on the server.

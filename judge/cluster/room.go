@@ -84,11 +84,10 @@ func (q *queue) watch() {
 		delivered, held = info.Delivered.Consumer, info.NumAckPending
 		slots[look%len(slots)] = held + info.NumWaiting
 		if q.localJobs > 0 && time.Since(lastTaken) > reclaimAfter {
-			// First, so that the contest does not send the same games straight back.
-			q.room.set(0)
-			q.reclaim(held + int(info.NumPending))
-			slots, lastTaken = [3]int{}, time.Now()
-			continue
+			if lastTaken = time.Now(); q.reclaim(held + int(info.NumPending)) {
+				slots = [3]int{}
+				continue
+			}
 		}
 		most := slices.Max(slots[:])
 		q.room.set(most + finished + min(int(q.room.failed.Load()), failedPerSlot*most))
@@ -116,14 +115,17 @@ func isGone(err error) bool {
 	return errors.Is(err, jetstream.ErrStreamNotFound) || errors.Is(err, jetstream.ErrConsumerNotFound) || errors.Is(err, jetstream.ErrBucketNotFound)
 }
 
-// reclaim takes games off the queue for the local jobs. It asks as a worker
-// would, so it gets none that a live worker holds.
-func (q *queue) reclaim(most int) {
+// reclaim takes games off the queue for the local jobs, and reports whether there
+// were any. It asks as a worker would, so it gets none that a live worker holds.
+func (q *queue) reclaim(most int) (some bool) {
 	batch, err := q.consumer.FetchNoWait(most)
 	if err != nil {
-		return
+		return false
 	}
 	for msg := range batch.Messages() {
+		// Otherwise the contest would send the game straight back.
+		q.room.set(0)
+		some = true
 		if j, _, err := unseal[job](q.space, msg.Data()); err == nil {
 			if !q.deliver(delivery{outcome: outcome{Index: j.Index, Attempt: j.Attempt}, reclaimed: true}) {
 				continue
@@ -131,6 +133,7 @@ func (q *queue) reclaim(most int) {
 		}
 		_ = msg.Ack() // If this is lost, a worker plays a game that nobody waits for.
 	}
+	return some
 }
 
 // A crew is the workers that have joined a run and not said that they left.

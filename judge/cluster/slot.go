@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 const (
@@ -32,18 +32,19 @@ type slot struct {
 	judge *judge.Judge
 	// setbacks counts the games in a row that the slot failed at.
 	setbacks int
+	// unfinished is the last job that the slot was interrupted in.
+	unfinished jetstream.Msg
 }
 
-// fill keeps one of the worker's jobs busy until ctx ends.
-func (w *worker) fill(ctx context.Context, n int) {
+// fill keeps one of the worker's jobs busy until ctx ends, and returns what it
+// has to hand back, if anything.
+func (w *worker) fill(ctx context.Context, n int) jetstream.Msg {
 	s := &slot{worker: w, judge: &judge.Judge{}}
 	release := func() {
 		s.judge.Close()
 		s.judge = &judge.Judge{}
 	}
 	defer release()
-	// Workers with one job each should not all start on the same run.
-	n += rand.N(1 << 16)
 	for r := w.pick(ctx, n, release); r != nil; r = w.pick(ctx, n, release) {
 		for start := time.Now(); time.Since(start) < stayFor; {
 			if !s.take(r) {
@@ -52,13 +53,14 @@ func (w *worker) fill(ctx context.Context, n int) {
 		}
 		n++
 	}
+	return s.unfinished
 }
 
 // take deals with a run's next job, and reports whether it had one.
 func (s *slot) take(r *run) bool {
-	ctx, cancel := context.WithTimeout(r.ctx, fetchWait)
-	msg, err := r.consumer.Next(jetstream.FetchContext(ctx))
-	cancel()
+	// With a real deadline, a job that was on its way would be lost until its
+	// acknowledgement wait was up.
+	msg, err := r.consumer.Next(jetstream.FetchContext(patient{r.ctx, fetchWait}))
 	if err != nil {
 		if !errors.Is(err, nats.ErrTimeout) {
 			sleep(r.ctx, 250*time.Millisecond)
@@ -98,7 +100,7 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 		}
 	}
 	if r.ctx.Err() != nil {
-		_ = msg.Nak()
+		s.unfinished = msg
 		return false
 	}
 	if err != nil {
@@ -110,9 +112,11 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 	ctx, cancel := context.WithTimeout(r.ctx, max(r.AckWait, DefaultAckWait))
 	defer cancel()
 	if err := s.publish(ctx, s.outcomes(r.Run), seal(s.space, o, body)); err != nil {
-		if r.ctx.Err() == nil {
-			s.Log.printf("cannot send game %d back: %v", j.Index, err)
+		if r.ctx.Err() != nil {
+			s.unfinished = msg
+			return false
 		}
+		s.Log.printf("cannot send game %d back: %v", j.Index, err)
 		_ = msg.Nak()
 		return false
 	}
@@ -131,13 +135,12 @@ func (s *slot) play(r *run, j job, h *holder) ([]byte, error) {
 		return nil, err
 	}
 	var plain, packed bytes.Buffer
-	result, err := s.judge.Play(r.ctx, g, &plain)
-	if err != nil {
+	if _, err := s.judge.Play(r.ctx, g, &plain); err != nil {
 		return nil, err
 	}
 	// The bots' clocks ran on while this machine stood still.
 	tolerated := longStall
-	if slices.Max(result.Faults) > 0 {
+	if bytes.Contains(plain.Bytes(), []byte(`"fault":"`+replay.Timeout+`"`)) {
 		tolerated = min(longStall, max(2*tick, time.Duration(g.Limits.TurnMS)*time.Millisecond/2))
 	}
 	if stall := h.longestStall(); stall > tolerated {

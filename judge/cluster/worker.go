@@ -4,13 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"slices"
 	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
-	"github.com/sourcegraph/conc"
+	"github.com/nats-io/nats.go/jetstream"
+	"github.com/sourcegraph/conc/pool"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge"
@@ -78,13 +80,19 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 	}
 	defer w.close()
 	playing, stop := context.WithCancel(ctx)
-	var slots conc.WaitGroup
+	slots := pool.NewWithResults[jetstream.Msg]()
+	first := rand.N(1 << 16) // Workers should not all start on the same run.
 	for n := range o.Jobs {
-		slots.Go(func() { w.fill(playing, n) })
+		slots.Go(func() jetstream.Msg { return w.fill(playing, first+n) })
 	}
 	err = w.follow(playing, reconnected)
 	stop()
-	slots.Wait()
+	// Only now, or a slot that was still asking would be given the job and drop it.
+	for _, msg := range slots.Wait() {
+		if msg != nil {
+			_ = msg.Nak() // Failing that, it comes round after the wait.
+		}
+	}
 	for _, r := range w.current() {
 		w.tell(notice{Run: r.Run, Left: true})
 	}
