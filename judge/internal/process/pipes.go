@@ -76,7 +76,13 @@ func (p *Process) Unsent() int { return len(p.outbox) }
 // true. A zero deadline is none. What is in the pipes at the deadline still
 // counts, so that the judge's own delay costs the bot nothing.
 func (p *Process) Await(ctx context.Context, deadline time.Time, sink Sink, done func() bool) (Outcome, error) {
-	for !done() {
+	for looked := time.Now(); !done(); {
+		// Cgroup v1 kills only the largest process, and the rest may wait for it.
+		if p.cell != nil && time.Since(looked) >= longestPoll {
+			if looked = time.Now(); p.OverMemory() {
+				p.signal(unix.SIGKILL)
+			}
+		}
 		wait := longestPoll
 		if !deadline.IsZero() {
 			wait = min(wait, time.Until(deadline))

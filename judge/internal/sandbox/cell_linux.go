@@ -45,7 +45,7 @@ type Cell struct {
 
 // New plans a sandbox on one processor. It makes nothing yet.
 func New(spec *Spec, program Program, cpu int) (*Cell, error) {
-	if auditArch() == 0 {
+	if architecture().audit == 0 {
 		return nil, fmt.Errorf("it has no system call filter for %s processors: use amd64, arm64 or riscv64", runtime.GOARCH)
 	}
 	c := &Cell{spec: spec, orders: orders{cpu: cpu, watch: spec.Memory, signalled: true, demote: canBecomeNobody()}}

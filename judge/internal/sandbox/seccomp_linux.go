@@ -87,7 +87,7 @@ func rulesFor(o *orders) (r rules) {
 		r.deny(unix.ENOSYS, unix.SYS_MEMFD_CREATE, sysMemfdSecret, unix.SYS_SHMGET, unix.SYS_MSGGET, unix.SYS_SEMGET, unix.SYS_MQ_OPEN)
 		// Shared pages live on when they are unmapped. A file in Scratch serves as well.
 		const shared = unix.MAP_SHARED | unix.MAP_ANONYMOUS
-		r.denyIf(unix.SYS_MMAP, test{3, shared, shared, true})
+		r.denyIf(architecture().mmap, test{3, shared, shared, true})
 		// The warden counts each socket at the usual size of its buffer.
 		r = append(r, rule{unix.SYS_SETSOCKOPT, 0, []test{is(1, unix.SOL_SOCKET), is(2, unix.SO_SNDBUF)}})
 	}
@@ -112,18 +112,21 @@ func (r *rules) denyContinuing() {
 	r.deny(unix.ENOSYS, unix.SYS_TIMER_CREATE, unix.SYS_MQ_NOTIFY)
 }
 
-// auditArch returns the kernel's name for this architecture, or 0 if the rules
-// have not been checked against its system calls.
-func auditArch() uint32 {
+// An arch is the kernel's name for an architecture, and its number for a call
+// that some others lack.
+type arch struct{ audit, mmap uint32 }
+
+// architecture is zero where the rules have not been checked against the system calls.
+func architecture() arch {
 	switch runtime.GOARCH {
 	case "amd64":
-		return unix.AUDIT_ARCH_X86_64
+		return arch{unix.AUDIT_ARCH_X86_64, 9}
 	case "arm64":
-		return unix.AUDIT_ARCH_AARCH64
+		return arch{unix.AUDIT_ARCH_AARCH64, 222}
 	case "riscv64":
-		return unix.AUDIT_ARCH_RISCV64
+		return arch{unix.AUDIT_ARCH_RISCV64, 222}
 	}
-	return 0
+	return arch{}
 }
 
 // assemble returns the rules as a classic BPF program. It kills a process that
@@ -138,7 +141,7 @@ func (r rules) assemble() []unix.SockFilter {
 	)
 	program := []unix.SockFilter{
 		{Code: load, K: offsetArch},
-		{Code: ifSame, K: auditArch(), Jt: 1},
+		{Code: ifSame, K: architecture().audit, Jt: 1},
 		{Code: finish, K: unix.SECCOMP_RET_KILL_PROCESS},
 		{Code: load, K: offsetCall},
 		{Code: ifMore, K: x32Calls, Jf: 1},
