@@ -44,6 +44,9 @@ func printf(format string, args ...any) { _, _ = fmt.Fprintf(stdout, format, arg
 
 // progressf prints a line on stderr, made safe for a terminal.
 func progressf(format string, args ...any) {
+	if isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" {
+		fmt.Fprint(os.Stderr, "\x1b[K") // A progress bar may be on the line.
+	}
 	fmt.Fprintln(os.Stderr, text.Lines(fmt.Sprintf(format, args...)))
 }
 
