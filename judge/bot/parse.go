@@ -44,6 +44,10 @@ func Parse(arg, dir, game string) (Bot, error) {
 	if err != nil {
 		return Bot{}, fmt.Errorf("bot %s: %w", text.Shell(arg), err)
 	}
+	before, after, _ := strings.Cut(arg, "=")
+	if spec == arg && b.Kind == Command && b.Script == "" && !strings.ContainsAny(before, "/-") && namesABot(after, dir) {
+		b.Notice = fmt.Sprintf("%s runs the program %s: if it was meant as name=spec, start the name with another word", text.Shell(arg), b.Path)
+	}
 	return b, nil
 }
 
@@ -192,11 +196,19 @@ func splitName(arg, dir string) (name, spec string) {
 		return "", arg
 	}
 	if words := strings.Fields(name); len(words) > 1 {
-		if _, isProgram := findProgram(words[0], dir); isProgram {
+		// Many plain words are programs too: "red team=./bot" must not run the editor red.
+		isName := len(words) == 2 && !exists(within(dir, words[0])) && namesABot(spec, dir)
+		if _, isProgram := findProgram(words[0], dir); isProgram && !isName {
 			return "", arg
 		}
 	}
 	return name, spec
+}
+
+// namesABot reports whether spec is a bundled name, a path, or has a dialect.
+func namesABot(spec, dir string) bool {
+	dialect, _ := cutDialect(spec)
+	return dialect != "" || examples.Has(spec) || spec != "" && exists(within(dir, spec))
 }
 
 // CheckName reports why a name that someone chose will not do.

@@ -78,6 +78,8 @@ func TestSpecs(t *testing.T) {
 		{"ada", "ada", bot.File, "", "/ada", dir},
 		{"my bot.sh", "my bot", bot.File, "", "/my bot.sh", dir},
 		{"team red=my bot.sh", "team red", bot.File, "", "/my bot.sh", dir},
+		{"sh team=./ada", "sh team", bot.File, "", "/ada", dir},
+		{"sh team two=ada", "sh", bot.Command, "", "/sh team two=ada", dir},
 		{"a=b", "a=b", bot.File, "", "/a=b", dir},
 		{"v1.2", "v1.2", bot.File, "", "/v1.2", dir},
 		{"team/", "team", bot.Folder, "", "/team/bot", dir + "/team"},
@@ -97,7 +99,7 @@ func TestSpecs(t *testing.T) {
 			!strings.HasSuffix(strings.Join(run.Args, " "), c.run) || run.Dir != c.in {
 			t.Errorf("%q: got %+v, run as %+v", c.arg, b, run)
 		}
-		if (b.Notice != "") != (c.arg == "random") {
+		if (b.Notice != "") != (c.arg == "random" || c.name == "sh") {
 			t.Errorf("%q has the notice %q", c.arg, b.Notice)
 		}
 	}
