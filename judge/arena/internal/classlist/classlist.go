@@ -86,6 +86,7 @@ func split(content string, separator rune) (records []record, err error) {
 	// Trimming would take a tab that ends an empty cell for a space.
 	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
 	for {
+		start := reader.InputOffset()
 		cells, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			return records, nil
@@ -95,7 +96,7 @@ func split(content string, separator rune) (records []record, err error) {
 		line, _ := reader.FieldPos(0)
 		for i, cell := range cells {
 			// A quote left open takes in the rows after it, which would be lost without a word.
-			if _, rest, _ := strings.Cut(cell, "\n"); strings.Count(rest, string(separator)) > 0 && len(records) > 0 && swallowed(content, cell) {
+			if strings.Contains(cell, "\n") && swallowed(content[start:reader.InputOffset()], cell) {
 				return records, fmt.Errorf("line %d has a quotation mark that is not closed", line)
 			}
 			cells[i] = unwrap(cell)
@@ -113,8 +114,8 @@ func split(content string, separator rune) (records []record, err error) {
 }
 
 // swallowed reports whether a cell of several lines was not properly quoted.
-func swallowed(content, cell string) bool {
-	return !strings.Contains(content, `"`+strings.ReplaceAll(cell, `"`, `""`)+`"`)
+func swallowed(record, cell string) bool {
+	return !strings.Contains(record, `"`+strings.ReplaceAll(cell, `"`, `""`)+`"`)
 }
 
 // unwrap undoes the two ways in which a spreadsheet is told that a cell is text.
@@ -179,7 +180,7 @@ func (t *table) row(r record) (row Row, skip string, err error) {
 	switch {
 	case slices.Equal(r.cells, t.headings):
 		return row, "it repeats the headings", nil
-	case strings.HasPrefix(r.cells[0], "# "):
+	case strings.HasPrefix(r.cells[0], "# ") && len(r.cells) == 1:
 		return row, "it is a comment", nil
 	case row.Email == "" && row.Number == "" && row.Section == "" && isSummary(r.cells):
 		return row, fmt.Sprintf("%q is not a name", text.Clip(r.cells[0], 40)), nil
@@ -198,6 +199,6 @@ func (t *table) row(r record) (row Row, skip string, err error) {
 
 // isSummary spots the rows that a gradebook or a report adds to the people.
 func isSummary(cells []string) bool {
-	label := cells[slices.IndexFunc(cells, func(c string) bool { return c != "" })]
+	label, _, _ := strings.Cut(cells[slices.IndexFunc(cells, func(c string) bool { return c != "" })], ":")
 	return slices.Contains([]string{"pointspossible", "total", "totals", "grandtotal", "count", "manualposting"}, letters(label))
 }
