@@ -73,7 +73,7 @@ func startCluster(c *cli.Context, bots []bot.Bot) (remote contest.Remote, stop f
 	if err := cluster.CheckBots(bots); err != nil {
 		return nil, nil, err
 	}
-	o := cluster.Options{Access: readAccess(c), Listen: c.String("listen"), AckWait: c.Duration("ack-wait"), Log: clusterLog}
+	o := cluster.Options{Access: readAccess(c), Listen: c.String("listen"), AckWait: c.Duration("ack-wait"), Log: clusterLog(c)}
 	if o.Token == "" {
 		o.Token = cluster.NewToken()
 	}
@@ -85,12 +85,18 @@ func startCluster(c *cli.Context, bots []bot.Bot) (remote contest.Remote, stop f
 	return coordinator, coordinator.Close, nil
 }
 
-// clusterLog first wipes the progress bar, which is drawn again after the next game.
-func clusterLog(format string, args ...any) {
-	if isTerminal(os.Stderr) {
-		fmt.Fprint(os.Stderr, "\r\x1b[K")
+func clusterLog(c *cli.Context) cluster.Log {
+	if c.Command.Name == "serve" {
+		log := arenaLog(c)
+		return func(format string, args ...any) { log.Info("workers", "news", fmt.Sprintf(format, args...)) }
 	}
-	progressf(format, args...)
+	return func(format string, args ...any) {
+		// The progress bar is wiped, and drawn again after the next game.
+		if isTerminal(os.Stderr) {
+			fmt.Fprint(os.Stderr, "\r\x1b[K")
+		}
+		progressf(format, args...)
+	}
 }
 
 func checkClusterFlags(c *cli.Context) error {

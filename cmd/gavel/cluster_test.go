@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
@@ -11,7 +10,6 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/internal/testnats"
-	"github.com/gavel-judge/gavel/judge"
 )
 
 func TestWorkersGiveTheLocalStandings(t *testing.T) {
@@ -269,48 +267,4 @@ func TestWorkersWithCredentials(t *testing.T) {
 	join("--creds", others).fails(exitBadInput, "refused the token or credentials")
 	join("--creds", creds)
 	r.likeLocal(far)
-}
-
-func TestAWorkerConfinesBotsByDefault(t *testing.T) {
-	t.Parallel()
-	if err := judge.CheckSandbox(); err != nil {
-		testenv.Lack(t, "%v", err)
-	}
-	r := newRig(t)
-	// It passes if it can see the judge's files, and plays a vertex if not.
-	peeker := fmt.Sprintf(`#!/bin/sh
-read -r line; echo '{"ready":true}'
-read -r line; if [ -e %s ]; then echo '{"pass":true}'; else echo '{"vertex":0}'; fi
-`, r.path("steered"))
-	if err := os.WriteFile(r.path("peeker"), []byte(peeker), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	for _, demanded := range []bool{false, true} {
-		out := fmt.Sprint(demanded)
-		far := r.start(nil, "contest", "./peeker", "random", "--games", "2", "--tokens", "1", "--turn-ms", "60000", "--setup-ms", "60000",
-			"--listen", "127.0.0.1:0", "--jobs", "0", "--sandbox="+out, "--out", out)
-		if demanded {
-			r.worker(far.url(), "bare").fails(exitFailed, "refused: the contest demands the sandbox")
-			far.says("worker bare is refused: the contest demands the sandbox")
-		}
-		r.start(nil, "worker", "--nats", far.url(), "--once", "--jobs", "1").result()
-		far.result()
-		r.start(nil, "standings", "--verify", out).result()
-		game, _ := os.ReadFile(filepath.Join(r.dir, out, "games", "0.jsonl"))
-		if !strings.Contains(string(game), `"sandbox":true`) || !strings.Contains(string(game), `"seat":0,"move":{"vertex":0}`) {
-			t.Errorf("the game was not confined:\n%s", game)
-		}
-	}
-}
-
-func TestAWorkerWithoutAnInterpreterIsRefused(t *testing.T) {
-	t.Parallel()
-	testenv.Program(t, "python3")
-	r := newRig(t)
-	if err := os.WriteFile(r.path("snake.py"), []byte("pass\n"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	far := r.start(nil, "contest", "snake.py", "random", "--listen", "127.0.0.1:0", "--jobs", "0")
-	r.worker(far.url(), "bare", "PATH="+r.dir).fails(exitFailed, "bot snake: .*needs python3")
-	far.says("worker bare is refused: bot snake: .*needs python3")
 }

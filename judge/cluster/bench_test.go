@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"syscall"
 	"testing"
 	"time"
 
@@ -30,15 +31,16 @@ func BenchmarkCeiling(b *testing.B) {
 			const warm = 500
 			s, f := newStage(b, Options{}), newContest(b, judge.Options{Game: g.Name(), Maps: []string{file}}, warm+b.N)
 			var start, end time.Time
+			var cpu time.Duration
 			done := make(chan error, 1)
 			s.running.Go(func() {
 				done <- f.Run(b.Context(), contest.Options{Remote: s.Coordinator, Progress: func(p contest.Progress) {
 					switch p.Done {
 					case warm:
-						start = time.Now()
+						start, cpu = time.Now(), cpuTime()
 						b.ResetTimer()
 					case warm + b.N:
-						end = time.Now()
+						end, cpu = time.Now(), cpuTime()-cpu
 						b.StopTimer()
 					}
 				}})
@@ -53,10 +55,17 @@ func BenchmarkCeiling(b *testing.B) {
 			s.finish(func() error { return <-done })
 			rate := float64(b.N) / end.Sub(start).Seconds()
 			b.ReportMetric(rate, "games/s")
+			b.ReportMetric(cpu.Seconds()*1000/float64(b.N), "cpu-ms/game")
 			b.ReportMetric(10*rate, "cores")
 			b.ReportMetric(float64(len(body)), "B/replay")
 		})
 	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	must(0, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 // parrot answers every job with the moves of one replay.

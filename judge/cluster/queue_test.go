@@ -14,6 +14,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/nats-io/nats-server/v2/server"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/internal/testenv"
@@ -137,4 +139,40 @@ func TestARunOutlivesOneServerOfACluster(t *testing.T) {
 	s.work("sound")
 	s.finish(wait)
 	workerOf(t, f, 0)
+}
+
+func TestKeysAndCredentialsAsWindowsSavesThem(t *testing.T) {
+	t.Parallel()
+	accounts, creds := testnats.Accounts(t)
+	certificate := testnats.NewCertificate(t)
+	url := testnats.Start(t, accounts, certificate.Serve).ClientURL()
+	for _, encoding := range []encoding.Encoding{unicode.UTF8BOM, unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)} {
+		resave := func(path string) string {
+			saved := filepath.Join(t.TempDir(), "saved")
+			data := bytes.ReplaceAll(append(must(os.ReadFile(path)), '\n'), []byte("\n"), []byte("\r\n"))
+			must(0, os.WriteFile(saved, must(encoding.NewEncoder().Bytes(data)), 0o600))
+			return saved
+		}
+		cert := resave(certificate.Cert)
+		c, err := Start(t.Context(), Options{Access: Access{URL: url, Token: token, Credentials: resave(creds), CA: cert, Cert: cert, Key: resave(certificate.Key)}})
+		if err != nil {
+			t.Fatalf("%v: %v", encoding, err)
+		}
+		c.Close()
+	}
+}
+
+func TestAServerThatWillNotDo(t *testing.T) {
+	t.Parallel()
+	plain := testnats.Start(t, func(o *server.Options) { o.JetStream = false })
+	for want, o := range map[string]Options{
+		"address already in use": {Listen: plain.Addr().String()},
+		"has no JetStream":       {Access: Access{URL: plain.ClientURL()}},
+		"does not offer TLS":     {Access: Access{URL: "tls://" + plain.Addr().String()}},
+	} {
+		o.Token = token
+		if _, err := Start(t.Context(), o); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
 }
