@@ -38,6 +38,7 @@ type tree struct {
 // keep serves the judge's orders until its socket closes.
 func keep() {
 	unix.CloseOnExec(keeperSocket)
+	withholdFiles()
 	leaveTerminal()
 	wake, err := wakeOnSignals()
 	if err != nil || adoptOrphans() != nil {

@@ -47,6 +47,7 @@ func botAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid:
 // only the bot's process group, and a timeout's detail is less exact.
 
 func adoptOrphans() error    { return nil }
+func withholdFiles()         {}
 func ignoreChildStops()      {}
 func children(int) []int     { return nil }
 func bytesInPipe(int) int    { return 0 }

@@ -1,6 +1,7 @@
 package process
 
 import (
+	"math"
 	"os"
 	"strconv"
 	"strings"
@@ -36,6 +37,10 @@ func bytesInPipe(fd int) int {
 }
 
 func adoptOrphans() error { return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0) }
+
+// withholdFiles keeps from bots the files that the judge itself inherited, such
+// as a lock or a pipe whose reader waits for its end. Old kernels cannot.
+func withholdFiles() { _ = unix.CloseRange(keeperSocket, math.MaxInt32, unix.CLOSE_RANGE_CLOEXEC) }
 
 func botAttributes() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{Setpgid: true, Pdeathsig: unix.SIGKILL}

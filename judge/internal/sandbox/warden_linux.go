@@ -3,6 +3,7 @@ package sandbox
 import (
 	"errors"
 	"fmt"
+	"math"
 	"os"
 	"time"
 	"unsafe"
@@ -62,7 +63,7 @@ func seal() error {
 		// Opening /dev/stderr opens the pipe anew, perhaps as another user.
 		_ = unix.Fchmod(fd, 0o666)
 	}
-	if unix.CloseRange(botFiles, ^uint(0)>>32, unix.CLOSE_RANGE_CLOEXEC) != nil {
+	if unix.CloseRange(botFiles, math.MaxInt32, unix.CLOSE_RANGE_CLOEXEC) != nil {
 		return errors.New("the kernel has no close_range: it takes Linux 5.14 or later")
 	}
 	return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0)
