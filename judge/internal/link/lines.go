@@ -81,12 +81,13 @@ func (l *lines) ask(ctx context.Context, turn int, limit time.Duration) (Reply, 
 	proc, output := l.proc, &l.output
 	output.listen(turn)
 	start := time.Now()
+	from := start // when the limit begins
 	if proc.Send(l.message); proc.Paused() {
 		// It can do nothing until it is resumed, so the judge's delay so far is not its own.
 		start = time.Now()
-		proc.Resume()
+		from = proc.Resume()
 	}
-	outcome, err := proc.Await(ctx, l.setup.deadline(start, limit), output, func() bool {
+	outcome, err := proc.Await(ctx, l.setup.deadline(from, limit), output, func() bool {
 		return output.flooded || output.answered && proc.Unsent() == 0
 	})
 	reply := Reply{Elapsed: time.Since(start)}

@@ -51,12 +51,18 @@ func (p *Process) Pause() {
 // Paused reports whether the bot is paused.
 func (p *Process) Paused() bool { return p.paused }
 
-// Resume undoes Pause.
-func (p *Process) Resume() {
-	if p.paused && (p.cell == nil || !p.cell.Freeze(false)) {
+// Resume undoes Pause, and returns the time from which the bot could run.
+func (p *Process) Resume() time.Time {
+	now, paused := time.Now(), p.paused
+	p.paused = false
+	if paused && p.cell != nil && p.cell.Freeze(false) {
+		// A thaw waits for a lock that all the machine's cgroups share.
+		return time.Now()
+	}
+	if paused {
 		p.signal(unix.SIGCONT)
 	}
-	p.paused = false
+	return now
 }
 
 func (p *Process) signal(signal unix.Signal) {

@@ -94,6 +94,60 @@ func continueByTimer() error {
 	return nil
 }
 
+// continueItself sends this process SIGCONT, by the system call that is named.
+func continueItself(call string) error {
+	const queued = -1
+	pid, cont := uintptr(os.Getpid()), uintptr(unix.SIGCONT)
+	info := &unix.Siginfo{Code: queued}
+	var errno syscall.Errno
+	switch call {
+	case "kill":
+		return unix.Kill(0, unix.SIGCONT)
+	case "pidfd":
+		return unix.PidfdSendSignal(must(unix.PidfdOpen(os.Getpid(), 0)), unix.SIGCONT, nil, 0)
+	case "tkill":
+		_, _, errno = unix.Syscall(unix.SYS_TKILL, pid, cont, 0)
+	case "tgkill":
+		_, _, errno = unix.Syscall(unix.SYS_TGKILL, pid, pid, cont)
+	case "sigqueue":
+		_, _, errno = unix.Syscall(unix.SYS_RT_SIGQUEUEINFO, pid, cont, uintptr(unsafe.Pointer(info)))
+	case "tgsigqueue":
+		_, _, errno = unix.Syscall6(unix.SYS_RT_TGSIGQUEUEINFO, pid, pid, cont, uintptr(unsafe.Pointer(info)), 0, 0)
+	case "clone":
+		errno = forkAndExit(cont)
+	}
+	if errno != 0 {
+		return errno
+	}
+	return nil
+}
+
+// forkAndExit makes a child whose exit sends its parent a signal.
+//
+//go:nosplit
+//go:norace
+func forkAndExit(signal uintptr) syscall.Errno {
+	child, _, errno := syscall.RawSyscall6(unix.SYS_CLONE, signal, 0, 0, 0, 0, 0)
+	if child == 0 && errno == 0 {
+		_, _, _ = syscall.RawSyscall6(unix.SYS_EXIT_GROUP, 0, 0, 0, 0, 0, 0)
+	}
+	return errno
+}
+
+func TestSIGCONTIsDeniedOnlyWhereThereIsNoFreezer(t *testing.T) {
+	var attempts []string
+	for _, call := range []string{"kill", "pidfd", "tkill", "tgkill", "sigqueue", "tgsigqueue", "clone"} {
+		attempts = append(attempts, "continue "+call)
+	}
+	eachWay(t, func(t *testing.T) {
+		outcome := "failed: operation not permitted"
+		if _, freezer, _ := sandbox.Granted(); freezer {
+			outcome = "succeeded"
+		}
+		wantAttempts(t, play(t, confined(), role(append([]string{"attempt"}, attempts...)...))[0].Log, attempts, outcome)
+	})
+}
+
 func TestThePauseAndTheKillCannotBeSlipped(t *testing.T) {
 	ways := []string{"setsid", "setpgid", "helper", "timer", "setsig", "pdeathsig"}
 	// Each of a bot's processes may be in the middle of a write when it is paused.
@@ -138,8 +192,10 @@ func TestThePauseAndTheKillCannotBeSlipped(t *testing.T) {
 
 // doomedJudge starts a paused bot with a child, and waits to be killed.
 func doomedJudge(args []string) error {
+	// As in an upgrade, its own file goes while it runs.
+	check(os.Remove(self()))
 	var pool process.Pool
-	p, err := pool.Start(command(true, self(), "slip", "setsid", args[0]))
+	p, err := pool.Start(command(true, args[1], "slip", "setsid", args[0]))
 	if err != nil {
 		return err
 	}
@@ -156,7 +212,7 @@ func doomedJudge(args []string) error {
 func TestNothingOutlivesAKilledJudge(t *testing.T) {
 	eachWay(t, func(t *testing.T) {
 		mark := t.TempDir()
-		doomed := exec.Command(self(), "judge", mark)
+		doomed := exec.Command(write(mark+"/judge", string(must(os.ReadFile(self()))), 0o755), "judge", mark, self())
 		doomed.Stderr = os.Stderr
 		out := bufio.NewReader(must(doomed.StdoutPipe()))
 		check(doomed.Start())

@@ -66,6 +66,8 @@ func try(action, target string) (err error) {
 		var all unix.CPUSet
 		all.Fill()
 		err = unix.SchedSetaffinity(0, &all)
+	case "continue":
+		err = continueItself(target)
 	case "child":
 		runtime.LockOSThread()
 		defer runtime.UnlockOSThread()
