@@ -27,7 +27,10 @@ const patience = 2 * time.Minute
 type Browser struct {
 	t   testing.TB
 	ctx context.Context
+	*heard
+}
 
+type heard struct {
 	mu       sync.Mutex
 	errors   []string
 	requests []string
@@ -48,7 +51,7 @@ func Start(t testing.TB) *Browser {
 		chromedp.WSURLReadTimeout(patience),
 	)
 	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	b := &Browser{t: t}
+	b := &Browser{t: t, heard: &heard{}}
 	ctx, stop := chromedp.NewContext(allocator, chromedp.WithListener(b.hear))
 	b.ctx = ctx
 	t.Cleanup(func() {
@@ -64,6 +67,9 @@ func Start(t testing.TB) *Browser {
 	b.Resize(1280, 720)
 	return b
 }
+
+// For returns the same browser for use in a subtest.
+func (b *Browser) For(t testing.TB) *Browser { return &Browser{t, b.ctx, b.heard} }
 
 func (b *Browser) hear(event any) {
 	b.mu.Lock()

@@ -13,7 +13,7 @@ import (
 func (b *board) Figure() game.Figure {
 	f := game.Figure{Points: b.m.Points, Words: game.Words{
 		Node: "vertex", Edge: "edge",
-		Layers: [game.Layers]string{game.Territory: "territory", game.Token: "token", game.Trail: "way to the nearest token"},
+		Layers: [game.Layers]string{game.Territory: "territory", game.Token: "token", game.Trail: "path to a token"},
 	}}
 	for _, v := range b.m.Vertices {
 		f.IDs, f.Values = append(f.IDs, v.ID), append(f.Values, v.Value)
@@ -75,7 +75,7 @@ func (a *artist) Played(seat int, move []byte) game.Frame {
 	if taken == 1 {
 		noun = "vertex"
 	}
-	f.Says = fmt.Sprintf("puts a token on vertex %d and takes %d %s", id, taken, noun)
+	f.Says = fmt.Sprintf("puts a token on vertex %d (value %d) and takes %d %s", id, a.m.Vertices[token].Value, taken, noun)
 	return f
 }
 

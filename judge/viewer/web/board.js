@@ -48,6 +48,7 @@ export class Board {
     for (const [key, word] of Object.entries({ ...keys, ...goals, latest: "latest move" })) {
       if (word) byId("legend").append(make("li", key in goals ? "goal" : "", make("i", `key-${key}`), word));
     }
+    if (this.model.figure.values) byId("legend").append(make("li", "", "numbers are values"));
   }
 
   /** @param {MouseEvent} event */

@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"math"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -212,6 +213,12 @@ func (s *Snapshot) Progress() string {
 		return text.Count(s.Games, "game")
 	}
 	return text.Number(s.Games) + " of " + text.Count(s.Planned, "game")
+}
+
+// Uneven reports whether some entrants have played more games than others. It
+// holds throughout a live contest, so that the pages do not flicker.
+func (s *Snapshot) Uneven() bool {
+	return s.Live || slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Games != s.Rows[0].Games })
 }
 
 // Leaders returns the rows for a podium, or none if that would be the whole
