@@ -1,6 +1,5 @@
 import { byId, formatNumber, freshContext } from "./dom.js";
-import { crossPath } from "./painter.js";
-import { traceShape } from "./seats.js";
+import { crossPath, traceShape } from "./seats.js";
 /** @import { Model } from "./model.js" */
 /** @import { Palette } from "./seats.js" */
 
@@ -44,7 +43,7 @@ class Chart {
    */
   begin(palette, rules) {
     const { clientWidth, clientHeight } = this.canvas;
-    const pen = freshContext(this.canvas, clientWidth, clientHeight);
+    const pen = freshContext(this.canvas, clientWidth, clientHeight, palette.card);
     Object.assign(pen, { font: `${palette.rem * 0.72}px ${palette.font}`, textAlign: "right", textBaseline: "middle", lineJoin: "round" });
     this.left = Math.max(...rules.map(({ label }) => pen.measureText(label).width)) + 10;
     Object.assign(this, { right: clientWidth - 8, top: 8, bottom: clientHeight - 8 });

@@ -53,18 +53,20 @@ export function clamp(n, low, high) {
 
 /**
  * Gives a canvas as many pixels as it covers, and returns it clear, to be
- * drawn on in CSS pixels.
+ * drawn on in CSS pixels. It is opaque, which spares the browser a blend.
  * @param {HTMLCanvasElement} canvas
  * @param {number} width
  * @param {number} height
+ * @param {string} background
  */
-export function freshContext(canvas, width, height) {
+export function freshContext(canvas, width, height, background) {
   const ratio = Math.min(devicePixelRatio, 2);
-  const across = Math.round(width * ratio);
-  const down = Math.round(height * ratio);
+  const across = Math.max(Math.round(width * ratio), 1);
+  const down = Math.max(Math.round(height * ratio), 1);
   if (canvas.width !== across || canvas.height !== down) Object.assign(canvas, { width: across, height: down });
-  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+  const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d", { alpha: false }));
   pen.setTransform(ratio, 0, 0, ratio, 0, 0);
-  pen.clearRect(0, 0, width, height);
+  pen.fillStyle = background;
+  pen.fillRect(0, 0, width + 1, height + 1);
   return pen;
 }

@@ -1,13 +1,15 @@
 import { clamp, freshContext } from "./dom.js";
-import { CLAIM, MET, SHARE, TERRITORY, TOKEN, TRAIL } from "./model.js";
+import { paintGoalLines, paintGoalTargets } from "./goals.js";
+import { CLAIM, SHARE, TERRITORY, TOKEN, TRAIL } from "./model.js";
+import { Raster } from "./raster.js";
 import { traceShape } from "./seats.js";
 /** @import { Camera } from "./camera.js" */
 /** @import { Place } from "./geometry.js" */
 /** @import { Model } from "./model.js" */
 /** @import { Palette } from "./seats.js" */
 
-/** With more goals than this, lines are drawn only for the seat in the spotlight. */
-const FEW_GOALS = 16;
+/** With more edges than this, a board that is seen from afar is drawn with a Raster. */
+const MANY_EDGES = 1500;
 
 /** Paints one frame of the board. The room on the screen decides how much detail it gets. */
 export class Painter {
@@ -22,11 +24,15 @@ export class Painter {
     this.geometry = camera.geometry;
     this.width = camera.width;
     this.height = camera.height;
-    this.pen = freshContext(camera.canvas, camera.width, camera.height);
+    this.pen = freshContext(camera.canvas, camera.width, camera.height, palette.card);
     const scale = (this.scale = camera.scale);
     const origin = (this.origin = camera.toCanvas({ x: 0, y: 0 }));
-    this.x = this.geometry.x.map((x) => origin.x + x * scale);
-    this.y = this.geometry.y.map((y) => origin.y + y * scale);
+    const x = (this.x = this.geometry.x.slice());
+    const y = (this.y = this.geometry.y.slice());
+    for (let node = 0; node < x.length; node++) {
+      x[node] = origin.x + x[node] * scale;
+      y[node] = origin.y + y[node] * scale;
+    }
     /** The room around a node, in pixels. */
     this.spacing = this.geometry.spacing * scale;
     this.bold = clamp(Math.min(this.geometry.edgeLength * scale, 2 * this.spacing) * 0.1, 1.5, 7);
@@ -40,18 +46,24 @@ export class Painter {
     pen.lineJoin = "round";
     pen.textAlign = "center";
     pen.textBaseline = "middle";
-    this.#grounds();
-    this.#freeEdges();
-    this.#trails();
-    if (pointed) this.#pointedEdges(pointed);
-    this.#heldEdges(CLAIM, this.bold);
+    if (this.spacing < 12 && this.geometry.ends.length > 2 * MANY_EDGES) {
+      this.#manyEdges();
+      this.#grounds();
+      if (pointed) this.#pointedEdges(pointed);
+    } else {
+      this.#grounds();
+      this.#freeEdges();
+      this.#trails();
+      if (pointed) this.#pointedEdges(pointed);
+      this.#heldEdges(CLAIM, this.bold);
+    }
     this.#shares();
     this.#latestRoute();
     this.#edgeShapes();
-    this.#goalLines();
+    paintGoalLines(this);
     this.#nodes();
     this.#landmarks();
-    this.#goalTargets();
+    paintGoalTargets(this);
     this.#latestRing();
     if (pointed && pointed.node >= 0) this.#ring(this.x[pointed.node], this.y[pointed.node], this.#radius(pointed.node) * 1.3 + 4, 1.5);
   }
@@ -132,12 +144,38 @@ export class Painter {
     pen.stroke(borders);
   }
 
+  /** The more ink the free edges would take, the fainter they are. */
+  get #freeOpacity() {
+    const { ends, edgeLength, spacing } = this.geometry;
+    const tangle = (ends.length / 2 / this.x.length) * (edgeLength / spacing);
+    return clamp(3.5 / tangle, 0.02, this.spacing < 8 ? 0.6 : 0.85);
+  }
+
+  #manyEdges() {
+    const { x, y, model } = this;
+    const { ends } = this.geometry;
+    const claims = model.layers[CLAIM];
+    const raster = new Raster(this.pen, this.palette.card);
+    const colors = [this.palette.faint, ...this.colors].map(Raster.pack);
+    const opacity = this.#freeOpacity;
+    // The free edges go underneath, and those in the spotlight on top.
+    for (let level = 0; level < 3; level++) {
+      const thickness = [1, this.bold + 0.2, Math.max(this.bold, 2.5)][level];
+      for (let edge = 0; edge < claims.length; edge++) {
+        const seat = claims[edge];
+        if (level !== (seat < 0 ? 0 : seat === model.spotlight ? 2 : 1)) continue;
+        const a = ends[2 * edge];
+        const b = ends[2 * edge + 1];
+        raster.line(x[a], y[a], x[b], y[b], thickness, colors[seat + 1], seat < 0 ? opacity : 1);
+      }
+    }
+    raster.show();
+  }
+
   #freeEdges() {
     const { pen } = this;
     const claims = this.model.layers[CLAIM];
-    // The more ink the edges would take, the fainter they are.
-    const tangle = (claims.length / this.x.length) * (this.geometry.edgeLength / this.geometry.spacing);
-    pen.globalAlpha = clamp(3.5 / tangle, 0.06, this.spacing < 8 ? 0.5 : 0.85);
+    pen.globalAlpha = this.#freeOpacity;
     pen.strokeStyle = this.palette.faint;
     pen.lineWidth = claims.length > 1000 ? 1 : Math.max(1, this.bold * 0.25 * pen.globalAlpha);
     pen.lineCap = "butt";
@@ -156,7 +194,8 @@ export class Painter {
     const { spotlight } = this.model;
     /** @type {number[][]} */
     const bySeat = this.colors.map(() => []);
-    this.model.layers[layer].forEach((seat, edge) => seat >= 0 && bySeat[seat].push(edge));
+    const holders = this.model.layers[layer];
+    for (let edge = 0; edge < holders.length; edge++) if (holders[edge] >= 0) bySeat[holders[edge]].push(edge);
     pen.lineCap = width > 2.5 && layer !== SHARE ? "round" : "butt";
     const order = [...bySeat.keys()].sort((a, b) => Number(a === spotlight) - Number(b === spotlight));
     for (const seat of order) {
@@ -181,15 +220,18 @@ export class Painter {
     const radius = Math.max(this.bold * 0.85 + 1.2, 3.2);
     pen.strokeStyle = this.palette.card;
     pen.lineWidth = 1;
-    this.model.layers[CLAIM].forEach((seat, edge) => {
+    const claims = this.model.layers[CLAIM];
+    const least = (radius * (this.spacing < 12 ? 14 : 6)) ** 2;
+    for (let edge = 0; edge < claims.length; edge++) {
+      const seat = claims[edge];
       const a = this.geometry.ends[2 * edge];
       const b = this.geometry.ends[2 * edge + 1];
-      if (seat < 0 || !(this.#shows(a, 0) || this.#shows(b, 0)) || Math.hypot(x[a] - x[b], y[a] - y[b]) < 6 * radius) return;
+      if (seat < 0 || (x[a] - x[b]) ** 2 + (y[a] - y[b]) ** 2 < least || !(this.#shows(a, 0) || this.#shows(b, 0))) continue;
       traceShape(pen, seat, (x[a] + x[b]) / 2, (y[a] + y[b]) / 2, radius);
       pen.fillStyle = this.colors[seat];
       pen.fill();
-      pen.stroke();
-    });
+      if (this.spacing >= 12) pen.stroke();
+    }
   }
 
   /** @param {Place} place */
@@ -222,7 +264,7 @@ export class Painter {
       const radius = this.#radius(node);
       if (radius >= 3 && values) {
         traceShape(pen, seat, x[node], y[node], radius);
-        this.#fillAndStroke(palette.card, seat < 0 ? palette.faint : this.colors[seat], clamp(radius * 0.1, 1.2, 3));
+        this.fillAndStroke(palette.card, seat < 0 ? palette.faint : this.colors[seat], clamp(radius * 0.1, 1.2, 3));
         this.#label(String(values[node]), node, radius, palette.ink);
       } else if (this.spacing < 8 && (seat >= 0 || values)) {
         const side = Math.max(1.5, this.spacing * 0.85);
@@ -238,7 +280,7 @@ export class Painter {
       if (seat < 0) return;
       const radius = Math.max(Math.min(this.spacing * 0.35, 48), 6);
       traceShape(pen, seat, x[node], y[node], radius);
-      this.#fillAndStroke(this.colors[seat], palette.ink, clamp(radius * 0.12, 1.2, 3));
+      this.fillAndStroke(this.colors[seat], palette.ink, clamp(radius * 0.12, 1.2, 3));
       if (values) this.#label(String(values[node]), node, radius, palette.onSeats[seat]);
     });
     if (this.spacing < (values ? 110 : 70)) return;
@@ -255,7 +297,7 @@ export class Painter {
    * @param {string} stroke
    * @param {number} width
    */
-  #fillAndStroke(fill, stroke, width) {
+  fillAndStroke(fill, stroke, width) {
     Object.assign(this.pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: width });
     this.pen.fill();
     this.pen.stroke();
@@ -280,56 +322,11 @@ export class Painter {
     const radius = clamp(this.bold * 2.2, 5.5, 13);
     for (const node of this.model.figure.landmarks ?? []) {
       traceShape(pen, -1, this.x[node], this.y[node], radius);
-      this.#fillAndStroke(palette.ink, palette.card, 2);
+      this.fillAndStroke(palette.ink, palette.card, 2);
       traceShape(pen, 2, this.x[node], this.y[node], radius * 0.42);
       pen.fillStyle = palette.card;
       pen.fill();
     }
-  }
-
-  /** @param {(goal: import("./types.js").Goal, index: number, full: boolean) => void} draw */
-  #eachGoal(draw) {
-    const { goals, goalStates, spotlight } = this.model;
-    goals.forEach((goal, index) => {
-      if (!goalStates[index] || (spotlight >= 0 && goal.seat !== spotlight)) return;
-      draw(goal, index, spotlight >= 0 || goals.length <= FEW_GOALS);
-    });
-  }
-
-  #goalLines() {
-    const { pen, x, y } = this;
-    pen.lineWidth = 1.5;
-    this.#eachGoal(({ seat, from, to }, index, full) => {
-      if (!full) return;
-      pen.setLineDash(this.model.goalStates[index] === MET ? [] : [5, 4]);
-      pen.strokeStyle = this.colors[seat];
-      // Each seat's line bends differently, in case two have the same goal.
-      const bend = (0.2 + 0.05 * (seat % 5)) * (seat % 2 ? 1 : -1);
-      pen.beginPath();
-      pen.moveTo(x[from], y[from]);
-      pen.quadraticCurveTo((x[from] + x[to]) / 2 - (y[to] - y[from]) * bend, (y[from] + y[to]) / 2 + (x[to] - x[from]) * bend, x[to], y[to]);
-      pen.stroke();
-    });
-    pen.setLineDash([]);
-  }
-
-  #goalTargets() {
-    const { pen, palette } = this;
-    /** @type {Map<number, number>} */
-    const shown = new Map();
-    this.#eachGoal(({ seat, to }, index, full) => {
-      const radius = full ? clamp(this.bold * 1.7, 7, 11) : clamp(this.bold * 1.5, 2.5, 9);
-      const before = shown.get(to) ?? 0;
-      shown.set(to, before + 1);
-      const [x, y] = [this.x[to] + before * radius * 1.8, this.y[to]];
-      const word = this.model.goalWord(index);
-      traceShape(pen, seat, x, y, radius);
-      this.#fillAndStroke(word === "kept" ? this.colors[seat] : palette.card, this.colors[seat], radius < 5 ? 1 : 2);
-      if (word === "open" || radius < 5) return;
-      const r = radius * 0.42;
-      pen.strokeStyle = word === "kept" ? palette.onSeats[seat] : palette.ink;
-      pen.stroke(new Path2D(word === "kept" ? `M${x - r} ${y}l${r * 0.7} ${r * 0.8}l${r * 1.3} ${-r * 1.6}` : crossPath(x, y, r)));
-    });
   }
 
   #latestRoute() {
@@ -366,14 +363,4 @@ export class Painter {
     Object.assign(this.pen, { strokeStyle: this.palette.ink, lineWidth: width });
     this.pen.stroke();
   }
-}
-
-/**
- * Returns the path of a ×.
- * @param {number} x
- * @param {number} y
- * @param {number} r
- */
-export function crossPath(x, y, r) {
-  return `M${x - r} ${y - r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`;
 }

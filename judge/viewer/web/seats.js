@@ -95,6 +95,16 @@ export class Palette {
 }
 
 /** @param {string} color as rgb(r, g, b) */
-function channelsOf(color) {
+export function channelsOf(color) {
   return (color.match(/[\d.]+/g) ?? []).slice(0, 3).map(Number);
+}
+
+/**
+ * Returns the path of a ×.
+ * @param {number} x
+ * @param {number} y
+ * @param {number} r
+ */
+export function crossPath(x, y, r) {
+  return `M${x - r} ${y - r}l${2 * r} ${2 * r}m0 ${-2 * r}l${-2 * r} ${2 * r}`;
 }
