@@ -74,6 +74,7 @@ func runOptions(c *cli.Context) (o contest.Options, err error) {
 			return o, badinput.Errorf("--time takes a time with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
 		}
 	}
+	o.Even = c.Bool("watch")
 	o.Jobs, err = readClusterJobs(c)
 	return o, err
 }

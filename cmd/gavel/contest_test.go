@@ -93,6 +93,20 @@ func TestCtrlCEndsAContestInMidTurnAndKeepsItsGames(t *testing.T) {
 	}
 }
 
+// Bots that share a core lose turns that they have earned.
+func TestByDefaultAContestPlaysOneGameACore(t *testing.T) {
+	for cores, want := range map[string]int{"1": 1, "3": 3} {
+		dir := t.TempDir()
+		cmd := gavelCommand(dir, "contest", "random", "counted=testbot start:pid="+dir+"/pids", "--turn-ms", "20000", "--setup-ms", "20000")
+		cmd.Env = append(os.Environ(), "GOMAXPROCS="+cores)
+		out, err := cmd.CombinedOutput()
+		// Each job starts a reusable bot once.
+		if jobs := len(testenv.PIDs(dir + "/pids")); err != nil || jobs != want || bytes.Contains(out, []byte("warning")) {
+			t.Errorf("%s cores ran %d jobs: %v\n%s", cores, jobs, err, out)
+		}
+	}
+}
+
 func TestNamesInAStrangersFolderStayText(t *testing.T) {
 	dir := t.TempDir()
 	gavel(t, dir, "match", "EVIL=testbot turn0:exit=1", "gain", "--games", "2", "--out", "m")

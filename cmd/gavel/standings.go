@@ -95,7 +95,7 @@ func unfinished(folder *contest.Folder, s *contest.Standings) string {
 	case s.Games == 0:
 		state = "there is nothing to rank yet"
 	case s.Games != s.Rounds*folder.RoundSize():
-		state = "a round is part played, so Elo is a fairer guide than points"
+		state = "a round is part played, so the table is not balanced"
 	}
 	return fmt.Sprintf("Played %s of %s: %s.\nGo on with: %s", text.Number(s.Games), text.Count(s.Planned, "game"), state, resumeCommand(folder))
 }

@@ -105,6 +105,7 @@ func TestABadContestFileIsNamed(t *testing.T) {
 		"install a newer gavel": {`"format": 1`, `"format": 2`},
 		"wrong type":            {`"players": 2`, `"players": "2"`},
 		"--games must be":       {`"games": 4`, `"games": 9223372036854775807`},
+		"must be at least 1":    {`"turn_ms": `, `"turn_ms": -`},
 		"valid sha256":          {`"sha256": "`, `"sha256": "../`},
 		"outside the folder":    {`"kind": "bundled"`, `"kind": "file", "path": "../x"`},
 		"line ":                 {`"entrants": [`, `"entrants": [,`},

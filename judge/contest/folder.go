@@ -160,7 +160,7 @@ func writeJSON[T any](path string, v *T) error {
 
 // readJSON reads one of the folder's own files. Its errors do not name it.
 func readJSON[T any](path string, into *T) error {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	if isSpecial(path) {
 		return errors.New("it is not an ordinary file")
 	}
 	data, err := text.ReadFile(path, maxSpecBytes)
@@ -209,6 +209,9 @@ func (f *Folder) loadSettings() error {
 	if err != nil {
 		return err
 	}
+	if s.Limits.TurnMS < 1 || s.Limits.SetupMS < 1 {
+		return errors.New(`its "turn_ms" and "setup_ms" must be at least 1`)
+	}
 	for i := range s.Variants {
 		// They go on the wire, where a message is one line.
 		if s.Variants[i].Rules, err = compact(s.Variants[i].Rules); err != nil {
@@ -235,11 +238,20 @@ func (f *Folder) loadMap(kind *maps.Kind, source *maps.Source) (maps.Map, error)
 		return nil, fmt.Errorf("map %s has neither a generator nor a valid sha256", source.Name)
 	}
 	path := f.path(mapsDir, source.SHA256+".json")
+	if isSpecial(path) {
+		return nil, fmt.Errorf("map %s is not an ordinary file", path)
+	}
 	m, err := kind.ReadFile(path)
 	if err == nil && maps.Hash(m) != source.SHA256 {
 		return nil, fmt.Errorf("map %s has been altered: its content does not have the hash in its name", path)
 	}
 	return m, err
+}
+
+// isSpecial reports whether path is such as a pipe, whose reader could wait for ever.
+func isSpecial(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && !info.Mode().IsRegular()
 }
 
 func exists(path string) bool {

@@ -37,6 +37,10 @@ type Options struct {
 	// Time, if set, ends the run after the last whole round that fits in it,
 	// going by the pace so far. If not even one fits, that one is cut short.
 	Time time.Duration
+	// Even orders a round of two-seat games so that all entrants have played
+	// about equally often at every moment, at the cost of starting bots more
+	// often. Time implies it, and so do fresh processes.
+	Even bool
 	// Acquire, if set, is called before each game on this machine, and release
 	// after it, so that several runs can share the cores.
 	Acquire func(context.Context) (release func(), err error)

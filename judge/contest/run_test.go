@@ -101,6 +101,18 @@ func TestProgressAndLiveStandings(t *testing.T) {
 	}
 }
 
+func TestEvenOrderKeepsLiveStandingsFair(t *testing.T) {
+	f, games := create(t, Spec{Entrants: field(15), Games: 2}), make([]int, 15)
+	check(t, f.Run(t.Context(), Options{Even: true, Remote: &fakeQueue{room: 1, play: byPosition}, Progress: func(p Progress) {
+		if p.Last != nil {
+			games[p.Last.Entrants[0]]++
+		}
+		if slices.Max(games)-slices.Min(games) > 2 {
+			t.Fatalf("the entrants have had seat 0 %v times", games)
+		}
+	}}))
+}
+
 // The clock is synctest's, and each game takes a second of it.
 func TestTimeStopsAfterTheLastWholeRoundThatFits(t *testing.T) {
 	for _, c := range []struct {

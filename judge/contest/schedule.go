@@ -37,7 +37,8 @@ type schedule struct {
 func (r *run) start() {
 	r.began = time.Now()
 	// The plan's own order keeps bots running, but is lopsided if cut short.
-	if r.Time > 0 && r.Spec.Kind == RoundRobin && r.Spec.Players == 2 {
+	r.Even = r.Even || r.Time > 0 || r.Spec.Settings.Limits.Fresh
+	if r.Even && r.Spec.Kind == RoundRobin && r.Spec.Players == 2 {
 		r.spread = tables.Spread(len(r.Spec.Entrants))
 	}
 }
@@ -66,7 +67,7 @@ func (r *run) takeLocal(j *job) (int, bool) {
 	if !ok {
 		return r.steal()
 	}
-	if len(r.Spec.Entrants) > keptBots && r.Time == 0 {
+	if len(r.Spec.Entrants) > keptBots && !r.Even {
 		for r.next%r.RoundSize()%shareSize != 0 {
 			if more, ok := r.takeNext(); ok {
 				j.share = append(j.share, more)
