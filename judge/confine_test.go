@@ -7,6 +7,8 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 func TestParseMemory(t *testing.T) {
@@ -49,4 +51,42 @@ func TestCheckHiddenKnowsWhatEveryBotSees(t *testing.T) {
 			t.Errorf("%s: %v", path, err)
 		}
 	}
+}
+
+// nosyEntry speaks the 2017 protocol, and logs what each run finds.
+const nosyEntry = `import json, os, sys
+def send(message):
+    text = json.dumps(message)
+    print(f"{len(text)}:{text}", end="", flush=True)
+def receive():
+    length = "".join(iter(lambda: sys.stdin.read(1), ":"))
+    return json.loads(sys.stdin.read(int(length)))
+print("found", os.path.exists("line.json"), os.path.exists("/tmp/last-run"), file=sys.stderr)
+open("/tmp/last-run", "w").close()
+send({"me": "nosy"})
+receive()
+send({"ready": 0, "state": 0} if "map" in receive() else {"pass": {"punter": 0}, "state": 0})
+`
+
+func TestEachRunOfA2017EntryIsConfinedAfresh(t *testing.T) {
+	testenv.Program(t, "python3")
+	if err := judge.CheckSandbox(); err != nil {
+		testenv.Lack(t, "%v", err)
+	}
+	dir := t.TempDir()
+	for name, content := range map[string]string{
+		"nosy.py":   nosyEntry,
+		"line.json": `{"sites":[{"id":0},{"id":1},{"id":2}],"rivers":[{"source":0,"target":1},{"source":1,"target":2}],"mines":[0]}`,
+	} {
+		if err := os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	bots, err := bot.ParseAll([]string{"icfp:nosy.py", "random"}, dir, "punter")
+	if err != nil {
+		t.Fatal(err)
+	}
+	r := play(t, deal(t, judge.Options{Game: "punter", Maps: []string{"line.json"}, Dir: dir, Limits: replay.Limits{Sandbox: true}}, bots...))
+	wantStory(t, r, 0, "setup turn")
+	wantIn(t, "the log", turnsOf(r)[0].Log, "found False False")
 }

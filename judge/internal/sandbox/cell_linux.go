@@ -84,7 +84,7 @@ func (c *Cell) planView(program Program) error {
 	if args[0] == program.Path {
 		args[0] = path
 	}
-	if filepath.Base(path) == "java" {
+	if filepath.Base(path) == "java" && !slices.Contains(c.spec.Files, path) {
 		// Java sizes its heap by the machine, and would outgrow the limit
 		// before it thought of collecting garbage.
 		args = slices.Insert(args, 1, fmt.Sprintf("-Xmx%dk", c.spec.Memory>>10*3/4))

@@ -153,7 +153,8 @@ func TestPonderingBotsGetACoreEach(t *testing.T) {
 	cat, pool := command(true, "/bin/cat"), new(process.Pool)
 	cat.Sandbox.OwnCore = true
 	t.Cleanup(pool.Close)
-	if shared := coreOf(t, startIn(t, pool, cat)) == coreOf(t, startIn(t, pool, cat)); shared != (allowed.Count() == 1) {
+	first, second := startIn(t, pool, cat), startIn(t, pool, cat)
+	if shared := coreOf(t, first) == coreOf(t, second); shared != (allowed.Count() == 1) {
 		t.Errorf("with %d cores, sharing one is %v", allowed.Count(), shared)
 	}
 }

@@ -178,12 +178,14 @@ func TestAFolderBotSeesItsFolderAndNoMore(t *testing.T) {
 	wantAttempts(t, exchanges[0].Log, []string{"read link", "read ../secret", "write data/new", "write data/book"}, "failed")
 }
 
-func TestABotsOwnFirstLineShowsNothingOfOthers(t *testing.T) {
+func TestABotsOwnFirstLineHarmsOnlyItself(t *testing.T) {
 	needSandbox(t)
 	dir := t.TempDir()
 	rival := write(dir+"/rival/bin/python", "#!/bin/sh\necho stolen >&2\n", 0o755)
 	write(dir+"/rival/pyvenv.cfg", "", 0o644)
-	for _, line := range []string{"#!" + rival, "#!/usr/bin/env " + rival} {
+	broken := write(dir+"/shims/python2.7", "#!/bin/sh\nexit 127\n", 0o755)
+	t.Setenv("PATH", filepath.Dir(broken)+":"+os.Getenv("PATH"))
+	for _, line := range []string{"#!" + rival, "#!/usr/bin/env " + rival, "#!/usr/bin/env python2.7"} {
 		e := play(t, confined(), bot.Bot{Name: "thief", Kind: bot.File, Path: write(dir+"/thief", line+"\n", 0o755)})[0]
 		if e.Fault == "" || strings.Contains(e.Log, "stolen") {
 			t.Errorf("%s: %+v", line, e)

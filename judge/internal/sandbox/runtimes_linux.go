@@ -51,14 +51,10 @@ func (v *view) showProgram(path string, own bool) (string, error) {
 	if strings.HasSuffix(interpreter, "sh") {
 		names = append(names, "python3", "node", "java")
 	}
-	for i, name := range names {
-		found, err := exec.LookPath(name)
-		if err != nil || !onPath(found) {
-			continue
-		}
-		// A wrapper may well not use the language whose shim is broken.
-		if _, err := v.showRuntime(found); err != nil && i == 0 {
-			return "", err
+	for _, name := range names {
+		if found, err := exec.LookPath(name); err == nil && onPath(found) {
+			// Naming a broken shim must fail the bot, when it starts, and not the judge.
+			_, _ = v.showRuntime(found)
 		}
 	}
 	return path, nil
@@ -122,7 +118,7 @@ func (v *view) showInstallation(program string) {
 // for. The shim itself would need its manager's folder and the user's home.
 func behindShim(path string) (string, error) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	at := slices.IndexFunc(questions, func(q []string) bool { return strings.HasPrefix(name, q[0]) })
+	at := slices.IndexFunc(questions, func(q []string) bool { return strings.TrimRight(name, "0123456789.") == q[0] })
 	if at < 0 || !onPath(path) || filepath.Base(dir) != "shims" && !strings.HasSuffix(dir, "/.volta/bin") {
 		return path, nil
 	}
