@@ -59,7 +59,7 @@ func printSubmission(c *cli.Context, sub *arena.Submission) (err error) {
 			*arena.Submission
 		}{passed, sub})
 	case !passed:
-		printf("%sRefused: %s\nAn earlier submission that passed still plays.\n", text.Lines(sub.Log), text.Line(sub.Reason))
+		printf("%sRefused: %s\nIf an earlier submission passed, it still plays.\n", text.Lines(sub.Log), text.Line(sub.Reason))
 	case sub.Playing:
 		printf("%sEntered %s as submission %d\nSHA-256 %s\n", text.Lines(sub.Log), text.Line(sub.Entrant), sub.ID, text.Line(sub.SHA256))
 	default:

@@ -138,6 +138,45 @@ func TestRestarts(t *testing.T) {
 	}
 }
 
+func TestADeadlineInThePast(t *testing.T) {
+	s := newSite(t)
+	red := s.add("red", "")
+	s.config.Deadlines = []string{"2001-01-01 12:00 UTC"}
+	if a := s.start().upload(red, "bot", crasher); a.status != http.StatusConflict {
+		t.Errorf("an upload: %d %s", a.status, a.body)
+	}
+	s.finished("main")
+	s.stop()
+	s.config.Deadlines = []string{"2099-01-01 12:00 UTC"}
+	decode[Submission](s, s.start().upload(red, "bot", crasher))
+	s.stop()
+	s.config.Deadlines = []string{"2002-01-01 12:00 UTC"}
+	wantError(t, s.tryStart(), "has taken 1 submission since")
+}
+
+func TestFuturesAreHiddenUntilTheGameEnds(t *testing.T) {
+	s := newSite(t)
+	s.config.Plan = planOf(t, judge.Options{Game: "punter", Maps: []string{"testdata/path.json"}, Rules: map[string]string{"extensions": "futures"}})
+	red := s.start().add("red", "")
+	s.submit(red, "bot", strings.Replace(passer, `"ready":true`, `"ready":true,"futures":[{"source":0,"target":2}]`, 1))
+	s.finish("main")
+	whole := s.api("GET", "/games/finale-1-0/replay", "", "").body
+	if !strings.Contains(whole, `"target":2`) {
+		t.Fatalf("a finished game lacks the futures:\n%s", whole)
+	}
+	// Put the game back to where it was before its result, under either name.
+	path := filepath.Join(s.config.Dir, "finales", "1-main", "games", "0.jsonl")
+	check(t, os.Remove(path+".gz"))
+	for _, name := range []string{path + ".part", path} {
+		check(t, os.WriteFile(name, []byte(whole[:strings.Index(whole, `{"type":"result"`)]), 0o644))
+		for _, page := range []string{"/games/finale-1-0", "/games/finale-1-0/replay", "/finales/1/games/0.jsonl.part", "/finales/1/contest.json"} {
+			if a := s.send("GET", page, nil); a.status != http.StatusNotFound {
+				t.Errorf("%s, with %s: %d", page, name, a.status)
+			}
+		}
+	}
+}
+
 func TestLostTokensAreReplacedAndNoneIsStored(t *testing.T) {
 	s := newSite(t).start()
 	old := []string{s.add("red", ""), s.organiser}

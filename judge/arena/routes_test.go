@@ -36,6 +36,8 @@ func TestEveryRouteWithEveryToken(t *testing.T) {
 	spare := s.submit(red, "spare.sh", crasher+"# of-red")
 	own := s.enter(red, "of-red")
 	game := s.ladderGame("red").ID
+	s.enter(s.add("early", "done"), "of-red")
+	s.finish("done")
 
 	users := []string{"no token", "a wrong token", "a revoked token", "another entrant", "the owner", "the organiser"}
 	tokens := []string{"", "gavel_aaaaaaaaaaaaaaaaaaaaaaaaaa", revoked, blue, red, s.organiser}
@@ -54,6 +56,7 @@ func TestEveryRouteWithEveryToken(t *testing.T) {
 		{"GET /games", [6]int{200, 200, 200, 200, 200, 200}, false},
 		{"GET /games/{id}", [6]int{200, 200, 200, 200, 200, 200}, true},
 		{"GET /games/{id}/replay", [6]int{200, 200, 200, 200, 200, 200}, true},
+		{"GET /finales/{id}/{file...}", [6]int{200, 200, 200, 200, 200, 200}, false},
 		{"GET /signin", [6]int{200, 200, 200, 200, 200, 200}, false},
 		{"POST /signin", [6]int{401, 401, 401, 303, 303, 303}, false},
 		{"GET /submissions", [6]int{401, 401, 401, 403, 200, 200}, false},
@@ -86,7 +89,7 @@ func TestEveryRouteWithEveryToken(t *testing.T) {
 		tried = append(tried, route.pattern)
 		method, path, _ := strings.Cut(route.pattern, " ")
 		path = strings.NewReplacer(
-			"{$}", "", "/games/{id}", "/games/"+game, "{id}/refuse", fmt.Sprint(spare.ID, "/refuse"), "{id}", fmt.Sprint(own.ID),
+			"{$}", "", "{id}/{file...}", "1/entrants/0.html", "/games/{id}", "/games/"+game, "{id}/refuse", fmt.Sprint(spare.ID, "/refuse"), "{id}", fmt.Sprint(own.ID),
 		).Replace(path) + "?entrant=red"
 		for i, user := range users {
 			var body io.Reader = strings.NewReader("section=other&deadline=%2B1h&reason=copied&key=" + sessions[i].key + "&token=" + tokens[i])
@@ -141,6 +144,9 @@ func TestEachEntrantSeesOnlyItsOwnSeat(t *testing.T) {
 						t.Errorf("%s, for whoever may see %q, is wrong about %s", game.ID, want, word)
 					}
 				}
+			}
+			if a := s.send("GET", "/finales/1/games/1.html", nil, "Cookie", cookie); a.header.Get("Location") != "/games/finale-1-1" {
+				t.Errorf("the viewer's own page of a game is served: %d", a.status)
 			}
 			r, err := replay.Read(strings.NewReader(file))
 			check(t, err)

@@ -56,6 +56,7 @@ type Director struct {
 	changed  chan struct{}
 	checking map[int64]bool
 	pairing  map[player]bool // in a ladder round now
+	benched  map[player]time.Time
 	trouble  map[string]string
 }
 
@@ -63,7 +64,7 @@ type Director struct {
 func New(c Config) (*Director, error) {
 	d := &Director{
 		Config: c, cores: cores{free: c.Jobs}, changed: make(chan struct{}),
-		checking: map[int64]bool{}, pairing: map[player]bool{}, trouble: map[string]string{},
+		checking: map[int64]bool{}, pairing: map[player]bool{}, benched: map[player]time.Time{}, trouble: map[string]string{},
 	}
 	settings := c.Plan.Contest.Settings
 	d.shelf = shelf{store: c.Store, game: settings.Game, bots: map[int64]*shelved{}}

@@ -22,7 +22,10 @@ const (
 	// maxReplays bounds the ladder's files and rows, however small they are.
 	maxReplays = 20_000
 	// rest is how long a ladder with nothing to play takes to notice what another process changed.
-	rest = 5 * time.Second
+	rest   = 5 * time.Second
+	settle = 25 * time.Millisecond
+	// bench is how long an entry sits out after the judge failed in its round.
+	bench = 2 * time.Minute
 )
 
 // A player is an entrant's submission, or a bundled bot with a submission of 0.
@@ -91,7 +94,7 @@ func (d *Director) ladderWorker() func(context.Context) (bool, error) {
 	return func(ctx context.Context) (bool, error) {
 		changed := d.Changed()
 		// Choosing is work too, and its choice would be stale after a long wait.
-		_, release, err := d.cores.acquire(ctx, forLadder)
+		_, release, err := d.idleCore(ctx)
 		if err != nil {
 			return false, err
 		}
@@ -108,12 +111,32 @@ func (d *Director) ladderWorker() func(context.Context) (bool, error) {
 			}
 			return true, nil
 		}
-		defer func() {
-			d.mu.Lock()
-			defer d.mu.Unlock()
-			delete(d.pairing, table[0])
-		}()
-		return true, d.playRound(ctx, section, table)
+		err = d.playRound(ctx, section, table)
+		d.mu.Lock()
+		defer d.mu.Unlock()
+		// An entry that the judge cannot play always has the fewest games, and must not hold up the others.
+		if delete(d.pairing, table[0]); err != nil {
+			d.benched[table[0]] = time.Now().Add(bench)
+		}
+		return true, err
+	}
+}
+
+// idleCore waits for a core that other work has left alone for a moment. The
+// gap between two checks is no time to start bots in.
+func (d *Director) idleCore(ctx context.Context) (held context.Context, release func(), err error) {
+	for {
+		if held, release, err = d.cores.acquire(ctx, forLadder); err != nil {
+			return nil, nil, err
+		}
+		select {
+		case <-time.After(settle):
+			return held, release, nil
+		case <-held.Done():
+			if release(); ctx.Err() != nil {
+				return nil, nil, ctx.Err()
+			}
+		}
 	}
 }
 
@@ -128,9 +151,8 @@ func (d *Director) claimTable() (section int64, table []player, err error) {
 	var best *field
 	var neediest player
 	for _, f := range fields {
-		// In random order, so that one entry that the judge cannot play does not always come first.
-		for _, at := range rand.Perm(len(f.players)) {
-			if p := f.players[at]; !d.pairing[p] && (best == nil || f.games[p] < best.games[neediest]) && f.needsGames(p) {
+		for _, p := range f.players {
+			if free := !d.pairing[p] && time.Now().After(d.benched[p]); free && (best == nil || f.games[p] < best.games[neediest]) && f.needsGames(p) {
 				best, neediest = f, p
 			}
 		}
@@ -139,6 +161,9 @@ func (d *Director) claimTable() (section int64, table []player, err error) {
 		return 0, nil, nil
 	}
 	d.pairing[neediest] = true
+	if able := slices.DeleteFunc(slices.Clone(best.players), func(p player) bool { return time.Now().Before(d.benched[p]) }); len(able) >= d.seats() {
+		best.players = able
+	}
 	return best.section, best.table(neediest, d.seats()), nil
 }
 
@@ -183,7 +208,7 @@ func (d *Director) playRound(ctx context.Context, section int64, table []player)
 	defer os.RemoveAll(dir)
 	var games []store.Played
 	for len(games) < len(table) {
-		held, release, err := d.cores.acquire(ctx, forLadder)
+		held, release, err := d.idleCore(ctx)
 		if err != nil {
 			return err
 		}

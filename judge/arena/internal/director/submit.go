@@ -2,10 +2,11 @@ package director
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
@@ -109,17 +110,17 @@ func (d *Director) check(ctx context.Context, sub store.Submission) (reason, log
 	if err == nil && !report.OK && !slices.ContainsFunc(report.Problems, func(p check.Problem) bool { return p.Fault != replay.Timeout }) {
 		report, err = check.Run(ctx, b, d.Plan.Contest.Settings, d.seats())
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", "", err
-	case report.OK:
-		return "", report.String(), nil
-	case len(report.Problems) == 0:
-		return "", "", errors.New("the check failed, and gave no reason")
+	}
+	// A stack trace reads better without the place where the arena unpacked the bot.
+	log = strings.ReplaceAll(report.String(), filepath.Dir(b.Path)+"/", "")
+	if report.OK {
+		return "", log, nil
 	}
 	first, when := report.Problems[0], "at setup"
 	if first.Turn != nil {
 		when = fmt.Sprint("on turn ", *first.Turn)
 	}
-	return fmt.Sprintf("%s %s: %s", first.Fault, when, first.Detail), report.String(), nil
+	return fmt.Sprintf("%s %s: %s", first.Fault, when, first.Detail), log, nil
 }

@@ -159,7 +159,7 @@ type Reschedule struct {
 	// Reopen takes entries again where they are frozen. A new finale follows.
 	Reopen bool
 	// Flag marks one from the server's command line. It is skipped if the last
-	// start had the same, so that a restart undoes no extension.
+	// start had the same, so that a restart undoes no extension. It may have passed.
 	Flag bool
 }
 
@@ -178,19 +178,38 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 				return err
 			}
 		}
-		if due.Passed(now) {
+		if due.Passed(now) && !r.Flag {
 			return badinput.Errorf("the deadline %s has passed already, and would freeze entries at once: give a later one", due)
 		}
 		affected, err := reschedule(tx, r.Section, due)
 		for i := 0; i < len(affected) && err == nil; i++ {
-			c := affected[i]
-			if c.Stage(now) != Ladder && c.Entrants > 0 && !r.Reopen {
-				return badinput.Errorf("%w in section %q: to take entries again and play a new finale, use gavel entrant deadline with --reopen", ErrClosed, c.Name)
+			if due.Passed(now) {
+				err = checkNoneLate(tx, &affected[i], due)
+			} else {
+				err = reopen(tx, &affected[i], r.Reopen, now)
 			}
-			err = exec(tx, `UPDATE sections SET closed = NULL, finale = NULL WHERE id = ?`, c.ID)
 		}
 		return err
 	})
+}
+
+// checkNoneLate keeps a deadline in the past from making acknowledged uploads late.
+func checkNoneLate(tx querier, c *Section, due deadline.Time) error {
+	late, err := one(tx, scanInt, `SELECT count(*) FROM submissions s JOIN entrants e ON e.id = s.entrant
+		WHERE e.section = ? AND s.received >= ?`, c.ID, due.At.UnixMilli())
+	if late > 0 {
+		return badinput.Errorf("the deadline %s has passed already, and section %q has taken %s since: give a later one", due, c.Name, text.Count(int(late), "submission"))
+	}
+	return err
+}
+
+// reopen needs the organiser's consent, unless the section is open or closed with nobody in it.
+func reopen(tx querier, c *Section, consent bool, now time.Time) error {
+	empty := c.Entrants == 0 || c.Stage(now) == Finished && c.Finale.Folder == ""
+	if c.Stage(now) != Ladder && !empty && !consent {
+		return badinput.Errorf("%w in section %q: to take entries again and play a new finale, use gavel entrant deadline with --reopen", ErrClosed, c.Name)
+	}
+	return exec(tx, `UPDATE sections SET closed = NULL, finale = NULL WHERE id = ?`, c.ID)
 }
 
 // reschedule stores a deadline, and returns the sections that it holds for, as they were.

@@ -56,9 +56,6 @@ func (u *uploaders) begin(c *call) (end func(), err error) {
 	defer u.mu.Unlock()
 	own := u.byID[c.user.Entrant.ID]
 	if own == nil {
-		if u.byID == nil {
-			u.byID = map[int64]*uploader{}
-		}
 		own = &uploader{rate: rate.NewLimiter(rate.Every(uploadInterval), uploadBurst)}
 		u.byID[c.user.Entrant.ID] = own
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
 	"github.com/gavel-judge/gavel/judge/arena/internal/director"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/viewer"
 )
 
 const (
@@ -33,6 +34,7 @@ type Site struct {
 	// the cores to the bots however many people come at once.
 	copying, rendering sync.Mutex
 	uploaders          uploaders
+	finales            finaleSites
 	stopping           <-chan struct{}
 }
 
@@ -61,6 +63,7 @@ func (s *Site) routes() []route {
 		{"GET /games", anyone, s.gamesPage},
 		{"GET /games/{id}", anyone, s.replayPage},
 		{"GET /games/{id}/replay", anyone, s.replayFile},
+		{"GET /finales/{id}/{file...}", anyone, s.finalePage},
 		{"GET /signin", anyone, s.signInPage},
 		{"POST /signin", anyone, s.signIn},
 		{"POST /signout", members, s.signOut},
@@ -95,6 +98,7 @@ func (s *Site) routes() []route {
 // are answered once stopping closes.
 func New(d *director.Director, stopping <-chan struct{}) *Site {
 	s := &Site{Director: d, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection(), stopping: stopping}
+	s.finales.byID, s.uploaders.byID = map[int64]*viewer.Site{}, map[int64]*uploader{}
 	for _, r := range append(s.routes(), route{"/", anyone, s.noRoute}) {
 		s.mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) { s.serve(r, w, req) })
 	}

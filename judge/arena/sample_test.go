@@ -1,0 +1,64 @@
+package arena
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/gavel-judge/gavel/judge/arena/internal/api"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// The sample is a data folder as version 1 left it. It must open for ever.
+func TestOpensVersion1(t *testing.T) {
+	const sample = "../../testdata/arena-1"
+	dir := filepath.Join(t.TempDir(), "moved")
+	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(sample, "data"))))
+	file, err := os.ReadFile(filepath.Join(sample, "tokens.txt"))
+	check(t, err)
+	tokens := map[string]string{}
+	for line := range strings.Lines(string(file)) {
+		name, token, _ := strings.Cut(strings.TrimSpace(line), " ")
+		tokens[name] = token
+	}
+	s := siteIn(t, dir)
+	want, err := os.ReadFile(filepath.Join(sample, "entrants.csv"))
+	check(t, err)
+	if got := s.export(); got != string(want) {
+		t.Errorf("the export is\n%s\nand was\n%s", got, want)
+	}
+
+	s.config.Keep = true
+	s.start()
+	organiser := tokens["organiser"]
+	arena := get[api.Arena](s, "/arena", organiser)
+	if s.organiser != "" || arena.Settings.Maps[0].Name != "own" || arena.Sections[1].DeadlineText != "Sun 1 Mar 2099, 17:00 Europe/Paris (UTC+01:00)" {
+		t.Errorf("the arena is %+v", arena)
+	}
+	if get[api.Me](s, "/me", tokens["red"]).Name != "red" || s.api("GET", "/me", tokens["revoked"], "").status != 401 {
+		t.Error("red's token, and only that, should work")
+	}
+	submissions := get[api.Submissions](s, "/submissions", organiser).Submissions
+	for _, sub := range submissions {
+		if sum := sha256.Sum256([]byte(s.api("GET", fmt.Sprint("/submissions/", sub.ID, "/file"), organiser, "").body)); fmt.Sprintf("%x", sum) != sub.SHA256 {
+			t.Errorf("the file of %+v has changed", sub)
+		}
+	}
+	if len(submissions) != 5 || !s.checked(organiser, 5).Playing || !strings.Contains(s.checked(organiser, 1).Log, "no such module") {
+		t.Errorf("the first was refused, and the last was waiting to pass: %+v", submissions)
+	}
+	for _, query := range []string{"section=mon&table=finale", "section=tue&table=ladder"} {
+		games := get[api.Games](s, "/games?"+query, "").Games
+		if len(games) == 0 {
+			t.Errorf("%s has no games", query)
+		}
+		for _, game := range games {
+			r, err := replay.Read(strings.NewReader(s.api("GET", "/games/"+game.ID+"/replay", "", "").body))
+			check(t, err)
+			check(t, r.Verify(nil))
+		}
+	}
+}
