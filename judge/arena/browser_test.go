@@ -114,7 +114,11 @@ func TestTheOrganiserInTheBrowser(t *testing.T) {
 	}
 	b.Click("[type=checkbox]")
 	b.Follow("[action='/finale'] button")
-	if table := s.finished("main"); table.Games != 2 {
-		t.Errorf("the finale is %+v", table)
+	s.finished("main")
+	b.Open(s.url)
+	if got := b.Text("#deadline") + b.Text("#winner"); !strings.Contains(got, "organiser has closed") || !strings.HasSuffix(got, "red") {
+		t.Errorf("after a finale of red and a bundled bot, the page says %q", got)
 	}
+	b.Follow("[href$='projector.html']")
+	b.Wait(`document.body.innerText.includes("red")`)
 }

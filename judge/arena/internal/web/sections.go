@@ -24,6 +24,11 @@ func (v *sectionView) Finale() int64 {
 	return v.stored.Finale.ID
 }
 
+// Early reports whether the organiser froze entries before any deadline did.
+func (v *sectionView) Early() bool {
+	return !v.stored.Closed.IsZero() && !v.stored.Deadline.Passed(v.stored.Closed)
+}
+
 func (s *Site) describe(c store.Section) (*sectionView, error) {
 	waiting, err := s.Store.Unchecked(c.ID)
 	view := &sectionView{stored: c, Section: api.Section{

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
@@ -11,6 +12,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
 	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/viewer"
 )
@@ -101,13 +103,22 @@ func (s *Site) standingsPage(c *call) (err error) {
 		f.Refresh = 20
 	case store.Finished:
 		f.Refresh = 0
-		for _, row := range view.Standings.Rows {
-			if row.Rank == 1 && view.Table == results.Finale {
-				view.Winners = append(view.Winners, row.Name)
-			}
+		if view.Table == results.Finale {
+			view.Winners = winners(view.Standings.Rows)
 		}
 	}
 	return render(c, http.StatusOK, "standings", f, view)
+}
+
+// winners returns the best entrants. A bundled bot only fills a seat.
+func winners(rows []contest.Row) (names []string) {
+	best := 0
+	for _, row := range rows {
+		if !strings.HasSuffix(row.Name, store.BundledSuffix) && (best == 0 || row.Rank == best) {
+			best, names = row.Rank, append(names, row.Name)
+		}
+	}
+	return names
 }
 
 // games returns one page of the games of an entrant, or of all for "".
