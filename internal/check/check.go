@@ -49,7 +49,7 @@ func RunSeed(ctx context.Context, b bot.Bot, settings judge.Settings, seats int,
 	c := &checker{bot: b, opponent: opponent, settings: settings, seats: seats, seed: seed}
 	defer c.judge.Close()
 	c.games = min(maxGames, 2*max(len(settings.Maps), len(settings.Variants)))
-	report := newReport(b.Name, settings)
+	report := newReport(b, settings)
 	for n := 0; n < c.games && len(report.Problems) == 0; n++ {
 		if err := c.play(ctx, n, settings.Limits, report); err != nil {
 			return nil, err
@@ -119,7 +119,7 @@ func (c *checker) play(ctx context.Context, n int, limits replay.Limits, report 
 func (c *checker) suspectReuse(ctx context.Context, n int, report *Report) error {
 	limits := c.settings.Limits
 	limits.Fresh = true
-	again := newReport(c.bot.Name, c.settings)
+	again := newReport(c.bot, c.settings)
 	if err := c.play(ctx, n, limits, again); err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/narrate"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -30,9 +31,10 @@ type Report struct {
 	// Replay is the game that failed, as far as it was played.
 	Replay []byte `json:"-"`
 
-	limits replay.Limits
-	faults int
-	moves  int // that were not passes
+	dialect string
+	limits  replay.Limits
+	faults  int
+	moves   int // that were not passes
 }
 
 // A Game is one game of a check, from the bot's side.
@@ -55,8 +57,8 @@ type Problem struct {
 	Advice string `json:"advice"`
 }
 
-func newReport(name string, s judge.Settings) *Report {
-	return &Report{Bot: name, Game: s.Game, Problems: []Problem{}, Warnings: []string{}, limits: s.Limits}
+func newReport(b bot.Bot, s judge.Settings) *Report {
+	return &Report{Bot: b.Name, Game: s.Game, Problems: []Problem{}, Warnings: []string{}, dialect: b.Dialect, limits: s.Limits}
 }
 
 func (r *Report) begin(g *judge.Game, seat int) {
@@ -99,7 +101,7 @@ func (r *Report) observeExchange(turn *int, e replay.Exchange) {
 	r.faults++
 	if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Fault == e.Fault && (p.Turn == nil) == (turn == nil) }) {
 		e.Log = narrate.LogEnd(e.Log)
-		r.Problems = append(r.Problems, Problem{Turn: turn, Exchange: e, Advice: advice(e.Fault, turn == nil)})
+		r.Problems = append(r.Problems, Problem{Turn: turn, Exchange: e, Advice: advice(r.dialect, e.Fault, turn == nil)})
 	}
 }
 
@@ -138,8 +140,12 @@ func (r *Report) conclude() {
 	}
 }
 
-func advice(fault replay.Fault, atSetup bool) string {
+func advice(dialect string, fault replay.Fault, atSetup bool) string {
 	switch {
+	case dialect != "" && (fault == replay.Crash || fault == replay.Illegal):
+		return "An opponent may make any legal move, a pass too. docs/bots.md describes what the bot is given."
+	case dialect != "" && fault != replay.Memory:
+		return "docs/bots.md gives the limits, and what the bot must answer."
 	case fault == replay.Timeout && atSetup:
 		return `Read the setup line, answer {"ready":true} on one line, and flush stdout.`
 	case fault == replay.Timeout:
