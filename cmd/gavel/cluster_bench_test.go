@@ -9,7 +9,7 @@ import (
 )
 
 // BenchmarkWorkers compares 8 worker processes with 1. The bots sleep through
-// half a second a game, so that the cores are not the limit.
+// a second a game, so that the cores are not the limit.
 func BenchmarkWorkers(b *testing.B) {
 	var one, eight float64
 	for b.Loop() {
@@ -21,13 +21,14 @@ func BenchmarkWorkers(b *testing.B) {
 	b.ReportMetric(eight/one, "speedup")
 }
 
-// gamesPerSecond times 20 games a worker, once all have joined and warmed up.
+// gamesPerSecond times 12 games a worker, once all have joined and warmed up.
 func gamesPerSecond(b *testing.B, workers int) float64 {
 	r := newRig(b)
-	far := r.start(nil, "contest", "a=./steered", "b=./steered", "--games", "1000", "--listen", "127.0.0.1:0", "--jobs", "0", "--out", "far")
+	far := r.start(nil, "contest", "a=./steered", "b=./steered", "--games", "1000", "--tokens", "2", "--turn-ms", "10000",
+		"--listen", "127.0.0.1:0", "--jobs", "0", "--out", "far")
 	nodes := []*node{far}
 	for n := range workers {
-		nodes = append(nodes, r.worker(far.url(), fmt.Sprint(n), "STEPS=as=random turn:sleep=25"))
+		nodes = append(nodes, r.worker(far.url(), fmt.Sprint(n), "STEPS=as=random turn:sleep=250"))
 		far.says(fmt.Sprintf("worker %d joined", n))
 	}
 	stored := func() int {
@@ -42,7 +43,7 @@ func gamesPerSecond(b *testing.B, workers int) float64 {
 		}
 		return time.Now()
 	}
-	warm, timed := stored()+2*workers, 20*workers
+	warm, timed := stored()+2*workers, 12*workers
 	start := when(warm)
 	elapsed := when(warm + timed).Sub(start)
 	for _, n := range nodes {
