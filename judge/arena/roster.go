@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
@@ -66,19 +68,25 @@ func (r *Roster) Import(path, section string, out io.Writer) (notices []string, 
 		list, err = classlist.Parse(data)
 	}
 	if err != nil {
-		return nil, badinput.Errorf("class list %s: %w\nNobody was added.", path, err) //nolint:revive,staticcheck // It ends a list of problems.
+		return nil, badinput.Errorf("nobody was added from %s: %w", path, err)
 	}
 	for i := range list.Rows {
 		list.Rows[i].Section = cmp.Or(list.Rows[i].Section, classlist.Tidy(section))
 	}
 	err = r.store.Admit(list.Rows, func(admissions []store.Admission) error {
 		rows := [][]string{{"name", "section", "email", "id", "token"}}
+		sizes := map[string]int{}
 		for _, a := range admissions {
+			sizes[a.Section]++
 			if a.Token != "" {
 				rows = append(rows, []string{a.Name, a.Section, a.Email, a.Number, a.Token})
 			} else if a.MovedFrom != "" {
 				list.Notices = append(list.Notices, fmt.Sprintf("%s has moved from section %s to %s", a.Name, a.MovedFrom, a.Section))
 			}
+		}
+		// A slip in one cell makes a section of one, which shows here.
+		for _, name := range slices.Sorted(maps.Keys(sizes)) {
+			list.Notices = append(list.Notices, fmt.Sprintf("the list has %s in section %s", text.Count(sizes[name], "entrant"), name))
 		}
 		summary := "added " + text.Count(len(rows)-1, "entrant")
 		if known := len(admissions) - (len(rows) - 1); known > 0 {
@@ -88,7 +96,7 @@ func (r *Roster) Import(path, section string, out io.Writer) (notices []string, 
 		return results.WriteCSV(out, rows)
 	})
 	if err != nil {
-		return nil, fmt.Errorf("class list %s: %w; nobody was added", path, err)
+		return nil, fmt.Errorf("nobody was added from %s: %w", path, err)
 	}
 	return list.Notices, nil
 }

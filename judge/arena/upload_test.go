@@ -17,6 +17,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sourcegraph/conc"
+
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
@@ -173,6 +175,39 @@ func TestAFailureOfTheJudgeRefusesNothing(t *testing.T) {
 	if table := s.finished("main"); len(table.Rows) != 2 || !strings.Contains(fmt.Sprint(names(table)), "red") {
 		t.Errorf("the finale of a lone entrant and a bundled bot is %+v", table.Rows)
 	}
+}
+
+// BenchmarkCheckInARush reports how much longer a check takes while 100
+// entrants each upload 8 MiB. The senders run on the same cores.
+func BenchmarkCheckInARush(b *testing.B) {
+	var quiet, rushed time.Duration
+	for b.Loop() {
+		s := newSite(b).start()
+		timed := func(name string) time.Duration {
+			token, start := s.add(name, ""), time.Now()
+			s.enter(token, "x")
+			return time.Since(start)
+		}
+		var tokens []string
+		for i := range 100 {
+			tokens = append(tokens, s.add(fmt.Sprint("team-", i), ""))
+		}
+		timed("first")
+		quiet += timed("quiet")
+		var uploads conc.WaitGroup
+		for _, token := range tokens {
+			uploads.Go(func() {
+				if a := s.send("POST", api.Prefix+"/submissions?filename=bot.zip", io.LimitReader(zeros{}, 8<<20), bearer(token)...); a.status != http.StatusCreated {
+					b.Errorf("an upload: %d %s", a.status, a.body)
+				}
+			})
+		}
+		rushed += timed("rushed")
+		uploads.Wait()
+		s.stop()
+	}
+	b.ReportMetric(float64(rushed)/float64(quiet), "rushed/quiet")
+	b.ReportMetric(float64(rushed.Milliseconds())/float64(b.N), "rushed-ms")
 }
 
 func TestClientThroughATLSProxy(t *testing.T) {

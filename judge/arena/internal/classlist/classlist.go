@@ -180,7 +180,7 @@ func (t *table) row(r record) (row Row, skip string, err error) {
 	switch {
 	case slices.Equal(r.cells, t.headings):
 		return row, "it repeats the headings", nil
-	case strings.HasPrefix(r.cells[0], "# ") && len(r.cells) == 1:
+	case len(r.cells) == 1 && (strings.HasPrefix(r.cells[0], "# ") || strings.HasPrefix(r.cells[0], "```")):
 		return row, "it is a comment", nil
 	case row.Email == "" && row.Number == "" && row.Section == "" && isSummary(r.cells):
 		return row, fmt.Sprintf("%q is not a name", text.Clip(r.cells[0], 40)), nil

@@ -17,7 +17,7 @@ var saved = map[string]string{
 	"Windows":          "Name;Section;;\r\nTeam Red;A;;\r\n;;;\r\n\xc9quipe Bleue;B;;\r\n\x1a",
 	"old Mac":          "NAME,SECTION\rTeam Red,A\rE\u0301quipe Bleue,B",
 	"tabs":             "#\tSection\tnote\tName\n1\tA\t\tTeam Red\n2\tB\t\"two\nlines\"\tÉquipe Bleue\n",
-	"typed":            " name , section\n\n Team\u00a0 Red , A\n\"Équipe Bleue\", \"B\"\n# more to come\n",
+	"typed":            " name , section\n\n Team\u00a0 Red , A\n\"Équipe Bleue\", \"B\"\n# more to come\n```\n",
 	"a report":         "sep=,\nClass list, spring\n\nName:,\nFull Name,Section\nTeam Red,A\nFull Name,Section\nÉquipe Bleue,B\nTotal: 2\n",
 	"two halves":       "Last name,First name,Section\nRed,Team,A\nBleue,Équipe,B\n",
 	"name and surname": "Name,Surname,Section\nTeam,Red,A\nÉquipe,Bleue,B\n",
