@@ -15,10 +15,10 @@ func TestHearsErrorsAndRequests(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		switch r.URL.Path {
 		case "/":
-			io.WriteString(w, `<!doctype html><link rel="icon" href="data:,"><a href="/next">on</a>`)
+			_, _ = io.WriteString(w, `<!doctype html><link rel="icon" href="data:,"><a href="/next">on</a>`)
 		case "/next":
 			w.Header().Set("Content-Security-Policy", "style-src 'none'")
-			io.WriteString(w, `<!doctype html><link rel="icon" href="data:,"><style>p{}</style><p>here</p><img src="/lost.png">
+			_, _ = io.WriteString(w, `<!doctype html><link rel="icon" href="data:,"><style>p{}</style><p>here</p><img src="/lost.png">
 				<script>console.error("said"); throw new Error("thrown")</script>`)
 		default:
 			http.NotFound(w, r)

@@ -111,14 +111,13 @@ func (b *gridBoard) labelWidth() int {
 }
 
 // apply takes in a record that the game's state has just played. It must be
-// given every one. It returns the game's words for the move, if it has any.
-func (b *gridBoard) apply(record replay.Record) string {
+// given every one.
+func (b *gridBoard) apply(record replay.Record) {
 	frame := scene.Frame(b.artist, record)
 	for _, m := range frame.Marks {
 		b.held[game.Mark{Layer: m.Layer, At: m.At}] = m.Seat
 	}
 	b.latest = frame.Route
-	return frame.Says
 }
 
 func (b *gridBoard) holder(layer game.Layer, at int32) int {

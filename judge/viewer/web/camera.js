@@ -40,7 +40,7 @@ export class Camera {
   /** Pixels to a unit of the figure. */
   get scale() {
     const { width, height, spacing } = this.geometry;
-    const margin = 24;
+    const margin = Math.min(24, this.width / 40);
     const fit = Math.min((this.width - margin) / (width + 1.1 * spacing), (this.height - margin) / (height + 1.1 * spacing));
     return Math.max(fit, 1e-9) * this.zoom;
   }

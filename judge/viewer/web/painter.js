@@ -36,6 +36,10 @@ export class Painter {
     /** The room around a node, in pixels. */
     this.spacing = this.geometry.spacing * scale;
     this.bold = clamp(Math.min(this.geometry.edgeLength * scale, 2 * this.spacing) * 0.1, 1.5, 7);
+    /** Whether nodes are too small to draw, and their territory stands for them. */
+    this.mosaic = Boolean(model.figure.layers[TERRITORY]) && this.spacing < 16;
+    /** How many nodes' room a typical edge crosses. */
+    this.span = this.geometry.edgeLength / this.geometry.spacing;
     this.colors = palette.tints(1, model.spotlight);
     this.largest = (model.figure.values ?? []).reduce((most, value) => Math.max(most, Math.abs(value)), 1);
   }
@@ -46,7 +50,11 @@ export class Painter {
     pen.lineJoin = "round";
     pen.textAlign = "center";
     pen.textBaseline = "middle";
-    if (this.spacing < 12 && this.geometry.ends.length > 2 * MANY_EDGES) {
+    if (!this.model.figure.layers[CLAIM] && (this.mosaic || this.span > 6)) {
+      // The edges would only bury the territory. Pointing at a node shows its own.
+      this.#grounds();
+      if (pointed) this.#pointedEdges(pointed);
+    } else if (this.spacing < 12 && this.geometry.ends.length > 2 * MANY_EDGES) {
       this.#manyEdges();
       this.#grounds();
       if (pointed) this.#pointedEdges(pointed);
@@ -103,7 +111,7 @@ export class Painter {
     if (!model.figure.layers[TRAIL] || this.spacing < 8) return;
     const width = clamp(this.spacing * 0.04, 1.5, 4);
     // Where edges run far, only the latest move's trails may stand out.
-    const far = this.geometry.edgeLength > 2.2 * this.geometry.spacing;
+    const far = this.span > 2.2;
     pen.globalAlpha = far ? 0.3 : 0.85;
     this.#heldEdges(TRAIL, far ? width / 2 : width);
     pen.globalAlpha = 1;
@@ -115,15 +123,21 @@ export class Painter {
 
   #grounds() {
     const { pen, model, origin, scale } = this;
-    if (!model.figure.layers[TERRITORY] || this.spacing < 8) return;
+    if (!model.figure.layers[TERRITORY]) return;
     const owners = model.layers[TERRITORY];
     const fresh = new Set(this.#justMarked(TERRITORY));
-    const settled = this.palette.tints(0.24, model.spotlight);
-    const taken = this.palette.tints(0.46, model.spotlight);
+    const settled = this.palette.tints(this.mosaic ? 0.45 : 0.24, model.spotlight);
+    const taken = this.palette.tints(this.mosaic ? 0.8 : 0.46, model.spotlight);
     const borders = new Path2D();
     pen.lineWidth = 1;
     owners.forEach((seat, node) => {
-      if (seat < 0 || !this.#shows(node, 2 * this.spacing)) return;
+      if ((seat < 0 && !this.mosaic) || !this.#shows(node, 2 * this.spacing)) return;
+      pen.fillStyle = seat < 0 ? this.palette.line : (fresh.has(node) ? taken : settled)[seat];
+      if (this.spacing < 8) {
+        const side = Math.ceil(this.spacing) + 1;
+        pen.fillRect(Math.round(this.x[node] - side / 2), Math.round(this.y[node] - side / 2), side, side);
+        return;
+      }
       const corners = this.geometry.ground(node);
       pen.beginPath();
       corners.forEach((p, i) => {
@@ -134,7 +148,7 @@ export class Painter {
         borders.lineTo(origin.x + q.x * scale, origin.y + q.y * scale);
       });
       pen.closePath();
-      pen.fillStyle = pen.strokeStyle = (fresh.has(node) ? taken : settled)[seat];
+      pen.strokeStyle = pen.fillStyle;
       pen.fill();
       pen.stroke(); // It hides the seam between neighbours.
     });
@@ -146,8 +160,7 @@ export class Painter {
 
   /** The more ink the free edges would take, the fainter they are. */
   get #freeOpacity() {
-    const { ends, edgeLength, spacing } = this.geometry;
-    const tangle = (ends.length / 2 / this.x.length) * (edgeLength / spacing);
+    const tangle = (this.geometry.ends.length / 2 / this.x.length) * this.span;
     return clamp(3.5 / tangle, 0.02, this.spacing < 8 ? 0.6 : 0.85);
   }
 
@@ -258,19 +271,16 @@ export class Painter {
     const { pen, model, palette, x, y } = this;
     const [owners, tokens] = [model.layers[TERRITORY], model.layers[TOKEN]];
     const values = model.figure.values;
-    for (let node = 0; node < x.length; node++) {
+    const plain = this.mosaic || (!values && this.spacing < 12) ? 0 : x.length;
+    for (let node = 0; node < plain; node++) {
       if (tokens[node] >= 0 || !this.#shows(node, 50)) continue;
       const seat = owners[node];
       const radius = this.#radius(node);
-      if (radius >= 3 && values) {
+      if (values) {
         traceShape(pen, seat, x[node], y[node], radius);
         this.fillAndStroke(palette.card, seat < 0 ? palette.faint : this.colors[seat], clamp(radius * 0.1, 1.2, 3));
         this.#label(String(values[node]), node, radius, palette.ink);
-      } else if (this.spacing < 8 && (seat >= 0 || values)) {
-        const side = Math.max(1.5, this.spacing * 0.85);
-        pen.fillStyle = seat < 0 ? palette.faint : this.colors[seat];
-        pen.fillRect(x[node] - side / 2, y[node] - side / 2, side, side);
-      } else if (radius > 0) {
+      } else {
         traceShape(pen, seat, x[node], y[node], radius);
         pen.fillStyle = seat < 0 ? palette.muted : this.colors[seat];
         pen.fill();
@@ -287,7 +297,7 @@ export class Painter {
     pen.font = `11px ${palette.font}`;
     pen.fillStyle = palette.muted;
     model.figure.ids.forEach((id, node) => {
-      const offset = this.#radius(node) * 0.95 + 8;
+      const offset = (tokens[node] < 0 ? this.#radius(node) : Math.min(this.spacing * 0.35, 48)) * 0.95 + 8;
       if (this.#shows(node, 50) && this.geometry.room[node] * this.scale > 30) pen.fillText(`#${id}`, x[node] + offset + 4, y[node] - offset);
     });
   }
@@ -311,7 +321,7 @@ export class Painter {
    */
   #label(text, node, radius, color) {
     const size = Math.round(radius * Math.min(0.98, 2.4 / text.length));
-    if (size < 6) return;
+    if (size < 5 || this.mosaic) return;
     this.pen.font = `600 ${size}px ${this.palette.font}`;
     this.pen.fillStyle = color;
     this.pen.fillText(text, this.x[node], this.y[node] + size * 0.06);

@@ -239,8 +239,13 @@ func Formats() template.FuncMap {
 		"signed": signed,
 		"ms":     text.Millis,
 		"percent": func(share *float64) string {
-			// Rounding must not claim certainty.
-			return strconv.FormatFloat(min(max(100**share, 0.1), 99.9), 'f', 1, 64) + "%"
+			switch { // Rounding must not claim certainty.
+			case *share < 0.001:
+				return "<0.1%"
+			case *share > 0.999:
+				return ">99.9%"
+			}
+			return strconv.FormatFloat(100**share, 'f', 1, 64) + "%"
 		},
 	}
 }
