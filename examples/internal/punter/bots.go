@@ -11,6 +11,8 @@ import (
 var Bots = []catalog.Bot{
 	{Name: "random", About: "any free river", Flags: plain(func(p *player) strategy { return newRandom(p) })},
 	{Name: "greedy", About: "the free river that scores most at once", Flags: plain(func(p *player) strategy { return newGreedy(p) })},
+	{Name: "bananas", About: "the best path from a mine, as the winner of 2017 played", Flags: bananasFlags},
+	{Name: "search", About: "the river that most hangs on, for it and against its rivals", Flags: searchFlags},
 	{
 		Name: catalog.Sparring, About: "passes, options, splurges and futures, to test other bots",
 		Flags: plain(func(p *player) strategy { return &sparring{random: newRandom(p)} }),

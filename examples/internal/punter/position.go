@@ -24,6 +24,8 @@ type position struct {
 	free []int32
 	// taken is every river taken so far, in order.
 	taken []taking
+	// spent is, by seat, how many options it has used.
+	spent []int
 }
 
 type taking struct {
@@ -33,7 +35,7 @@ type taking struct {
 
 func newPosition(m *maps.Punter, seat, seats int) position {
 	p := position{
-		m: m, seat: seat, seats: seats,
+		m: m, seat: seat, seats: seats, spent: make([]int, seats),
 		owner:  slices.Repeat([]int8{none}, len(m.Rivers)),
 		option: slices.Repeat([]int8{none}, len(m.Rivers)),
 		free:   make([]int32, len(m.Sites)),
@@ -78,6 +80,7 @@ func (p *position) take(seat int, river int32) {
 	p.taken = append(p.taken, taking{river, seat})
 	if p.owner[river] != none {
 		p.option[river] = int8(seat)
+		p.spent[seat]++
 		return
 	}
 	p.owner[river] = int8(seat)
@@ -104,4 +107,17 @@ func (p *position) moveFor(river int32) rules.Move {
 
 func (p *position) ends(source, target int32) rules.Ends {
 	return rules.Ends{Source: p.m.Sites[source], Target: p.m.Sites[target]}
+}
+
+// firstView is the view that the seat will get on its first turn.
+func (p *position) firstView() rules.View {
+	return rules.View{Left: (len(p.m.Rivers) - p.seat + p.seats - 1) / p.seats, Credit: 1, Options: p.optionsOf(p.seat)}
+}
+
+// optionsOf is how many options a seat has yet to spend.
+func (p *position) optionsOf(seat int) int {
+	if !p.rules.Options {
+		return 0
+	}
+	return len(p.m.Mines) - p.spent[seat]
 }

@@ -8,7 +8,8 @@ import "slices"
 type table struct {
 	*position
 	holder int
-	seen   int // of taken
+	seen   int     // of taken
+	score  float64 // so far
 
 	// By site.
 	component []int32
@@ -44,6 +45,7 @@ func newTable(p *position, holder int) *table {
 func (t *table) update() {
 	for _, taken := range t.taken[t.seen:] {
 		if r := t.m.Rivers[taken.river]; taken.seat == t.holder {
+			t.score += t.gain(taken.river)
 			t.join(t.component[r.From], t.component[r.To])
 		}
 	}
@@ -93,4 +95,13 @@ func (t *table) gain(river int32) (points float64) {
 		points += t.worth[b][a]
 	}
 	return points
+}
+
+// stake adds a future's swing, from losing d³ to gaining it, to what its
+// target is worth.
+func (t *table) stake(f future) {
+	if mine, ok := t.m.Mine(f.source); ok {
+		d := float64(t.m.Distances(mine)[f.target])
+		t.worth[t.component[f.source]][t.component[f.target]] += 2 * d * d * d
+	}
 }
