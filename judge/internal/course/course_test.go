@@ -78,7 +78,7 @@ func TestASourceIsStagedAsJavaWantsIt(t *testing.T) {
 	const source = "public class Player extends VoronoiPlayerAlgorithm {} // é\r\n"
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(source)
 	for _, saved := range []string{source, "\xef\xbb\xbf" + source, wide, source[:len(source)-4] + "\xe9\r\n"} {
-		p, err := Open(filepath.Join(folderOf(t, map[string]string{"team-a (1).java": saved}), "team-a (1).java"), nil)
+		p, err := Open(filepath.Join(folderOf(t, map[string]string{"team-a (1).JAVA": saved}), "team-a (1).JAVA"), nil)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -46,9 +46,11 @@ type File struct {
 }
 
 // IsJava reports whether path names a source or class file.
-func IsJava(path string) bool { return isSource(path) || filepath.Ext(path) == classExtension }
+func IsJava(path string) bool { return isSource(path) || extension(path) == classExtension }
 
-func isSource(path string) bool { return filepath.Ext(path) == sourceExtension }
+func isSource(path string) bool { return extension(path) == sourceExtension }
+
+func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
 
 func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(name)) }
 
@@ -209,9 +211,9 @@ func (d *folder) file(name string) (*File, error) {
 // fileOf returns the file named after a class that user refers to, or nil. It
 // prefers the form that user is in, since the other may be out of date.
 func (d *folder) fileOf(class string, user *File) (*File, error) {
-	for _, extension := range []string{filepath.Ext(user.Name), sourceExtension, classExtension} {
-		if _, found := slices.BinarySearch(d.names, class+extension); found {
-			return d.file(class + extension)
+	for _, form := range []string{extension(user.Name), sourceExtension, classExtension} {
+		if _, found := slices.BinarySearch(d.names, class+form); found {
+			return d.file(class + form)
 		}
 	}
 	return nil, nil

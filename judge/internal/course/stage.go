@@ -71,7 +71,7 @@ func (p *Player) Stage(dir string) ([]string, error) {
 	}
 	args := []string{"Build.java", p.Class}
 	for i, f := range p.Files {
-		name, data := f.Name, f.Data
+		name, data := stem(f.Name)+extension(f.Name), f.Data
 		if i == 0 {
 			name = p.properName()
 		}
@@ -98,7 +98,7 @@ func (p *Player) properName() string {
 			class = t.name
 		}
 	}
-	return class + filepath.Ext(own.Name)
+	return class + extension(own.Name)
 }
 
 // FindJava returns the java of a JDK: the one whose javac is on PATH, or else
