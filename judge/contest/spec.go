@@ -111,6 +111,7 @@ func roundUp(n, step int) int { return (n + step - 1) / step * step }
 // spec, leaving its entrants aside.
 func (s *Spec) Check() error {
 	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, 2), cmp.Or(s.Points, PointsStandard)
+	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
 	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match}, s.Kind):
 		return fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40))
@@ -124,7 +125,7 @@ func (s *Spec) Check() error {
 		return fmt.Errorf("--games must be from 1 to the limit of %s, not %d", text.Number(maxGames), s.Games)
 	case s.Tables < 0 || s.Tables > tables.MaxDesign:
 		return fmt.Errorf("--tables must be from 1 to the limit of %s, not %d", text.Number(tables.MaxDesign), s.Tables)
-	case s.Tables > 0 && !(s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3):
+	case s.Tables > 0 && !mayBeDesigned:
 		return errors.New("--tables is for a round robin with --players 3 or more, or a gauntlet with 4 or more")
 	case s.Settings.Cycle() == 0:
 		return errors.New("the settings have no map or no rules")

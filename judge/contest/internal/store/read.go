@@ -11,6 +11,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"strings"
+	"syscall"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/text"
@@ -50,10 +52,15 @@ func (r *Reader) Result(path string) (*replay.Result, error) {
 }
 
 func (r *Reader) result(path string) (*replay.Result, error) {
-	file, err := os.Open(path)
+	// os.Open would double the system calls, in offering the file to the poller.
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	for errors.Is(err, syscall.EINTR) {
+		fd, err = syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	}
 	if err != nil {
 		return nil, err
 	}
+	file := os.NewFile(uintptr(fd), path)
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {
@@ -87,7 +94,7 @@ func (r *Reader) result(path string) (*replay.Result, error) {
 	return readWhole(file)
 }
 
-func isPacked(path string) bool { return len(path) > 3 && path[len(path)-3:] == ".gz" }
+func isPacked(path string) bool { return strings.HasSuffix(path, ".gz") }
 
 // hasZeros looks for a run of zeros that is shorter than any disk's block.
 func (r *Reader) hasZeros(file *os.File) bool {

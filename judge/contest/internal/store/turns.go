@@ -3,6 +3,7 @@ package store
 import (
 	"bufio"
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,13 +43,12 @@ func (r *Reader) turns(path string, visit func(strictjson.Value)) error {
 	r.lines.Reset(in)
 	for isHeader := true; ; {
 		line, err := r.lines.ReadSlice('\n')
-		switch err {
-		case bufio.ErrBufferFull:
+		switch {
+		case errors.Is(err, bufio.ErrBufferFull):
 			continue
-		case io.EOF:
+		case errors.Is(err, io.EOF):
 			return nil
-		case nil:
-		default:
+		case err != nil:
 			return err
 		}
 		if !isHeader && bytes.Contains(line, []byte(`"turn"`)) {
