@@ -88,6 +88,7 @@ func TestPages(t *testing.T) {
 	}{
 		{"voronoi", visitVoronoi}, {"punter", visitPunter}, {"controls", visitControls}, {"hostile text", visitHostile},
 		{"cut off and redacted", visitPartial}, {"phone and dark", visitPhone}, {"no board", visitBoardless}, {"live", visitLive},
+		{"large map", visitLarge},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.run(visit{b.For(t), t})
@@ -285,6 +286,19 @@ func visitPhone(v visit) {
 	}
 	if v.paints(16, 0, 1) == 0 {
 		v.t.Error("the seventeenth seat's colour is not on the board")
+	}
+}
+
+// visitLarge covers a board whose edges are drawn straight into pixels.
+func visitLarge(v visit) {
+	s := newScripted(v.t, judge.Options{Game: "punter", Maps: []string{"island:sites=5000"}}, 2).setUp().claimAll()
+	v.open(s.page(v.t, PageOptions{}), s.turns)
+	if first, second := v.paints(0, 0, 1), v.paints(1, 0, 1); min(first, second) < s.turns/2 {
+		v.t.Errorf("the seats' %d rivers cover %d and %d pixels", s.turns, first, second)
+	}
+	v.Press(kb.Home)
+	if showing(v.Browser, 0); v.paints(0, 0, 1)+v.paints(1, 0, 1) > 0 {
+		v.t.Error("rivers are painted before they are claimed")
 	}
 }
 
