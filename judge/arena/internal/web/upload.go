@@ -156,7 +156,7 @@ func (s *Site) receiveForm(c *call, sub *store.Submission, file *os.File) error 
 	key := ""
 	for {
 		part, err := parts.NextPart()
-		if err == io.EOF { //nolint:errorlint // A form that is cut off wraps io.EOF.
+		if err == io.EOF { // Not errors.Is: a form that is cut off wraps io.EOF.
 			return c.checkFormKey(key)
 		} else if err != nil {
 			return badBody(err)
