@@ -128,22 +128,11 @@ func (m *Punter) parseSite(v strictjson.Value) error {
 	if !v.IsObject() {
 		return fmt.Errorf(`it must be an object such as {"id":4}, and is %s`, v.Kind())
 	}
-	var rawID, x, y strictjson.Value
-	for key, member := range v.Members() {
-		switch string(key) {
-		case "id":
-			rawID = member
-		case "x":
-			x = member
-		case "y":
-			y = member
-		}
-	}
-	id, err := parseID(rawID, "id")
+	id, err := parseID(v.Get("id"), "id")
 	if err != nil {
 		return err
 	}
-	point, placed, err := parsePoint(x, y)
+	point, placed, err := parsePoint(v.Get("x"), v.Get("y"))
 	if err != nil {
 		return err
 	}

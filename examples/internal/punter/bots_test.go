@@ -25,7 +25,7 @@ import (
 type seated struct {
 	in      *io.PipeWriter
 	out     *bufio.Reader
-	stopped chan error
+	stopped chan struct{}
 	told    int
 }
 
@@ -44,12 +44,12 @@ func sit(t rapid.TB, spec string) *seated {
 	}
 	in, toBot := io.Pipe()
 	fromBot, out := io.Pipe()
-	s := &seated{in: toBot, out: bufio.NewReader(fromBot), stopped: make(chan error)}
+	s := &seated{in: toBot, out: bufio.NewReader(fromBot), stopped: make(chan struct{})}
 	go func() {
 		err := serve(in, out)
 		in.Close()
 		out.CloseWithError(err)
-		s.stopped <- err
+		close(s.stopped)
 	}()
 	return s
 }
