@@ -8,6 +8,7 @@ import (
 	"io"
 	"time"
 
+	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/internal/link"
@@ -57,6 +58,7 @@ type Judge struct {
 
 // Play plays a game, and writes its replay to out as it goes.
 func (j *Judge) Play(ctx context.Context, g *Game, out io.Writer) (*replay.Result, error) {
+	defer sched.Punctual()()
 	t, err := j.newTable(g, out)
 	if err != nil {
 		return nil, err

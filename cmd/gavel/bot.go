@@ -6,6 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/examples"
+	_ "github.com/gavel-judge/gavel/internal/quickbot" // It serves this command when the name comes first.
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -17,7 +18,7 @@ func botCommand() *cli.Command {
 		Usage: "run a bundled bot on stdin and stdout, or list them",
 		Action: func(c *cli.Context) error {
 			if c.NArg() > 0 {
-				return serveBot(c.Args().First(), c.Args().Tail())
+				return examples.Serve(c.Args().First(), c.Args().Tail(), os.Stdin, os.Stdout)
 			}
 			rows := [][]string{{"Game", "Bot", "Plays"}}
 			for _, b := range examples.List() {
@@ -27,8 +28,4 @@ func botCommand() *cli.Command {
 			return nil
 		},
 	}
-}
-
-func serveBot(name string, args []string) error {
-	return examples.Serve(name, args, os.Stdin, os.Stdout)
 }

@@ -19,12 +19,8 @@ import (
 	"github.com/gavel-judge/gavel/internal/version"
 )
 
-// The exit statuses, other than 0.
-const (
-	exitFailed      = 1
-	exitBadInput    = 2
-	exitInterrupted = 130
-)
+// exitInterrupted is the status of a shell command that Ctrl-C ended.
+const exitInterrupted = 130
 
 // errReported is a failure that the command has explained already.
 var errReported = errors.New("failed")
@@ -41,10 +37,6 @@ var helpOrder = []string{
 func main() { os.Exit(run(os.Args)) }
 
 func run(args []string) int {
-	// A bundled bot starts for every game, and its flags are its own.
-	if len(args) > 2 && args[1] == "bot" && !strings.HasPrefix(args[2], "-") {
-		return exitStatus(serveBot(args[2], args[3:]))
-	}
 	if len(args) > 1 && args[1] == completeWord {
 		complete(newApp(), args[2:])
 		return 0
@@ -66,16 +58,10 @@ func run(args []string) int {
 }
 
 func exitStatus(err error) int {
-	if err == nil {
-		return 0
-	}
-	if !errors.Is(err, errReported) {
+	if err != nil && !errors.Is(err, errReported) {
 		notice("%v", err)
 	}
-	if badinput.Is(err) {
-		return exitBadInput
-	}
-	return exitFailed
+	return badinput.ExitStatus(err)
 }
 
 func newApp() *cli.App {

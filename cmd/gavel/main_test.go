@@ -16,6 +16,11 @@ import (
 	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
+const (
+	exitFailed   = 1
+	exitBadInput = 2
+)
+
 // TestMain puts gavel and testbot on PATH. Both are this test binary.
 func TestMain(m *testing.M) {
 	os.Setenv("GORACE", "atexit_sleep_ms=0")

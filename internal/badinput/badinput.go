@@ -25,3 +25,14 @@ func Errorf(format string, args ...any) error { return marked{fmt.Errorf(format,
 
 // Is reports whether err, or an error that it wraps, is marked.
 func Is(err error) bool { return errors.As(err, new(marked)) }
+
+// ExitStatus returns 0 for no error, 2 for bad input, and 1 for any other.
+func ExitStatus(err error) int {
+	switch {
+	case err == nil:
+		return 0
+	case Is(err):
+		return 2
+	}
+	return 1
+}

@@ -13,6 +13,7 @@ import (
 	"github.com/sourcegraph/conc/pool"
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -24,8 +25,11 @@ const forEver = "3600000000" // microseconds
 // what they return.
 func everyCore[T any](job func() ([]T, error)) ([]T, error) {
 	jobs := pool.NewWithResults[[]T]().WithErrors()
-	for range cores() {
-		jobs.Go(job)
+	for n := range cores() {
+		jobs.Go(func() ([]T, error) {
+			defer sched.OwnCores(n, cores())()
+			return job()
+		})
 	}
 	results, err := jobs.Wait()
 	return slices.Concat(results...), err

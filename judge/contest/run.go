@@ -13,6 +13,7 @@ import (
 	"github.com/sourcegraph/conc"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -150,10 +151,17 @@ func (r *run) playAll(parent context.Context) (err error) {
 	}
 	ctx, cancel := context.WithCancel(parent)
 	var players conc.WaitGroup
-	for range min(r.Jobs, r.Planned()-r.tally.games) {
+	jobs := min(r.Jobs, r.Planned()-r.tally.games)
+	for n := range jobs {
 		j := &job{next: make(chan int, 1)}
 		r.jobs = append(r.jobs, j)
-		players.Go(func() { r.work(ctx, j) })
+		players.Go(func() {
+			// Runs that take turns at the cores cannot each divide them.
+			if r.Acquire == nil {
+				defer sched.OwnCores(n, jobs)()
+			}
+			r.work(ctx, j)
+		})
 	}
 	defer func() {
 		cancel()

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
 
@@ -39,6 +40,7 @@ type tree struct {
 func keep() {
 	unix.CloseOnExec(keeperSocket)
 	withholdFiles()
+	defer sched.Punctual()()
 	leaveTerminal()
 	wake, err := wakeOnSignals()
 	if err != nil || adoptOrphans() != nil {

@@ -3,6 +3,7 @@ package process
 import (
 	"math"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -98,9 +99,7 @@ func childrenByScan(parent int) []int {
 		if err != nil {
 			continue
 		}
-		stat, _ := os.ReadFile("/proc/" + e.Name() + "/stat")
-		// After the name, which may hold anything, come the state and the parent.
-		fields := strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
+		fields := statusFields("/proc/" + e.Name())
 		if len(fields) > 1 && fields[1] == strconv.Itoa(parent) {
 			pids = append(pids, pid)
 		}
@@ -111,16 +110,26 @@ func childrenByScan(parent int) []int {
 // waitsForStdin reports whether some thread in the tree is blocked reading
 // its stdin while none is running. It looks at few enough to be quick.
 func waitsForStdin(pid int) bool {
-	reading, readStdin := false, strconv.Itoa(unix.SYS_READ)+" 0x0 "
-	for queue, budget := []int{pid}, 64; len(queue) > 0; queue = queue[1:] {
+	const most = 64
+	var all []string
+	for queue := []int{pid}; len(queue) > 0; queue = append(queue[1:], children(queue[0])...) {
 		for _, thread := range threads(queue[0]) {
-			call, _ := os.ReadFile(thread + "/syscall")
-			if budget--; budget < 0 || strings.HasPrefix(string(call), "running") {
+			if all = append(all, thread); len(all) > most || slices.Index(statusFields(thread), "R") == 0 {
 				return false
 			}
-			reading = reading || strings.HasPrefix(string(call), readStdin)
 		}
-		queue = append(queue, children(queue[0])...)
 	}
-	return reading
+	// Reading a thread's system call can take a tick of the kernel's clock,
+	// so it is left until the bot is known to be using no processor.
+	return slices.ContainsFunc(all, func(thread string) bool {
+		call, _ := os.ReadFile(thread + "/syscall")
+		return strings.HasPrefix(string(call), strconv.Itoa(unix.SYS_READ)+" 0x0 ")
+	})
+}
+
+// statusFields returns what follows the name, which may hold anything, in a
+// /proc folder's stat: the state, the parent, and so on.
+func statusFields(dir string) []string {
+	stat, _ := os.ReadFile(dir + "/stat")
+	return strings.Fields(string(stat[strings.LastIndexByte(string(stat), ')')+1:]))
 }

@@ -3,7 +3,6 @@ package sandbox
 import (
 	"errors"
 	"fmt"
-	"os"
 	"unsafe"
 
 	"golang.org/x/sys/unix"
@@ -18,12 +17,12 @@ type Core struct {
 	socket int
 }
 
-// ClaimCore picks, of the processors that this process may use, one with the
+// ClaimCore picks, of the processors that this thread may use, one with the
 // fewest claims. A claim is the name of an abstract socket that nothing listens
 // on, so other judges on the machine see it, and it goes when its judge does.
 func ClaimCore() (*Core, error) {
 	var allowed unix.CPUSet
-	if err := unix.SchedGetaffinity(os.Getpid(), &allowed); err != nil {
+	if err := unix.SchedGetaffinity(0, &allowed); err != nil {
 		return nil, fmt.Errorf("cannot list the cores: %w", err)
 	}
 	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
