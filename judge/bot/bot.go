@@ -120,5 +120,9 @@ func Starter(dir string) (string, error) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("the folder has no file called %s to start it", text.List(starters, "or"))
+	err := fmt.Errorf("the folder has no file called %s to start it", text.List(starters, "or"))
+	if source := newestSource(dir); source != nil {
+		err = fmt.Errorf("%w: it holds source code, so build that first", err)
+	}
+	return "", err
 }

@@ -9,7 +9,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -74,9 +77,15 @@ func hashFile(path string) (string, error) {
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
+// isLeftOut reports whether a folder of that name is no part of the bot that
+// holds it. These change without its author: __pycache__ when the bot runs, and
+// gavel-out when gavel does.
+func isLeftOut(name string) bool {
+	return name == ".git" || name == "__pycache__" || name == "gavel-out"
+}
+
 // walk visits a file, or a folder and the folders, files and links in it, in
-// order of name. It leaves out .git, and __pycache__, which a bot changes just
-// by running.
+// order of name.
 func walk(root string, visit func(path, name string, info fs.FileInfo) error) error {
 	root, err := filepath.EvalSymlinks(root)
 	if err != nil {
@@ -86,7 +95,7 @@ func walk(root string, visit func(path, name string, info fs.FileInfo) error) er
 		switch {
 		case err != nil:
 			return fmt.Errorf("cannot read %s: %w", path, text.Cause(err))
-		case path != root && info.IsDir() && (info.Name() == ".git" || info.Name() == "__pycache__"):
+		case path != root && info.IsDir() && isLeftOut(info.Name()):
 			return filepath.SkipDir
 		case info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
 			return nil
@@ -153,8 +162,9 @@ func (b *Bot) copyTree(copied *Bot) error {
 	if err := errors.Join(fromErr, toErr); err != nil {
 		return err
 	}
-	if inside, err := filepath.Rel(from, to); err == nil && filepath.IsLocal(inside) {
-		return fmt.Errorf("%s is inside the bot's own folder: choose a place outside it", dir)
+	inside, err := filepath.Rel(from, to)
+	if err == nil && filepath.IsLocal(inside) && !slices.ContainsFunc(strings.Split(inside, string(filepath.Separator)), isLeftOut) {
+		return badinput.Errorf("the copy would be inside the bot's own folder, %s: choose a place outside it, or under gavel-out", text.Shell(b.Path))
 	}
 	return walk(from, func(path, name string, info fs.FileInfo) error {
 		return copyEntry(path, filepath.Join(copied.Path, name), info)

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -28,6 +29,7 @@ func TestAFoldersHashCoversWhatMatters(t *testing.T) {
 	}{
 		{"data/weights", "2", true}, {"data/weights*", "2", true}, {"empty", "", true},
 		{"data/weights*", "2", false}, {".git/HEAD", "x", false}, {"data/__pycache__/x.pyc", "x", false},
+		{"gavel-out/game.jsonl", "x", false},
 	} {
 		write(t, dir, c.name, c.content)
 		sum := parse(t, dir, "", "voronoi").SHA256
@@ -127,4 +129,17 @@ func TestPlayersAreToldFromHelpers(t *testing.T) {
 	t.Setenv("PATH", "")
 	t.Setenv("JAVA_HOME", "")
 	wantRefused(t, "course:Lone.java", dir, "voronoi", "needs a JDK")
+}
+
+func TestAFolderThatNeedsBuildingSaysSo(t *testing.T) {
+	dir := folderOf(t, map[string]string{"team/bot.go": "package main"})
+	wantRefused(t, "team", dir, "voronoi", "build that first")
+	write(t, dir, "team/bot*", script)
+	if notice := parse(t, "team", dir, "voronoi").Notice; notice != "" {
+		t.Errorf("a fresh build gets %q", notice)
+	}
+	must(t, os.Chtimes(filepath.Join(dir, "team/bot"), time.Time{}, time.Now().Add(-time.Hour)))
+	if notice := parse(t, "team", dir, "voronoi").Notice; !strings.Contains(notice, "bot.go is newer than bot") {
+		t.Errorf("a stale build gets %q", notice)
+	}
 }

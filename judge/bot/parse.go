@@ -1,11 +1,13 @@
 package bot
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -44,6 +46,7 @@ func Parse(arg, dir, game string) (Bot, error) {
 	if err != nil {
 		return Bot{}, fmt.Errorf("bot %s: %w", text.Shell(arg), err)
 	}
+	b.Notice = cmp.Or(b.Notice, b.staleBuild())
 	before, after, _ := strings.Cut(arg, "=")
 	if spec == arg && b.Kind == Command && b.Script == "" && !strings.ContainsAny(before, "/-") && namesABot(after, dir) {
 		b.Notice = fmt.Sprintf("%s runs the program %s: if it was meant as name=spec, start the name with another word", text.Shell(arg), b.Path)
@@ -149,6 +152,10 @@ func fromCommand(words []string, dir, game string) (Bot, error) {
 		return Bot{}, errors.New("no such file or folder")
 	} else if !found {
 		return Bot{}, fmt.Errorf("no such file or program, and the bundled bots for %s are %s", game, text.List(examples.Names(game), "and"))
+	}
+	// Without the quotes, "python3 bot.py" would take two seats.
+	if len(words) == 1 && slices.Contains([]string{"python", "python3", "node", "java"}, words[0]) {
+		return Bot{}, fmt.Errorf(`it has nothing to run: put a command in quotes with its arguments, as in "%s …"`, words[0])
 	}
 	b := Bot{Name: nameOf(program), Kind: Command, Path: program, Args: words[1:], Dir: dir}
 	for _, arg := range b.Args {

@@ -25,8 +25,6 @@ var machines = map[string][]elf.Machine{
 	"riscv64": {elf.EM_RISCV},
 }
 
-var sourceExtensions = []string{".go", ".c", ".cc", ".cpp", ".rs", ".java", ".cs", ".hs", ".kt"}
-
 // checkRunnable says why a file cannot be started, which the kernel's own
 // "exec format error" and "no such file" do not.
 func checkRunnable(path string) error {
@@ -76,7 +74,7 @@ func checkFormat(f *os.File, head []byte) error {
 		return requireSystem("windows", "Windows")
 	case starts("PK\x03\x04", "\x1f\x8b"):
 		return errors.New("it is an archive: unpack it, and give the folder")
-	case slices.Contains(sourceExtensions, extension):
+	case isSource(f.Name()):
 		return errors.New("it is source code: compile it, and give the result")
 	case bytes.IndexByte(head, 0) < 0:
 		return errors.New("it is text without a #! line: start a script with one, such as #!/usr/bin/env python3")
