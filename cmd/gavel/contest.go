@@ -17,7 +17,8 @@ func contestCommand() *cli.Command {
 		Usage: "play a round robin between bots, or between the entries in a folder",
 		Flags: slices.Concat(contestFlags(), runFlags()),
 		Action: func(c *cli.Context) error {
-			return createOrResume(c, "contest", readContest)
+			typed := c.LocalFlagNames()
+			return blameFile(c, typed, createOrResume(c, "contest", readContest))
 		},
 	}
 }

@@ -91,6 +91,20 @@ func (f *contestField) setFlags(c *cli.Context) error {
 	return nil
 }
 
+// blameFile names the TOML file and the key in an error that starts with a
+// flag that is set, but is not among those typed.
+func blameFile(c *cli.Context, typed []string, err error) error {
+	if !badinput.Is(err) {
+		return err
+	}
+	first, _, _ := strings.Cut(err.Error(), " ")
+	name, isFlag := strings.CutPrefix(first, "--")
+	if !isFlag || !c.IsSet(name) || slices.Contains(typed, name) {
+		return err
+	}
+	return fmt.Errorf("%s: %s: %w", c.Args().First(), strings.ReplaceAll(name, "-", "_"), err)
+}
+
 func (f *contestField) path(path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -144,9 +158,9 @@ func (f *contestField) bots(game string) (bots []bot.Bot, broken []error, err er
 
 func (f *contestField) parse(e contestfile.Entrant, game string) (bot.Bot, error) {
 	if e.Name == "" {
-		return bot.Parse(e.Bot, f.dir, game)
+		return entry.Parse(e.Bot, f.dir, game)
 	}
-	b, err := bot.ParseSpec(e.Bot, f.dir, game)
+	b, err := entry.ParseSpec(e.Bot, f.dir, game)
 	if err == nil {
 		b.Name, err = e.Name, bot.CheckName(e.Name)
 	}

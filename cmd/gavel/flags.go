@@ -8,6 +8,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/entry"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -126,7 +127,7 @@ func botsOver(c *cli.Context, base judge.Options, args []string) ([]bot.Bot, jud
 	if err != nil {
 		return nil, judge.Settings{}, err
 	}
-	bots, err := bot.ParseAll(args, ".", o.Game)
+	bots, err := entry.ParseAll(args, ".", o.Game)
 	if err != nil {
 		return nil, judge.Settings{}, badinput.Mark(err)
 	}

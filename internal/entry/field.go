@@ -46,12 +46,20 @@ func candidates(dir string) ([]string, error) {
 	for _, e := range entries {
 		name, path := strings.ToLower(e.Name()), filepath.Join(dir, e.Name())
 		paper := slices.Contains(paperNames, name) || !e.IsDir() && slices.Contains(paperExtensions, filepath.Ext(name))
-		results := exists(filepath.Join(path, "contest.json"))
-		if exists(filepath.Join(path, recordFile)) || name[0] != '.' && !paper && !results && !bot.IsHelper(path) {
+		if exists(filepath.Join(path, recordFile)) || name[0] != '.' && !paper && !isResults(path) && !bot.IsHelper(path) {
 			paths = append(paths, path)
 		}
 	}
 	return paths, err
+}
+
+// isResults tells a contest's folder from a bot that has a contest.json of its own.
+func isResults(path string) bool {
+	if !exists(filepath.Join(path, "contest.json")) {
+		return false
+	}
+	_, err := bot.Starter(path)
+	return err != nil
 }
 
 func entrantAt(path, game string) (bot.Bot, error) {

@@ -1,0 +1,65 @@
+package entry
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// ParseAll is bot.ParseAll, with the specs that Parse adds.
+func ParseAll(args []string, dir, game string) ([]bot.Bot, error) {
+	bots := make([]bot.Bot, len(args))
+	problems := make([]error, len(args))
+	for i, arg := range args {
+		bots[i], problems[i] = Parse(arg, dir, game)
+	}
+	bot.MakeNamesUnique(bots)
+	return bots, errors.Join(problems...)
+}
+
+// Parse is bot.Parse, except that a spec may also be the folder of a submission.
+func Parse(arg, dir, game string) (bot.Bot, error) {
+	b, err := bot.Parse(arg, dir, game)
+	if err == nil {
+		return b, nil
+	}
+	name, spec, named := strings.Cut(arg, "=")
+	if !named || submissionAt(arg, dir) != "" {
+		spec, named = arg, false
+	}
+	if submissionAt(spec, dir) == "" {
+		return b, err
+	}
+	if b, err = ParseSpec(spec, dir, game); err == nil && named {
+		b.Name, err = name, bot.CheckName(name)
+	}
+	if err != nil {
+		return bot.Bot{}, fmt.Errorf("bot %s: %w", text.Shell(arg), err)
+	}
+	return b, nil
+}
+
+// ParseSpec is Parse for a spec without a name.
+func ParseSpec(spec, dir, game string) (bot.Bot, error) {
+	b, err := bot.ParseSpec(spec, dir, game)
+	if folder := submissionAt(spec, dir); err != nil && folder != "" {
+		return entrantAt(folder, game)
+	}
+	return b, err
+}
+
+// submissionAt returns the path that spec names if a submission is there, or else "".
+func submissionAt(spec, dir string) string {
+	path := spec
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(dir, spec)
+	}
+	if spec == "" || !exists(filepath.Join(path, recordFile)) {
+		return ""
+	}
+	return path
+}
