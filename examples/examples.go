@@ -67,9 +67,14 @@ func Check(game, name string, args []string) error {
 }
 
 // Serve runs a bundled bot on in and out. The first setup picks the game.
+// With --help among args, it describes the bot instead.
 func Serve(name string, args []string, in io.Reader, out io.Writer) error {
 	if !Has(name) {
 		return badinput.Errorf(`there is no bundled bot called %q: "gavel bot" lists them`, name)
+	}
+	if slices.Contains(args, "--help") || slices.Contains(args, "-h") {
+		_, err := io.WriteString(out, help(name))
+		return err
 	}
 	buffered := bufio.NewReaderSize(in, 64<<10)
 	first, err := buffered.ReadBytes('\n')
@@ -109,10 +114,30 @@ func parseFlags(b catalog.Bot, args []string) (catalog.Serve, error) {
 	if err == nil {
 		return serve, nil
 	}
-	var usage strings.Builder
-	flags.VisitAll(func(f *flag.Flag) { fmt.Fprintf(&usage, "\n  --%s: %s (default %s)", f.Name, f.Usage, f.DefValue) })
-	if usage.Len() == 0 {
-		return nil, errors.New("it takes no flags")
+	if usage := listFlags(flags); usage != "" {
+		return nil, fmt.Errorf("%w; its flags are:%s", err, usage)
 	}
-	return nil, fmt.Errorf("%w; its flags are:%s", err, usage.String())
+	return nil, errors.New("it takes no flags")
+}
+
+// listFlags starts a new line for each flag.
+func listFlags(flags *flag.FlagSet) string {
+	var list strings.Builder
+	flags.VisitAll(func(f *flag.Flag) { fmt.Fprintf(&list, "\n  --%s: %s (default %s)", f.Name, f.Usage, f.DefValue) })
+	return list.String()
+}
+
+// help describes a bot in each game that it plays.
+func help(name string) string {
+	var all strings.Builder
+	for _, g := range byGame {
+		for _, b := range g.bots {
+			if b.Name == name {
+				flags := flag.NewFlagSet(name, flag.ContinueOnError)
+				b.Flags(flags)
+				fmt.Fprintf(&all, "%s in %s: %s%s\n", name, g.game, b.About, listFlags(flags))
+			}
+		}
+	}
+	return all.String()
 }

@@ -47,18 +47,31 @@ type Kind struct {
 	parse func(strictjson.Value) (Map, error)
 }
 
-// A WrongKindError says that a file lacks the member that marks its Kind.
+// A WrongKindError says that a file lacks the member that marks its Kind, or
+// that a spec is neither a path nor one of its Kind's names.
 type WrongKindError struct {
 	want *Kind
+	// keys are the file's members.
 	keys []string
+	// spec is nil if there is a file.
+	spec *string
 }
 
 func (e *WrongKindError) Error() string {
+	if e.spec != nil {
+		names := e.want.EmbeddedNames()
+		for _, g := range e.want.Generators {
+			names = append(names, g.Name)
+		}
+		return fmt.Sprintf("no such file or folder, and the maps built in for %s are %s", e.want.Game, text.List(names, "and"))
+	}
 	return fmt.Sprintf("it has no %q, so it is not a %s map", e.want.Key, e.want.Game)
 }
 
-// Fits reports whether the file looks like a map of another kind.
-func (e *WrongKindError) Fits(other *Kind) bool { return slices.Contains(e.keys, other.Key) }
+// Fits reports whether the file or the spec looks like a map of another kind.
+func (e *WrongKindError) Fits(other *Kind) bool {
+	return slices.Contains(e.keys, other.Key) || e.spec != nil && other.Has(*e.spec)
+}
 
 // Parse reads and checks a map.
 func (k *Kind) Parse(data []byte) (Map, error) {
@@ -177,7 +190,10 @@ func (k *Kind) Resolve(spec, dir string) ([]Source, error) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, spec)
 	}
-	files, err := k.filesAt(path)
+	files, err := filesAt(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = &WrongKindError{want: k, spec: &spec}
+	}
 	if err != nil {
 		return nil, fmt.Errorf("map %s: %w", text.Shell(path), err)
 	}
@@ -193,15 +209,8 @@ func (k *Kind) Resolve(spec, dir string) ([]Source, error) {
 	return sources, errors.Join(problems...)
 }
 
-func (k *Kind) filesAt(path string) ([]string, error) {
+func filesAt(path string) ([]string, error) {
 	info, err := os.Stat(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		names := k.EmbeddedNames()
-		for _, g := range k.Generators {
-			names = append(names, g.Name)
-		}
-		return nil, fmt.Errorf("no such file or folder, and the maps built in for %s are %s", k.Game, text.List(names, "and"))
-	}
 	if err != nil {
 		return nil, text.Cause(err)
 	}

@@ -81,6 +81,10 @@ func (l *commandLine) takeFlag(args []string) (rest []string, err error) {
 	}
 	rest = args[1:]
 	if !takesValue(flag) {
+		// Both words are also programs, which would take a seat.
+		if !joined && len(rest) > 0 && (rest[0] == "true" || rest[0] == "false") {
+			notice("warning: %s is read as an argument, since --%s takes no value: to give it one, write --%[2]s=%[1]s", rest[0], name)
+		}
 		l.flags = append(l.flags, args[0])
 		return rest, nil
 	}

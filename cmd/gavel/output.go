@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 
 	json "github.com/goccy/go-json"
@@ -94,6 +95,9 @@ func createOutput(kind string) (f *os.File, err error) {
 
 // createNew creates a file that the user named, and never replaces one.
 func createNew(path string) (*os.File, error) {
+	if path == "" || path == "-" || strings.HasSuffix(path, "/") {
+		return nil, badinput.Errorf("cannot write to %s: give a file's name", text.Shell(path))
+	}
 	if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe) != 0 {
 		return os.OpenFile(path, os.O_WRONLY, 0)
 	}

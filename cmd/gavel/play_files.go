@@ -26,6 +26,9 @@ type playFiles struct {
 func createPlayFiles(c *cli.Context) (f *playFiles, err error) {
 	f = &playFiles{}
 	if c.IsSet("transcript") {
+		if c.IsSet("out") && c.String("out") == c.String("transcript") {
+			return nil, usagef(c, "--out and --transcript need different files")
+		}
 		if f.transcript, err = createNew(c.String("transcript")); err != nil {
 			return nil, err
 		}

@@ -89,10 +89,10 @@ func (s *stepper) readKey(ctx context.Context) (string, error) {
 		line string
 		err  error
 	}
+	var got typed
 	if isTerminal(os.Stdin) && isTerminal(os.Stderr) {
 		fmt.Fprint(os.Stderr, stepPrompt)
-		// The prompt is wiped once Enter has moved on from it.
-		defer fmt.Fprint(os.Stderr, "\x1b[A\r\x1b[K")
+		defer func() { fmt.Fprint(os.Stderr, wipePrompt(got.line)) }()
 	}
 	// A read of a terminal cannot be cancelled, so after Ctrl-C this goroutine
 	// ends with the process.
@@ -104,7 +104,16 @@ func (s *stepper) readKey(ctx context.Context) (string, error) {
 	select {
 	case <-ctx.Done():
 		return "", ctx.Err()
-	case t := <-read:
-		return strings.ToLower(strings.TrimSpace(t.line)), t.err
+	case got = <-read:
+		return strings.ToLower(strings.TrimSpace(got.line)), got.err
 	}
+}
+
+// wipePrompt returns what erases the prompt at which line was typed. Enter has
+// moved the cursor on from it, and Ctrl-C and Ctrl-D have not.
+func wipePrompt(line string) string {
+	if strings.HasSuffix(line, "\n") {
+		return "\x1b[A\r\x1b[K"
+	}
+	return "\r\x1b[K"
 }
