@@ -101,7 +101,7 @@ func drawGeometric(p params, d *dice) (Map, error) {
 		home := spot{s.x / reach, s.y / reach}
 		for around := range 9 {
 			for _, j := range cells[spot{home.x + around%3 - 1, home.y + around/3 - 1}] {
-				dx, dy := s.x-spots[j].x, s.y-spots[j].y
+				dx, dy := int64(s.x-spots[j].x), int64(s.y-spots[j].y)
 				if squared := dx*dx + dy*dy; squared <= reach*reach {
 					length := max(1, math.Round(math.Sqrt(float64(squared))))
 					m.Edges = append(m.Edges, Edge{int32(j), int32(i), length / micro})

@@ -85,7 +85,7 @@ func (f *playFiles) Close() (err error) {
 func (f *playFiles) abandon(c *cli.Context, err error) error {
 	if info, statErr := os.Stat(f.path); statErr == nil && info.Size() == 0 {
 		discard(f.path)
-	} else if c.Context.Err() != nil || errors.Is(err, errQuit) {
+	} else if c.Err() != nil || errors.Is(err, errQuit) {
 		progressf("The game so far is in %s", text.Shell(f.path))
 	}
 	if errors.Is(err, errQuit) {

@@ -74,7 +74,7 @@ func verifyReplays(c *cli.Context) error {
 	}
 	var problems []error
 	for _, path := range c.Args().Slice() {
-		if err := c.Context.Err(); err != nil {
+		if err := c.Err(); err != nil {
 			return err
 		}
 		problems = append(problems, verifyReplay(path))

@@ -91,7 +91,7 @@ func startWatch(c *cli.Context, pages livePages, first string) (*watch, error) {
 	}
 	select {
 	case <-visited:
-	case <-c.Context.Done():
+	case <-c.Done():
 	case <-time.After(browserStart):
 	}
 	return w, nil
@@ -115,7 +115,7 @@ func (w *watch) linger(c *cli.Context) {
 	if w != nil {
 		w.pages.Stop()
 		progressf("Still showing %s; press Ctrl-C to stop.", w.address)
-		<-c.Context.Done()
+		<-c.Done()
 	}
 }
 

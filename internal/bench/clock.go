@@ -75,7 +75,7 @@ func (b *bench) timedTurns(turns int, limit time.Duration, think string, visit f
 	var j judge.Judge
 	defer j.Close()
 	for turns > 0 && err == nil {
-		_, err = b.play(&j, g)
+		err = b.play(&j, g)
 	}
 	return err
 }

@@ -120,7 +120,7 @@ func (b *bench) loadAndPlay(j *judge.Judge, o judge.Options) (ms, allocated floa
 	start := time.Now()
 	g, err := b.deal(o)
 	if err == nil {
-		_, err = b.play(j, g)
+		err = b.play(j, g)
 	}
 	ms = millis(time.Since(start))
 	runtime.ReadMemStats(&after)

@@ -62,7 +62,7 @@ func (b *bench) judgedTurns(g *judge.Game, least int) func() (float64, error) {
 			return nil
 		}
 		for turns < least {
-			if _, err := b.play(&j, g); err != nil {
+			if err := b.play(&j, g); err != nil {
 				return 0, err
 			}
 		}

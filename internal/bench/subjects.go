@@ -43,13 +43,13 @@ func (b *bench) deal(o judge.Options, args ...string) (*judge.Game, error) {
 }
 
 // play plays a game in this process, with its replay going to the disk.
-func (b *bench) play(j *judge.Judge, g *judge.Game) (*replay.Result, error) {
+func (b *bench) play(j *judge.Judge, g *judge.Game) error {
 	out, err := os.CreateTemp(b.dir, "replay-")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	result, err := j.Play(context.Background(), g, out)
-	return result, errors.Join(err, out.Close(), os.Remove(out.Name()))
+	_, err = j.Play(context.Background(), g, out)
+	return errors.Join(err, out.Close(), os.Remove(out.Name()))
 }
 
 // opening returns the setup, and the first turn, that a game sends to seat 0.

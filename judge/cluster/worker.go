@@ -15,6 +15,7 @@ import (
 	"github.com/sourcegraph/conc/pool"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -83,7 +84,10 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 	slots := pool.NewWithResults[jetstream.Msg]()
 	first := rand.N(1 << 16) // Workers should not all start on the same run.
 	for n := range o.Jobs {
-		slots.Go(func() jetstream.Msg { return w.fill(playing, first+n) })
+		slots.Go(func() jetstream.Msg {
+			defer sched.OwnCores(n, o.Jobs)()
+			return w.fill(playing, first+n)
+		})
 	}
 	err = w.follow(playing, reconnected)
 	stop()
