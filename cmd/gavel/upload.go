@@ -5,6 +5,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -20,9 +21,24 @@ func uploadFlag() cli.Flag {
 	return &cli.StringFlag{Name: "token", Usage: "your `TOKEN` for an arena", DefaultText: "$GAVEL_TOKEN"}
 }
 
-func isURL(to string) bool { return strings.Contains(to, "://") }
+// isURL also holds for an address without its scheme, such as localhost:8080.
+// Making a folder of that name would tell an entrant that it had entered.
+func isURL(to string) bool {
+	if strings.Contains(to, "://") {
+		return true
+	}
+	if _, err := os.Stat(to); err == nil {
+		return false
+	}
+	host, _, _ := strings.Cut(strings.ToLower(to), "/")
+	return net.ParseIP(host) != nil ||
+		regexp.MustCompile(`^(localhost|https?:?|.*:\d+|([a-z\d-]+\.)+[a-z]{2,})$`).MatchString(host)
+}
 
 func submitToArena(c *cli.Context) error {
+	if to := c.String("to"); !strings.Contains(to, "://") {
+		return usagef(c, "nothing was entered: start an arena's address with https:// or http://, or write %s for a new folder", text.Shell("./"+to))
+	}
 	token := cmp.Or(c.String("token"), os.Getenv("GAVEL_TOKEN"))
 	if token == "" {
 		return usagef(c, "an arena needs the token that its organiser gave you: set GAVEL_TOKEN, or give --token")
