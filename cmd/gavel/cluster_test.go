@@ -39,6 +39,18 @@ func TestWorkersGiveTheLocalStandings(t *testing.T) {
 	}
 }
 
+func TestAWorkerForOneContestCountsItsGamesAndLeavesQuietly(t *testing.T) {
+	t.Parallel()
+	r := newRig(t)
+	far, url := r.coordinator()
+	only := r.start(nil, "worker", "--nats", url, "--jobs", "1", "--no-sandbox", "--once")
+	r.likeLocal(far)
+	status := only.status()
+	if said := only.stderr.String(); status != 0 || !strings.Contains(said, "played 8 of its games") || strings.Contains(said, "trying again") {
+		t.Errorf("the worker exited with %d, and said:\n%s", status, said)
+	}
+}
+
 func TestAWorkerKilledMidGame(t *testing.T) {
 	t.Parallel()
 	r := newRig(t)

@@ -21,6 +21,8 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
+const lostServer = "lost the NATS server at %s; trying again until it is back"
+
 // maxKeyFile is the most bytes in a certificate, key or credentials file.
 const maxKeyFile = 1 << 20
 
@@ -56,7 +58,7 @@ func dial(ctx context.Context, a Access, log Log, extra ...nats.Option) (*line, 
 		nats.ClosedHandler(func(*nats.Conn) { close(l.closed) }),
 		nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
 			if err != nil && !conn.IsClosed() {
-				log.printf("lost the NATS server at %s; trying again until it is back", l.hosts)
+				log.printf(lostServer, l.hosts)
 			}
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {

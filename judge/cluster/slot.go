@@ -109,6 +109,11 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 			return false // The job is another worker's by now.
 		}
 	}
+	// Counted before it is sent, since the last replay ends the run.
+	played := !o.Lost && !o.Declined && err == nil
+	if played {
+		r.played.Add(1)
+	}
 	ctx, cancel := context.WithTimeout(r.ctx, max(r.AckWait, DefaultAckWait))
 	defer cancel()
 	if err := s.publish(ctx, s.outcomes(r.Run), seal(s.space, o, body)); err != nil {
@@ -121,8 +126,7 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 		return false
 	}
 	_ = msg.Ack()
-	if !o.Lost && !o.Declined && err == nil {
-		r.played.Add(1)
+	if played {
 		s.setbacks = 0
 	}
 	return err == nil

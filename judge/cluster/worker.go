@@ -75,8 +75,8 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 	if w.cache, err = openCache(o.Cache); err != nil {
 		return err
 	}
-	reconnected := make(chan struct{}, 1)
-	if err := w.connect(ctx, reconnected); err != nil {
+	lost, reconnected := make(chan struct{}, 1), make(chan struct{}, 1)
+	if err := w.connect(ctx, lost, reconnected); err != nil {
 		return err
 	}
 	defer w.close()
@@ -89,7 +89,7 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 			return w.fill(playing, first+n)
 		})
 	}
-	err = w.follow(playing, reconnected)
+	err = w.follow(playing, lost, reconnected)
 	stop()
 	// Only now, or a slot that was still asking would be given the job and drop it.
 	for _, msg := range slots.Wait() {
@@ -103,15 +103,20 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 	return err
 }
 
-func (w *worker) connect(ctx context.Context, reconnected chan<- struct{}) (err error) {
-	onReconnect := nats.ReconnectHandler(func(*nats.Conn) {
+func (w *worker) connect(ctx context.Context, lost, reconnected chan<- struct{}) (err error) {
+	signal := func(event chan<- struct{}) {
 		select {
-		case reconnected <- struct{}{}:
+		case event <- struct{}{}:
 		default:
 		}
-	})
+	}
+	options := []nats.Option{nats.ReconnectHandler(func(*nats.Conn) { signal(reconnected) })}
+	if w.Once {
+		// The server may have ended with the contest, and then the worker is about to exit.
+		options = append(options, nats.DisconnectErrHandler(func(*nats.Conn, error) { signal(lost) }))
+	}
 	for first := true; ; first = false {
-		if w.line, err = dial(ctx, w.Access, w.Log, onReconnect); !errors.Is(err, errUnreachable) {
+		if w.line, err = dial(ctx, w.Access, w.Log, options...); !errors.Is(err, errUnreachable) {
 			return err
 		}
 		if first {
@@ -124,7 +129,7 @@ func (w *worker) connect(ctx context.Context, reconnected chan<- struct{}) (err 
 }
 
 // follow joins and leaves runs as they are announced.
-func (w *worker) follow(ctx context.Context, reconnected <-chan struct{}) error {
+func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) error {
 	heard, inbox := make(chan *nats.Msg, 256), w.conn.NewInbox()
 	for _, subject := range []string{w.terms(), inbox} {
 		if _, err := w.conn.ChanSubscribe(subject, heard); err != nil {
@@ -137,7 +142,7 @@ func (w *worker) follow(ctx context.Context, reconnected <-chan struct{}) error 
 	ticker := time.NewTicker(askEvery)
 	defer ticker.Stop()
 	settled := map[string]bool{} // the runs that are over or refused
-	var finish <-chan time.Time
+	var finish, missed <-chan time.Time
 	var verdict error
 	for {
 		select {
@@ -145,6 +150,12 @@ func (w *worker) follow(ctx context.Context, reconnected <-chan struct{}) error 
 			return ctx.Err()
 		case <-w.closed:
 			return w.explain(w.conn.LastError())
+		case <-lost:
+			missed = time.After(4 * linger)
+		case <-missed:
+			if !w.conn.IsConnected() {
+				w.Log.printf(lostServer, w.hosts)
+			}
 		case <-reconnected:
 			w.Log.printf("connected to %s again", w.hosts)
 			w.dropGone(ctx)
