@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"time"
 
@@ -38,7 +39,7 @@ func accessFlags(category string) []cli.Flag {
 func clusterFlags() []cli.Flag {
 	return append(accessFlags(clusterCategory),
 		&cli.StringFlag{Name: "listen", Category: clusterCategory, Usage: "start a NATS server for workers on `ADDR`, such as :4222"},
-		&cli.DurationFlag{Name: "ack-wait", Category: clusterCategory, Value: cluster.DefaultAckWait, Usage: "give a silent worker's games to another after this `TIME`"},
+		&cli.StringFlag{Name: "ack-wait", Category: clusterCategory, DefaultText: cluster.DefaultAckWait.String(), Usage: "give a silent worker's games to another after this `TIME`"},
 	)
 }
 
@@ -73,9 +74,14 @@ func startCluster(c *cli.Context, bots []bot.Bot) (remote contest.Remote, stop f
 	if err := cluster.CheckBots(bots); err != nil {
 		return nil, nil, err
 	}
-	o := cluster.Options{Access: readAccess(c), Listen: c.String("listen"), AckWait: c.Duration("ack-wait"), Log: clusterLog(c)}
+	o := cluster.Options{Access: readAccess(c), Listen: c.String("listen"), Log: clusterLog(c)}
+	if o.AckWait, err = readAckWait(c); err != nil {
+		return nil, nil, err
+	}
 	if o.Token == "" {
 		o.Token = cluster.NewToken()
+	} else if isArenaToken(o.Token) {
+		return nil, nil, usagef(c, "the workers' token is an entrant's or an organiser's, and must be a secret of its own: unset GAVEL_TOKEN, or give another with --token")
 	}
 	coordinator, err := cluster.Start(c.Context, o)
 	if err != nil {
@@ -83,6 +89,23 @@ func startCluster(c *cli.Context, bots []bot.Bot) (remote contest.Remote, stop f
 	}
 	progressf("To add a worker, run:\n  %s", joinCommand(coordinator.URL(), o))
 	return coordinator, coordinator.Close, nil
+}
+
+// isArenaToken catches a GAVEL_TOKEN that was set for gavel submit. Its owner
+// could run programs on the workers, and their owners could sign in with it.
+func isArenaToken(token string) bool {
+	return regexp.MustCompile(`^gavel_[a-z2-7]{26}$`).MatchString(token)
+}
+
+func readAckWait(c *cli.Context) (time.Duration, error) {
+	if !c.IsSet("ack-wait") {
+		return cluster.DefaultAckWait, nil
+	}
+	wait, err := time.ParseDuration(c.String("ack-wait"))
+	if err != nil || wait < time.Second {
+		return 0, usagef(c, "--ack-wait must be at least 1s, with a unit as in 30s or 2m, not %q", c.String("ack-wait"))
+	}
+	return wait, nil
 }
 
 func clusterLog(c *cli.Context) cluster.Log {
@@ -105,8 +128,6 @@ func checkClusterFlags(c *cli.Context) error {
 		return usagef(c, "--listen starts a NATS server and --nats uses yours: give one of them")
 	case c.IsSet("listen") && c.String("listen") == "":
 		return usagef(c, "--listen takes an address, such as :4222")
-	case c.Duration("ack-wait") < time.Second:
-		return usagef(c, "--ack-wait must be at least 1s")
 	}
 	for _, flag := range clusterFlags() {
 		if name := flag.Names()[0]; c.IsSet(name) && !usesCluster(c) {

@@ -58,7 +58,7 @@ func entrantCommand() *cli.Command {
 				dataFlag(), section("only for section `NAME`, in place of all that have none of their own"),
 				boolFlag("reopen", "take entries again where they are frozen; a new finale follows, and the old one's folder stays"),
 			},
-			Action: withRoster(0, 1, setDeadline),
+			Action: withRoster(0, 3, setDeadline),
 		}, {
 			Name: "freeze", Usage: "close entries now, so that the finale begins",
 			Flags: []cli.Flag{dataFlag(), section("of section `NAME`, if there are several")},
@@ -166,8 +166,9 @@ func setDeadline(c *cli.Context, r *arena.Roster) error {
 	if c.NArg() == 0 && c.Bool("reopen") {
 		return usagef(c, "--reopen needs a new deadline, or none")
 	}
-	if c.NArg() == 1 {
-		if err := r.SetDeadline(c.String("section"), c.Args().First(), c.Bool("reopen")); err != nil {
+	if c.NArg() > 0 {
+		// Without quotes, the date, the time and the zone are an argument each.
+		if err := r.SetDeadline(c.String("section"), strings.Join(c.Args().Slice(), " "), c.Bool("reopen")); err != nil {
 			return err
 		}
 	}

@@ -227,4 +227,29 @@ func TestWrongRequestsAreExplained(t *testing.T) {
 	if sections[0].Deadline != nil || sections[1].DeadlineText != "Wed 1 Jul 2099, 17:00 UTC+02:00" {
 		t.Errorf("the sections are %+v", sections)
 	}
+	asCurl := append(bearer(s.organiser), "Content-Type", formType)
+	a := s.send("POST", api.Prefix+"/deadline?deadline=2099-08-01T00:00Z", strings.NewReader(`{"section":"b"}`), asCurl...)
+	if sections := decode[api.Arena](s, a).Sections; sections[0].Deadline != nil || !strings.Contains(sections[1].DeadlineText, "Aug") {
+		t.Errorf("after JSON that was called a form, the sections are %+v", sections)
+	}
+}
+
+func TestAPathSentInPlaceOfItsFileIsNotAcknowledged(t *testing.T) {
+	s := newSite(t).start()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	check(t, form.WriteField("file", "bot.py"))
+	check(t, form.Close())
+	a := s.send("POST", api.Prefix+"/submissions", &body, append(bearer(s.add("red", "")), "Content-Type", form.FormDataContentType())...)
+	if a.status != http.StatusBadRequest || !strings.Contains(a.body, "file=@bot.py") {
+		t.Errorf("the answer is %d %s", a.status, a.body)
+	}
+}
+
+func TestTheFrontPageGivesTheMemoryLimit(t *testing.T) {
+	s := newSite(t)
+	s.config.Plan.Contest.Settings.Limits.Memory = 1 << 30
+	if page := s.start().send("GET", "/", nil).body; !strings.Contains(page, ">1 GiB<") {
+		t.Errorf("the page should say 1 GiB:\n%s", page)
+	}
 }

@@ -38,6 +38,9 @@ func parse(s string, now time.Time) (Time, error) {
 		zone, _ := now.Zone()
 		return Time{now.Add(span).Truncate(time.Second), zone}, nil
 	}
+	if strings.HasPrefix(s, "+") {
+		return Time{}, errors.New("a span from now is in hours, minutes or seconds, such as +48h or +1h30m")
+	}
 	parts := regexp.MustCompile(`^(\d{4}-\d\d-\d\d)(?:[Tt]| +)(\d\d?:\d\d)(:\d\d(?:\.\d+)?)? *(\S*)$`).FindStringSubmatch(s)
 	if parts == nil {
 		return Time{}, errors.New("it needs a date and a 24-hour time: " + examples)

@@ -20,6 +20,7 @@ func TestParse(t *testing.T) {
 		"2030-03-01 17:00 UTC-08":           "Fri 1 Mar 2030, 17:00 UTC-08:00",
 		"2030-03-01 23:59":                  "Fri 1 Mar 2030, 23:59 EST (UTC-05:00)",
 		"+90m":                              "Thu 10 Jan 2030, 13:30 EST (UTC-05:00)",
+		"+2d":                               "error: in hours, minutes or seconds",
 		"None":                              "none",
 		"2030-03-01":                        "error: a date and a 24-hour time",
 		"01/03/2030 17:00":                  "error: a date and a 24-hour time",

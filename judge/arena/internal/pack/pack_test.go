@@ -74,7 +74,7 @@ func TestZipsAsArchiversMakeThem(t *testing.T) {
 	for _, names := range [][]string{
 		{"bot", "lib/é"},
 		{"./bot", "./lib//é"},
-		{"mine/bot", "mine/lib/é", "mine/.DS_Store", "__MACOSX/mine/._bot", "mine/.git/HEAD"},
+		{"mine/bot", "mine/lib/é", "mine/.DS_Store", "__MACOSX/mine/._bot", "mine/.git/HEAD", "mine/gavel-out/game.jsonl"},
 		{`work\mine\bot`, "work\\mine\\lib\\\x82"},
 	} {
 		files, err := unpack(t, archive(t, nil, names...))

@@ -37,7 +37,7 @@ const (
 )
 
 // clutter is what archivers and tools add to a folder.
-var clutter = []string{"__MACOSX", ".DS_Store", ".git", "__pycache__"}
+var clutter = []string{"__MACOSX", ".DS_Store", ".git", "__pycache__", "gavel-out"}
 
 // IsZip reports whether an upload is a folder, by its name and first bytes.
 func IsZip(filename string, file io.ReaderAt) bool {

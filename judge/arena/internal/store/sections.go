@@ -116,7 +116,7 @@ func (s *Store) NameOrOnly(name string) (string, error) {
 	case name != "" || err != nil:
 		return name, err
 	case len(sections) > 1:
-		return "", badinput.Errorf("there are %d sections: say which section", len(sections))
+		return "", badinput.Errorf("there are %d sections: say which section, %s", len(sections), choice(sections))
 	}
 	return sections[0].Name, nil
 }
@@ -133,11 +133,15 @@ func sectionCalled(q querier, name string) (Section, error) {
 	if err != nil {
 		return c, err
 	}
+	return c, NotFound("there is no section called %q: choose %s", text.Clip(name, 200), choice(known))
+}
+
+func choice(sections []Section) string {
 	var names []string
-	for _, c := range known {
+	for _, c := range sections {
 		names = append(names, fmt.Sprintf("%q", c.Name))
 	}
-	return c, NotFound("there is no section called %q: choose %s", text.Clip(name, 200), text.List(names, "or"))
+	return text.List(names, "or")
 }
 
 func ensureSection(tx querier, name string) (Section, error) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
@@ -123,18 +124,22 @@ func (s *Site) admit(c *call, r route) error {
 
 // readForm reads a small body into the request's Form. It may be a JSON object of strings.
 func (c *call) readForm() error {
-	c.r.Body = http.MaxBytesReader(c.ResponseWriter, c.r.Body, maxForm)
-	err := c.r.ParseForm()
+	body, err := io.ReadAll(http.MaxBytesReader(c.ResponseWriter, c.r.Body, maxForm))
+	c.r.Body = io.NopCloser(bytes.NewReader(body))
 	kind, _, _ := mime.ParseMediaType(c.r.Header.Get("Content-Type"))
+	// curl -d calls whatever it sends a form.
+	if c.api && bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
+		kind, c.r.Body = "application/json", http.NoBody
+	}
+	if err == nil {
+		err = c.r.ParseForm()
+	}
 	if err == nil && kind == "multipart/form-data" {
 		err = c.r.ParseMultipartForm(maxForm)
 	}
-	if err == nil && kind == "application/json" {
+	if err == nil && kind == "application/json" && len(body) > 0 {
 		var fields map[string]string
-		var body []byte
-		if body, err = io.ReadAll(c.r.Body); err == nil && len(body) > 0 {
-			err = json.Unmarshal(body, &fields)
-		}
+		err = json.Unmarshal(body, &fields)
 		for name, value := range fields {
 			c.r.Form.Set(name, value)
 		}

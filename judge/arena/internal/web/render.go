@@ -90,11 +90,10 @@ func span(d time.Duration) string {
 }
 
 func size(n int64) string {
-	switch {
-	case n >= 1<<20:
-		return fmt.Sprintf("%.1f MiB", float64(n)/(1<<20))
-	case n >= 1<<10:
-		return fmt.Sprintf("%.1f KiB", float64(n)/(1<<10))
+	for i, unit := range []string{" GiB", " MiB", " KiB"} {
+		if one := int64(1) << (30 - 10*i); n >= one {
+			return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(n)/float64(one)), ".0") + unit
+		}
 	}
 	return text.Count(int(n), "byte")
 }

@@ -182,6 +182,9 @@ func (s *Site) receiveForm(c *call, sub *store.Submission, file *os.File) error 
 		if err := s.receive(part, sub, file); err != nil {
 			return err
 		}
+		if sub.Filename == "" && sub.Size > 0 {
+			return badinput.Errorf("the part called file is plain text, with no file name: with curl, put @ before the path, as in -F file=@bot.py")
+		}
 	}
 }
 
