@@ -138,8 +138,8 @@ type Source struct {
 	Map Map `json:"-"`
 }
 
-// Fixed returns the Source that always gives m.
-func Fixed(name string, m Map) Source { return Source{Name: name, SHA256: Hash(m), Map: m} }
+// fixed returns the Source that always gives m.
+func fixed(name string, m Map) Source { return Source{Name: name, SHA256: Hash(m), Map: m} }
 
 // Hash returns the SHA-256 of m's JSON, in hexadecimal.
 func Hash(m Map) string {
@@ -184,7 +184,7 @@ func (k *Kind) Resolve(spec, dir string) ([]Source, error) {
 		if err != nil {
 			return nil, fmt.Errorf("map %s: %w", spec, err)
 		}
-		return []Source{Fixed(spec, m)}, nil
+		return []Source{fixed(spec, m)}, nil
 	}
 	path := spec
 	if !filepath.IsAbs(path) {
@@ -203,7 +203,7 @@ func (k *Kind) Resolve(spec, dir string) ([]Source, error) {
 		if m, err := k.ReadFile(file); err != nil {
 			problems = append(problems, err)
 		} else {
-			sources = append(sources, Fixed(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), m))
+			sources = append(sources, fixed(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), m))
 		}
 	}
 	return sources, errors.Join(problems...)

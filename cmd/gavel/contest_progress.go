@@ -51,6 +51,10 @@ func (b *progressBar) update(p contest.Progress) {
 		return
 	}
 	b.started, b.began, b.before = true, time.Now(), p.Done
+	if p.Done == p.Planned {
+		progressf("%s is finished: %s; seed %d", b.folder.Dir, b.folder.Summary(), b.folder.Spec.Seed)
+		return
+	}
 	progressf("Playing %s; seed %d, into %s", b.folder.Summary(), b.folder.Spec.Seed, b.folder.Dir)
 	if p.Done > 0 {
 		progressf("Resuming after %s", text.Count(p.Done, "finished game"))

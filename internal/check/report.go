@@ -151,7 +151,7 @@ func advice(dialect string, fault replay.Fault, atSetup bool) string {
 	case fault == replay.Timeout:
 		return `Answer within "time_ms" of each turn, on one line, and flush stdout. Do slow preparation at setup.`
 	case fault == replay.Crash && atSetup:
-		return `Read the setup line, answer {"ready":true}, and keep reading stdin until it closes. If it is written for another game, add --game.`
+		return `See that it starts when you run it by hand. It must read the setup line, answer {"ready":true}, and keep reading stdin. If it is written for another game, add --game.`
 	case fault == replay.Crash:
 		return "Keep running, and keep reading stdin, until it closes. An opponent may make any legal move, a pass too, and a message may gain fields."
 	case fault == replay.Flood:

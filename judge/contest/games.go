@@ -47,8 +47,8 @@ func (f *Folder) ReplayPath(index int) string {
 	return path
 }
 
-// PartPath returns where a game is written, never packed, while it is played.
-func (f *Folder) PartPath(index int) string { return f.gamePath(index, false) + partSuffix }
+// partPath returns where a game is written, never packed, while it is played.
+func (f *Folder) partPath(index int) string { return f.gamePath(index, false) + partSuffix }
 
 // A listing is what the games folder holds.
 type listing struct {

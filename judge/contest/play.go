@@ -20,7 +20,7 @@ func (r *run) playToFile(fx Fixture, play playFunc) (*replay.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	part := &partFile{path: r.PartPath(fx.Index)}
+	part := &partFile{path: r.partPath(fx.Index)}
 	defer part.discard()
 	result, err := play(fx, g, part)
 	if err != nil {

@@ -31,7 +31,7 @@ func TestResumePlaysTornGamesAgainAndNoOthers(t *testing.T) {
 			check(t, os.WriteFile(f.ReplayPath(index), tear(must(os.ReadFile(f.ReplayPath(index)))), 0o644))
 			delete(before, filepath.Base(f.ReplayPath(index)))
 		}
-		check(t, os.WriteFile(f.PartPath(7), []byte("{"), 0o644))
+		check(t, os.WriteFile(f.partPath(7), []byte("{"), 0o644))
 		if s := must(must(Open(f.Dir)).Standings()); s.Torn < 2 || s.Games >= want.Games {
 			t.Errorf("%d games count, and %d are torn", s.Games, s.Torn)
 		}

@@ -107,7 +107,7 @@ func eloOf(share float64) *float64 {
 	return new(eloScale * math.Log(share/(1-share)))
 }
 
-// Expected returns the share of the points that a lead of elo takes.
-func Expected(elo float64) float64 { return logistic(elo / eloScale) }
+// expected returns the share of the points that a lead of elo takes.
+func expected(elo float64) float64 { return logistic(elo / eloScale) }
 
 func logistic(x float64) float64 { return 1 / (1 + math.Exp(-x)) }

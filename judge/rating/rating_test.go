@@ -102,7 +102,7 @@ type model struct {
 
 func newModel(elo float64, seed uint64) model {
 	const seatBias, draws = 0.15, 0.1
-	win := (Expected(elo) - draws/2) / (1 - draws)
+	win := (expected(elo) - draws/2) / (1 - draws)
 	return model{rand.New(rand.NewPCG(seed, 1)), [2]float64{win + seatBias, win - seatBias}}
 }
 
@@ -189,7 +189,7 @@ func TestFitFindsKnownRatings(t *testing.T) {
 	points := square(len(truth) + 1)
 	for i := range truth {
 		for j := range truth {
-			points[i][j] = 1e6 * Expected(truth[i]-truth[j])
+			points[i][j] = 1e6 * expected(truth[i]-truth[j])
 		}
 	}
 	got := Fit(points)
@@ -238,7 +238,7 @@ func TestFitIntervalsCoverTheTruth(t *testing.T) {
 		for i := range truth {
 			for j := range i {
 				for range games {
-					if dice.Float64() < Expected(truth[i]-truth[j]) {
+					if dice.Float64() < expected(truth[i]-truth[j]) {
 						points[i][j]++
 					} else {
 						points[j][i]++

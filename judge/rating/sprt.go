@@ -61,7 +61,7 @@ func (t SPRT) Test(p Pairs) (llr float64, v Verdict) {
 	for i, count := range p {
 		counts[i] = max(float64(count), emptyCount)
 	}
-	llr = logLikelihood(counts, Expected(t.Elo1)) - logLikelihood(counts, Expected(t.Elo0))
+	llr = logLikelihood(counts, expected(t.Elo1)) - logLikelihood(counts, expected(t.Elo0))
 	switch lower, upper := t.Bounds(); {
 	case llr > upper:
 		return llr, H1

@@ -24,6 +24,8 @@ const (
 	maxBytes     = 1 << 30
 )
 
+var errTooLarge = errors.New("it is larger than the limit of 1 GiB")
+
 // A Replay is a game as read back.
 type Replay struct {
 	Header *Header
@@ -52,6 +54,9 @@ func ReadFile(path string) (*Replay, error) {
 		return nil, fmt.Errorf("replay %s: %w", path, text.Cause(err))
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() > maxBytes {
+		return nil, fmt.Errorf("replay %s: %w", path, errTooLarge)
+	}
 	r, err := Read(f)
 	if err != nil {
 		return nil, fmt.Errorf("replay %s: %w", path, err)
@@ -72,7 +77,7 @@ func Read(in io.Reader) (*Replay, error) {
 	var cut error // set by a line that ends early, which only the last may
 	for number, size := 1, 0; lines.Scan(); number++ {
 		if size += len(lines.Bytes()) + 1; size > maxBytes {
-			return nil, fmt.Errorf("it is larger than the limit of %d MiB", maxBytes>>20)
+			return nil, errTooLarge
 		}
 		// A power cut can leave zeros where the end of a file was.
 		line := bytes.Trim(bytes.TrimPrefix(lines.Bytes(), []byte(text.BOM)), " \t\r\x00")

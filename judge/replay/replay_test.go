@@ -157,6 +157,16 @@ func TestAnyWordsSurviveOnOneLine(t *testing.T) {
 	})
 }
 
+func TestAFilePastTheLimitIsNotRead(t *testing.T) {
+	path := t.TempDir() + "/large.jsonl"
+	if err := errors.Join(os.WriteFile(path, nil, 0o644), os.Truncate(path, 1<<30+1)); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := replay.ReadFile(path); err == nil || !strings.Contains(err.Error(), "limit of 1 GiB") {
+		t.Errorf("the error is %v", err)
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(sample(f, "voronoi.jsonl"))
 	f.Add(sample(f, "punter.jsonl.gz"))
