@@ -7,8 +7,9 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// shortestSlice is the least that the kernel accepts, in nanoseconds.
-const shortestSlice = 100_000
+// shortSlice, in nanoseconds, is well under the kernel's default of at least
+// 0.7 ms, and yet long enough to rule on a turn and signal its bot in one go.
+const shortSlice = 200_000
 
 // OwnCores keeps the calling goroutine, and every process that it starts, to
 // one job's share of the cores, until it calls release. A bot's threads then
@@ -47,8 +48,8 @@ func OwnCores(job, jobs int) (release func()) {
 func Punctual() (release func()) {
 	runtime.LockOSThread()
 	// Not being inherited would also take a raised priority from the bots.
-	if attr, err := unix.SchedGetAttr(0, 0); err == nil && attr.Policy == unix.SCHED_NORMAL && attr.Nice >= 0 && attr.Runtime != shortestSlice {
-		attr.Runtime, attr.Flags = shortestSlice, unix.SCHED_FLAG_RESET_ON_FORK
+	if attr, err := unix.SchedGetAttr(0, 0); err == nil && attr.Policy == unix.SCHED_NORMAL && attr.Nice >= 0 && attr.Runtime != shortSlice {
+		attr.Runtime, attr.Flags = shortSlice, unix.SCHED_FLAG_RESET_ON_FORK
 		_ = unix.SchedSetAttr(0, attr, 0)
 	}
 	return runtime.UnlockOSThread

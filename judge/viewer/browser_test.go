@@ -243,6 +243,7 @@ func visitHostile(v visit) {
 		}
 	}
 	v.Press(kb.End)
+	showing(v.Browser, s.turns)
 	v.says("#ending", `</script><img src=x onerror=`)
 	if testbrowser.Eval[bool](v.Browser, `Boolean(window.hacked || document.querySelector("img, [href^=javascript]") || document.scripts.length !== 2)`) {
 		v.t.Error("the text became markup")

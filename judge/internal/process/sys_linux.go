@@ -2,6 +2,7 @@ package process
 
 import (
 	"math"
+	"fmt"
 	"os"
 	"slices"
 	"strconv"
@@ -111,10 +112,15 @@ func childrenByScan(parent int) []int {
 // its stdin while none is running. It looks at few enough to be quick.
 func waitsForStdin(pid int) bool {
 	const most = 64
+	running := func(dir string) bool { return slices.Index(statusFields(dir), "R") == 0 }
+	// The kill waits for this, and most late bots are busy in their first thread.
+	if running(fmt.Sprintf("/proc/%d/task/%[1]d", pid)) {
+		return false
+	}
 	var all []string
 	for queue := []int{pid}; len(queue) > 0; queue = append(queue[1:], children(queue[0])...) {
 		for _, thread := range threads(queue[0]) {
-			if all = append(all, thread); len(all) > most || slices.Index(statusFields(thread), "R") == 0 {
+			if all = append(all, thread); len(all) > most || running(thread) {
 				return false
 			}
 		}
