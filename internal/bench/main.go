@@ -41,8 +41,9 @@ var rows = []row{
 	{"start", (*bench).start},
 	{"maps", (*bench).maps},
 	{"bananas", (*bench).bananas},
-	{"long", (*bench).long},
 	{"lost", (*bench).lost},
+	// This is last, since the kernel goes on writing its gigabytes for a while.
+	{"long", (*bench).long},
 }
 
 // soakRow runs only when it is named.

@@ -105,7 +105,7 @@ func (b *bench) games() error {
 		b.gamesASecond(games, "--jobs", "1", "random", "greedy"),
 	}
 	if b.fastchess != "" {
-		trials = append(trials, b.fastchessGames(b.scaled(1000), "off"), b.fastchessGames(b.scaled(10), "on"))
+		trials = append(trials, b.fastchessGames(games, "off"), b.fastchessGames(b.scaled(10), "on"))
 	}
 	m, err := medians(trials...)
 	if err != nil {
