@@ -1,8 +1,8 @@
 package process
 
 import (
-	"math"
 	"fmt"
+	"math"
 	"os"
 	"slices"
 	"strconv"
