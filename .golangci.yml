@@ -1,8 +1,12 @@
 version: "2"
 linters:
   default: standard
-  enable: [errorlint, gocyclo, nolintlint, revive, unconvert, unparam, usestdlibvars]
+  enable: [errorlint, forbidigo, gocyclo, nolintlint, revive, unconvert, unparam, usestdlibvars]
   settings:
+    forbidigo:
+      forbid:
+        - pattern: ^rapid\.(Check|MakeCheck)$
+          msg: it draws a seed; use testenv.Property
     gocyclo:
       min-complexity: 24
   exclusions:

@@ -141,7 +141,7 @@ func TestIslandIsPinned(t *testing.T) {
 }
 
 func TestIslandsAreConnectedAndPlanar(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		sites := rapid.IntRange(2, 150).Draw(t, "sites")
 		mines := rapid.IntRange(1, sites).Draw(t, "mines")
 		spec := fmt.Sprintf("island:sites=%d,mines=%d,degree=%g", sites, mines, rapid.Float64Range(3.5, 5).Draw(t, "degree"))

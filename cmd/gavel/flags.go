@@ -138,10 +138,13 @@ func botsOver(c *cli.Context, base judge.Options, args []string) ([]bot.Bot, jud
 	return bots, settings, err
 }
 
+// drawSeed is a variable so that no test depends on chance.
+var drawSeed = judge.NewSeed
+
 // readSeed returns --seed, or draws one.
 func readSeed(c *cli.Context) (int64, error) {
 	if !c.IsSet("seed") {
-		return judge.NewSeed(), nil
+		return drawSeed(), nil
 	}
 	seed := c.Int64("seed")
 	if seed < 0 || seed > judge.MaxSeed {

@@ -21,11 +21,15 @@ const (
 	exitBadInput = 2
 )
 
-// TestMain puts gavel and testbot on PATH. Both are this test binary.
+// TestMain puts gavel and testbot on PATH. Both are this test binary. Without
+// --seed this gavel takes 1, unless DRAW_SEEDS is set.
 func TestMain(m *testing.M) {
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
 	if filepath.Base(os.Args[0]) != "gavel" {
 		testbot.Dispatch()
+	}
+	if os.Getenv("DRAW_SEEDS") == "" {
+		drawSeed = func() int64 { return 1 }
 	}
 	testscript.Main(m, map[string]func(){
 		"gavel": main,

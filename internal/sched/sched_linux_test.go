@@ -14,7 +14,7 @@ import (
 )
 
 func TestSharesAreEvenAndCoverEveryCoreOnce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		cores := rapid.SliceOfNDistinct(rapid.IntRange(0, 99), 2, 40, rapid.ID).Draw(t, "cores")
 		jobs := rapid.IntRange(2, len(cores)).Draw(t, "jobs")
 		var all []int

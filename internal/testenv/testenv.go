@@ -1,5 +1,6 @@
-// Package testenv finds what some tests need beyond Go. A test whose need is
-// not met is skipped, with the reason; when CI is set, it fails.
+// Package testenv finds what some tests need beyond Go, and seeds property
+// tests. A test whose need is not met is skipped, with the reason; when CI is
+// set, it fails.
 package testenv
 
 import (

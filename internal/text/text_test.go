@@ -9,6 +9,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 func TestExamples(t *testing.T) {
@@ -35,7 +37,7 @@ func TestExamples(t *testing.T) {
 }
 
 func TestAStreamIsMadeSafeHoweverItIsSplit(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		s := rapid.StringOf(rapid.RuneFrom([]rune("a\r\n\x1b\u009bé\u202e😀"))).Draw(t, "s") + "."
 		var out strings.Builder
 		w := &SafeWriter{Out: &out}
@@ -53,7 +55,7 @@ func TestAStreamIsMadeSafeHoweverItIsSplit(t *testing.T) {
 }
 
 func TestAnyBytesAreMadeSafe(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		s := string(rapid.SliceOf(rapid.Byte()).Draw(t, "bytes")) + rapid.String().Draw(t, "s")
 		if line := Line(s); !utf8.ValidString(line) || strings.ContainsFunc(line, IsUnsafe) {
 			t.Fatalf("Line gives %q", line)

@@ -178,7 +178,7 @@ func TestPythonNeedsNoFlush(t *testing.T) {
 }
 
 func TestNamesBecomeUnique(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		long := strings.Repeat("n", bot.MaxName)
 		wanted := rapid.SliceOf(rapid.SampledFrom([]string{"a", "a-2", "a-3", "b", long})).Draw(t, "names")
 		bots := make([]bot.Bot, len(wanted))

@@ -18,6 +18,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/testbot"
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
 
@@ -154,7 +155,7 @@ func TestAnArchiveStaysInItsFolder(t *testing.T) {
 		kind := rapid.SampledFrom([]byte{tar.TypeReg, tar.TypeDir, tar.TypeSymlink, tar.TypeLink, tar.TypeFifo}).Draw(t, "kind")
 		return tar.Header{Typeflag: kind, Name: paths.Draw(t, "name"), Linkname: paths.Draw(t, "target")}
 	})
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		_ = unpackApart(t, parent, archiveOf(rapid.SliceOfN(entries, 1, 3).Draw(t, "entries")...))
 	})
 	through := archiveOf(tar.Header{Typeflag: tar.TypeSymlink, Name: "x", Linkname: ".."}, tar.Header{Name: "x/y"})

@@ -11,6 +11,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 // TestTheSampleMessagesOpen pins what other versions rely on. Each line of the
@@ -38,7 +40,7 @@ func opens[M message](t *testing.T, line string, want M) {
 }
 
 func TestOnlyAnUntouchedMessageOpens(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		s := spaceFor(rapid.String().Draw(t, "token"))
 		want, body := outcome{Worker: rapid.String().Draw(t, "worker")}, rapid.SliceOf(rapid.Byte()).Draw(t, "body")
 		data := seal(s, want, body)

@@ -7,13 +7,14 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/rating"
 )
 
 func TestEveryEntrantHasEverySeatEquallyOftenInEveryRound(t *testing.T) {
 	bots, settings := field(13), small()
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		spec := Spec{Kind: rapid.SampledFrom([]Kind{RoundRobin, Gauntlet}).Draw(t, "kind"), Settings: settings}
 		spec.Players, spec.Seed = rapid.IntRange(2, 5).Draw(t, "seats"), rapid.Int64Range(0, 99).Draw(t, "seed")
 		spec.Entrants = bots[:rapid.IntRange(spec.Players, len(bots)).Draw(t, "entrants")]

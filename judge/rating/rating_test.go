@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 func near(t *testing.T, what string, got, want, within float64) {
@@ -62,7 +64,7 @@ func TestWhatCannotBeToldIsNil(t *testing.T) {
 }
 
 func TestEveryNumberIsFinite(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var p Pairs
 		for i := range p {
 			p[i] = rapid.OneOf(rapid.IntRange(0, 2), rapid.IntRange(0, 5_000_000)).Draw(t, "count")
@@ -202,7 +204,7 @@ func TestFitFindsKnownRatings(t *testing.T) {
 }
 
 func TestFitIsFiniteAndIgnoresOrder(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		n := rapid.IntRange(0, 7).Draw(t, "n")
 		points, reversed := square(n), square(n)
 		for i := range n {

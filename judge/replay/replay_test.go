@@ -13,6 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -144,7 +145,7 @@ func TestAPublicCopyHasNoneOfTheBotsWordsAndVerifies(t *testing.T) {
 }
 
 func TestAnyWordsSurviveOnOneLine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		turn := &replay.Turn{Move: []byte(`{"pass":true}`), Exchange: replay.Exchange{
 			MS:  float64(rapid.IntRange(0, 1e9).Draw(t, "µs")) / 1000,
 			Log: rapid.String().Draw(t, "log"), Note: rapid.String().Draw(t, "note"), Raw: rapid.String().Draw(t, "raw"),

@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gavel-judge/gavel/examples/internal/catalog"
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/game"
 	rules "github.com/gavel-judge/gavel/judge/game/punter"
 	"github.com/gavel-judge/gavel/maps"
@@ -154,7 +155,7 @@ func TestEveryMoveIsLegal(t *testing.T) {
 		"random", "greedy", "sparring", "bananas", "bananas --save --exact", "bananas --options freely --discount 0.9",
 		"search --effort 500", "search --effort 0 --exact", "search --effort 500 --chance 1 --nerve 1 --options never",
 	}
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		sites := rapid.IntRange(2, 30).Draw(t, "sites")
 		trial{
 			m:          island(t, sites, rapid.IntRange(1, min(sites, 5)).Draw(t, "mines"), rapid.Int64().Draw(t, "seed")),
@@ -257,7 +258,7 @@ func scoreWith(p *position, rivers []int32) float64 {
 }
 
 func TestGainsAndStakesAreExact(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
 		m := island(t, 24, 4, int64(seed))
 		p := &player{position: newPosition(m, 0, 2), random: rand.New(rand.NewPCG(seed, 0)), deadline: time.Now().Add(time.Hour)}

@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gavel-judge/gavel/examples/internal/catalog"
+	"github.com/gavel-judge/gavel/internal/testenv"
 	rules "github.com/gavel-judge/gavel/judge/game/voronoi"
 	"github.com/gavel-judge/gavel/protocol"
 )
@@ -68,7 +69,7 @@ func (g match) ask(t failer, bot catalog.Serve, setupMS, turnMS int) (int, strin
 
 func TestGainAndGreedyFollowTheirDefinitions(t *testing.T) {
 	gain, greedy := must(start("gain")), must(start("greedy"))
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		g := awkwardMatch(t, 30, 12)
 		if got, _ := g.ask(t, gain, ample, ample); got != g.byGain(g.seat())[0] {
 			t.Fatalf("gain chose %d, want the first of %v", got, g.byGain(g.seat()))
@@ -106,7 +107,7 @@ func TestEveryBotMovesLegallyWithAnyTime(t *testing.T) {
 	for _, b := range Bots {
 		t.Run(b.Name, func(t *testing.T) {
 			bot := must(start(b.Name))
-			rapid.Check(t, func(t *rapid.T) {
+			testenv.Property(t, func(t *rapid.T) {
 				ms := rapid.SampledFrom([]int{0, 5})
 				awkwardMatch(t, 80, 12).ask(t, bot, ms.Draw(t, "setup"), ms.Draw(t, "turn"))
 			})

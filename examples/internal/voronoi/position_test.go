@@ -6,10 +6,12 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 func TestPositionAgreesWithTheRules(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		g := awkwardMatch(t, 80, 8)
 		a := g.atlas()
 		p := newPosition(a)
@@ -35,7 +37,7 @@ func TestPositionAgreesWithTheRules(t *testing.T) {
 }
 
 func TestDiscountedUpdatesEqualAFreshCount(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		g := awkwardMatch(t, 80, 1)
 		a := g.atlas()
 		spared := rapid.SliceOfN(rapid.Int64Range(0, certain), a.n+1, a.n+1).Draw(t, "spared")
@@ -69,7 +71,7 @@ func TestGainsOnADenseMap(t *testing.T) {
 }
 
 func TestSurveyWithTimeToSpareFindsTheBestGain(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		g := awkwardMatch(t, 30, 8)
 		tokens, _ := g.sides(g.seat())
 		taken := make([]bool, len(g.m.Vertices))

@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 func tuned(args ...string) tuning {
@@ -16,7 +18,7 @@ func tuned(args ...string) tuning {
 }
 
 func TestEndgameEqualsBruteForce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		g := awkwardMatch(t, 8, 5)
 		tokens, order := g.sides(g.seat())
 		// The narrowest start leaves the most for the exact pass to put right.

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/maps"
 )
@@ -89,7 +90,7 @@ func (m *model) scores() []int64 {
 }
 
 func TestAgainstModel(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		seats := rapid.IntRange(2, 3).Draw(t, "seats")
 		m := &model{sites: rapid.IntRange(4, 12).Draw(t, "sites"), holders: map[[2]int][]int{}, futures: map[[2]int]int{}}
 		site := rapid.IntRange(0, m.sites-1)

@@ -7,12 +7,13 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/maps"
 )
 
 func TestMarksAddUpToTheScoresAndTrailsLeadToTokens(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		spec := rapid.SampledFrom([]string{"random:n=20,p=0.12", "grid:rows=4,cols=5", "geometric:n=20"}).Draw(t, "map")
 		sources, err := maps.VoronoiKind.Resolve(spec, "")
 		if err != nil {

@@ -92,7 +92,7 @@ func TestTiesLostTurnsAndTheView(t *testing.T) {
 }
 
 func TestScoresEqualThoseFromAllPairsOfDistances(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		seats := rapid.IntRange(2, 4).Draw(t, "seats")
 		n := rapid.IntRange(seats, 14).Draw(t, "vertices")
 		vertex := rapid.IntRange(0, n-1)

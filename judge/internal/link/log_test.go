@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 func TestALogKeepsTheHeadAndTheTailOfATurn(t *testing.T) {
@@ -17,7 +19,7 @@ func TestALogKeepsTheHeadAndTheTailOfATurn(t *testing.T) {
 	}
 	const half = maxTurnLog / 2
 	size := rapid.OneOf(rapid.IntRange(0, maxTurnLog+1), rapid.IntRange(half-1, half+1))
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var log Log
 		for range 2 {
 			var written int

@@ -11,6 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -27,7 +28,7 @@ func framesIn(stream []byte, piece int) (messages []string, fault replay.Fault) 
 }
 
 func TestFramesSurviveAnySplit(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		sent := rapid.SliceOf(rapid.String()).Draw(t, "messages")
 		var stream []byte
 		for _, message := range sent {

@@ -10,6 +10,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 func TestFindCgroups(t *testing.T) {
@@ -51,7 +53,7 @@ func TestControllersAreEnabledOnlyInACgroupOfTheJudgesOwn(t *testing.T) {
 }
 
 func TestOrdersSurviveTheCommandLine(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		word, words, fd := rapid.String(), rapid.SliceOfN(rapid.String(), 1, 5), rapid.IntRange(0, 16)
 		o := orders{
 			cpu: fd.Draw(t, "cpu"), watch: rapid.Int64().Draw(t, "watch"), cgroupV2: fd.Draw(t, "v2"),

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
 
@@ -75,7 +76,7 @@ func TestRefusals(t *testing.T) {
 
 func TestAnyNamesComeBackWithAnySeparator(t *testing.T) {
 	word := rapid.StringMatching(`[a-zé李][a-zé,;"|']{0,6}( [a-z,;"]{1,4})?`)
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		var file strings.Builder
 		w := csv.NewWriter(&file)
 		w.Comma, w.UseCRLF = rapid.SampledFrom([]rune(",;\t|")).Draw(t, "separator"), rapid.Bool().Draw(t, "CRLF")

@@ -9,6 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 )
 
@@ -54,7 +55,7 @@ func TestChecksComeFirstAndOnlyTheLadderGivesWay(t *testing.T) {
 }
 
 func TestTheLadderComesToRest(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		seats := rapid.IntRange(2, 4).Draw(t, "seats")
 		players := []player{{name: "a"}, {name: "b"}, {name: "c"}}
 		for id := range rapid.Int64Range(1, 8).Draw(t, "entries") {

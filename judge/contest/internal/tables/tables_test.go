@@ -6,6 +6,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 // balance returns the fewest and most tables that an entrant has in a round,
@@ -85,7 +87,7 @@ func TestSpreadIsEvenWhereverItIsCut(t *testing.T) {
 }
 
 func TestSwissGivesEveryoneEverySeatOnce(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		seats := rapid.IntRange(2, 6).Draw(t, "seats")
 		n := rapid.IntRange(seats, 30).Draw(t, "n")
 		order := Swiss(Drawn(n, rapid.Int64().Draw(t, "seed")), seats, func(a, b int) int { return (a + b) % 3 })

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/maps"
 )
 
@@ -42,7 +43,7 @@ func closest(points []maps.Point) float64 {
 }
 
 func TestAnyGraphGetsTheSamePlacesAndNoneOverlap(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	testenv.Property(t, func(t *rapid.T) {
 		n := rapid.Int32Range(1, 40).Draw(t, "nodes")
 		edges := rapid.SliceOf(rapid.Custom(func(t *rapid.T) [2]int32 {
 			return [2]int32{rapid.Int32Range(0, n-1).Draw(t, "from"), rapid.Int32Range(0, n-1).Draw(t, "to")}
