@@ -25,6 +25,11 @@ import (
 
 const markupName = `</script><img onerror=alert(1) src=x>"`
 
+// repeatably adds to a command the flags that keep chance and load out of its games.
+func repeatably(args ...string) []string {
+	return append(args, "--seed", "1", "--turn-ms", "600000", "--setup-ms", "600000")
+}
+
 // shownTexts returns the text of each element that a selector finds.
 func shownTexts(b *testbrowser.Browser, selector string) string {
 	return testbrowser.Eval[string](b, `[...document.querySelectorAll(`+strconv.Quote(selector)+`)].map(e => e.textContent).join("|")`)
@@ -33,7 +38,7 @@ func shownTexts(b *testbrowser.Browser, selector string) string {
 // markupContest plays 12 games on two maps, in dir/c. Its second entrant has
 // markup for a name, and logs a secret.
 func markupContest(t *testing.T, dir string) *contest.Folder {
-	gavel(t, dir, "contest", "random", "renamed="+testbot.Spec(t, "turn:log=secret"), "gain", "--games", "4", "--seed", "1", "--turn-ms", "10000", "--out", "c")
+	gavel(t, dir, repeatably("contest", "random", "renamed="+testbot.Spec(t, "turn:log=secret"), "gain", "--games", "4", "--out", "c")...)
 	// A spec cannot give a name that holds "=", but a folder from elsewhere can.
 	files, _ := filepath.Glob(filepath.Join(dir, "c", "games", "*"))
 	for _, path := range append(files, filepath.Join(dir, "c", "contest.json")) {
@@ -136,7 +141,7 @@ func checkSiteFiles(t *testing.T, site string) {
 
 func browseMatch(t *testing.T, b *testbrowser.Browser, dir string) {
 	var report struct{ Verdict string }
-	if err := json.Unmarshal([]byte(gavel(t, dir, "match", "greedy", "random", "--games", "6", "--turn-ms", "10000", "--compress", "--out", "m", "--json")), &report); err != nil {
+	if err := json.Unmarshal([]byte(gavel(t, dir, repeatably("match", "greedy", "random", "--games", "6", "--compress", "--out", "m", "--json")...)), &report); err != nil {
 		t.Fatal(err)
 	}
 	b.Open(strings.TrimSpace(gavel(t, dir, "standings", "m", "--html", "match-site")))
@@ -192,7 +197,7 @@ type watched struct {
 }
 
 func startWatched(t *testing.T, dir string, args ...string) *watched {
-	w := &watched{Cmd: gavelCommand(dir, append(args, "--watch", "--turn-ms", "100000", "--setup-ms", "100000", "--json")...)}
+	w := &watched{Cmd: gavelCommand(dir, append(repeatably(args...), "--watch", "--json")...)}
 	w.Env, w.Stdout = append(os.Environ(), "BROWSER="), &w.stdout
 	w.stdin, _ = w.StdinPipe()
 	stderr, _ := w.StderrPipe()

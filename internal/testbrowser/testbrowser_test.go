@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
 )
 
 // Other tests conclude from silence that a page is sound, so this one shows
@@ -31,11 +33,13 @@ func TestHearsErrorsAndRequests(t *testing.T) {
 	if got := b.Text("p"); got != "here" {
 		t.Errorf("the page says %q", got)
 	}
-	heard := strings.Join(b.TakeErrors(), "\n")
+	// Chromium's processes report each by itself, some after the page has loaded.
+	var heard string
 	for _, want := range []string{"said", "thrown", "style-src", "404"} {
-		if !strings.Contains(heard, want) {
-			t.Errorf("no error holds %q:\n%s", want, heard)
-		}
+		testenv.Eventually(t, "an error that holds "+want, func() bool {
+			heard += strings.Join(b.TakeErrors(), "\n")
+			return strings.Contains(heard, want)
+		})
 	}
 	if !slices.Contains(b.Requests(), server.URL+"/lost.png") {
 		t.Errorf("the image is not among the requests: %v", b.Requests())

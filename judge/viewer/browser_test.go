@@ -101,9 +101,12 @@ func TestPages(t *testing.T) {
 
 // open loads a page, and checks at the test's end that it asked for nothing else.
 func (v visit) open(url string, position int) {
+	// Where an earlier test left the mouse, it might put a seat in the spotlight.
+	v.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
 	before := len(v.Requests())
 	v.Open(url)
 	showing(v.Browser, position)
+	v.settle() // The first frame may change the layout, and so ask for a second.
 	v.t.Cleanup(func() {
 		for _, request := range v.Requests()[before:] {
 			if !strings.HasPrefix(request, "file://") || !strings.HasSuffix(request, "/game.html") {
