@@ -27,10 +27,10 @@ type Receipt struct {
 	Folder string
 }
 
-// CheckBot reports why a bot cannot be submitted.
-func CheckBot(b bot.Bot) error {
+// checkBot reports why a bot cannot be submitted.
+func checkBot(b bot.Bot) error {
 	if b.Kind == bot.Bundled || b.Kind == bot.Command {
-		return badinput.Errorf("%s is a %s bot, which has no files of its own to store: give a file or a folder", b.Name, b.Kind)
+		return badinput.Errorf("a %s bot has no files of its own to store: give a file or a folder", b.Kind)
 	}
 	size, err := b.Size()
 	if err == nil && size > MaxBytes {
@@ -42,7 +42,7 @@ func CheckBot(b bot.Bot) error {
 // Submit stores b in dir under its name, if try accepts a copy of it. Whatever
 // happens, dir shows either the entry as it was or the whole of the new one.
 func Submit(dir string, b bot.Bot, game string, try func(stored bot.Bot) error) (*Receipt, error) {
-	if err := errors.Join(badinput.Mark(CheckName(b.Name)), CheckBot(b)); err != nil {
+	if err := errors.Join(badinput.Mark(CheckName(b.Name)), checkBot(b)); err != nil {
 		return nil, err
 	}
 	folder := filepath.Join(dir, folderFor(b.Name))

@@ -113,6 +113,10 @@ func (p *Process) Dismiss() {
 // "exited with status 3". It waits a moment for that to be known.
 func (p *Process) Ending(sink Sink) string {
 	p.awaitExit(time.Now().Add(250*time.Millisecond), sink)
+	if !p.gone && exiting(p.pid) {
+		// Only a busy machine, or much memory to free, holds the news up.
+		p.awaitExit(time.Now().Add(5*time.Second), sink)
+	}
 	switch {
 	case !p.gone:
 		return "closed its stdout"

@@ -213,6 +213,22 @@ func TestAStoppedOrDeadKeeperHoldsNothingUp(t *testing.T) {
 	next.await("started", process.Done)
 }
 
+func TestASlowKeeperStillGivesTheExitStatus(t *testing.T) {
+	testenv.Linux(t)
+	r := start(t, newPool(t), shell("read go; kill -STOP $PPID; echo $PPID; exit 3"))
+	defer r.Kill(r)
+	r.Send([]byte("\n"))
+	r.await("", process.Closed)
+	keeper, err := strconv.Atoi(strings.TrimSpace(r.stdout()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer time.AfterFunc(600*time.Millisecond, func() { _ = syscall.Kill(keeper, syscall.SIGCONT) }).Stop()
+	if ending := r.Ending(r); ending != "exited with status 3" {
+		t.Errorf("it %s", ending)
+	}
+}
+
 func TestWhatIsInThePipeAtTheDeadlineCounts(t *testing.T) {
 	file := filepath.Join(t.TempDir(), "pids")
 	r := start(t, newPool(t), shell("echo answer; echo $$ > $0; cat", file))

@@ -50,5 +50,6 @@ func adoptOrphans() error    { return nil }
 func withholdFiles()         {}
 func ignoreChildStops()      {}
 func children(int) []int     { return nil }
+func exiting(int) bool       { return false }
 func bytesInPipe(int) int    { return 0 }
 func waitsForStdin(int) bool { return false }

@@ -133,6 +133,17 @@ func waitsForStdin(pid int) bool {
 	})
 }
 
+// exiting reports whether a process has begun to exit, or is gone.
+func exiting(pid int) bool {
+	const flagsAt, exitingFlag = 6, 0x4 // PF_EXITING
+	fields := statusFields("/proc/" + strconv.Itoa(pid))
+	if len(fields) <= flagsAt {
+		return true
+	}
+	flags, _ := strconv.ParseUint(fields[flagsAt], 10, 64)
+	return flags&exitingFlag != 0
+}
+
 // statusFields returns what follows the name, which may hold anything, in a
 // /proc folder's stat: the state, the parent, and so on.
 func statusFields(dir string) []string {
