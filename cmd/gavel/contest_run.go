@@ -106,10 +106,11 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 	}
 	defer w.close()
 	bar := newProgressBar(folder, o.Time)
-	o.Progress, o.Notice = bar.update, bar.notice
+	var final *contest.Standings
+	o.Progress, o.Notice, o.Finished = bar.update, bar.notice, func(s *contest.Standings) { final = s }
 	err = folder.Run(c.Context, o)
 	bar.close()
-	if err != nil && !errors.Is(err, contest.ErrUnplayable) {
+	if final == nil {
 		if bar.started {
 			progressf("Kept %s. Go on with: %s", text.Count(bar.now.Done, "finished game"), resumeCommand(folder))
 		}
@@ -119,7 +120,7 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 	if folder.Spec.Kind == contest.Match {
 		return errors.Join(printMatch(c, folder), err)
 	}
-	return errors.Join(printStandings(c, folder), err)
+	return errors.Join(printStandings(c, folder, final), err)
 }
 
 func resumeCommand(folder *contest.Folder) string {

@@ -10,6 +10,10 @@ import (
 	"github.com/gavel-judge/gavel/judge/contest"
 )
 
+// fewGames is how many it takes for an interval to hold the truth about as
+// often as it claims.
+const fewGames = 60
+
 func printMatch(c *cli.Context, folder *contest.Folder) error {
 	r, err := folder.Report()
 	if err != nil {
@@ -47,6 +51,8 @@ func summaryRows(r *contest.Report) [][]string {
 		elo = "beyond measure, as one side won every game"
 	} else if r.Low == nil && r.High == nil {
 		elo = signed(r.Elo) + " (no interval: the pairs are too few or too alike)"
+	} else if r.Games < fewGames {
+		elo = fmt.Sprintf("%s (95%% interval: %s, which is on the narrow side with so few games)", signed(r.Elo), interval(r.Low, r.High))
 	}
 	los := "unknown, as every pair ended alike"
 	if r.LOS != nil {

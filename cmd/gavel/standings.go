@@ -45,14 +45,14 @@ func showStandings(c *cli.Context) error {
 	case folder.Spec.Kind == contest.Match && !c.Bool("csv") && !c.Bool("json"):
 		return printMatch(c, folder)
 	}
-	return printStandings(c, folder)
-}
-
-func printStandings(c *cli.Context, folder *contest.Folder) error {
 	s, err := folder.Standings()
 	if err != nil {
 		return err
 	}
+	return printStandings(c, folder, s)
+}
+
+func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings) error {
 	if s.Torn > 0 {
 		notice("left out %s that cannot be read to the end; gavel standings %s --verify names them", text.Count(s.Torn, "replay"), text.Shell(folder.Dir))
 	}

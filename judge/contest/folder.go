@@ -4,6 +4,7 @@
 package contest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -155,7 +156,14 @@ func writeJSON[T any](path string, v *T) error {
 	if err != nil {
 		return err
 	}
-	return atomicfile.Write(path, append(data, '\n'), 0o644)
+	data = append(data, '\n')
+	// Syncing a file can mean waiting for all the replays that were written before it.
+	if !isSpecial(path) {
+		if old, _ := text.ReadFile(path, maxSpecBytes); bytes.Equal(old, data) {
+			return nil
+		}
+	}
+	return atomicfile.Write(path, data, 0o644)
 }
 
 // readJSON reads one of the folder's own files. Its errors do not name it.

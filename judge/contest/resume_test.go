@@ -36,14 +36,15 @@ func TestResumePlaysTornGamesAgainAndNoOthers(t *testing.T) {
 			t.Errorf("%d games count, and %d are torn", s.Games, s.Torn)
 		}
 		replayed := -1
-		check(t, must(Open(f.Dir)).Run(t.Context(), Options{Jobs: 2, Progress: func(Progress) { replayed++ }}))
+		var final *Standings
+		check(t, must(Open(f.Dir)).Run(t.Context(), Options{Jobs: 2, Progress: func(Progress) { replayed++ }, Finished: func(s *Standings) { final = s }}))
 		after := files(f)
 		for name, content := range before {
 			if after[name] != content {
 				t.Errorf("%s has changed", name)
 			}
 		}
-		if diff := cmp.Diff(want, must(f.Standings())); diff != "" || replayed != 4 || len(after) != f.Planned() {
+		if diff := cmp.Diff(want, must(f.Standings())) + cmp.Diff(want, final); diff != "" || replayed != 4 || len(after) != f.Planned() {
 			t.Errorf("it played %d and left %d files: %s", replayed, len(after), diff)
 		}
 		wantAuditOK(t, f)

@@ -49,6 +49,9 @@ type Options struct {
 	// No game starts while they run. A notice is a sentence for the user.
 	Progress func(Progress)
 	Notice   func(string)
+	// Finished, if set, gets the table that goes into standings.json. That
+	// saves Standings from reading every replay again.
+	Finished func(*Standings)
 }
 
 // Run plays the games that the folder lacks, and writes standings.json. When
@@ -303,7 +306,13 @@ func (r *run) finish() (err error) {
 	if !r.over() && len(r.unplayable) == 0 {
 		written.Stopped = "time"
 	}
-	return errors.Join(writeJSON(r.path(standingsFile), &written), r.unplayableError())
+	if err := writeJSON(r.path(standingsFile), &written); err != nil {
+		return err
+	}
+	if r.Finished != nil {
+		r.Finished(&written.Standings)
+	}
+	return r.unplayableError()
 }
 
 func (r *run) unplayableError() error {
