@@ -88,7 +88,7 @@ func TestPages(t *testing.T) {
 	}{
 		{"voronoi", visitVoronoi}, {"punter", visitPunter}, {"controls", visitControls}, {"hostile text", visitHostile},
 		{"cut off and redacted", visitPartial}, {"phone and dark", visitPhone}, {"no board", visitBoardless}, {"live", visitLive},
-		{"large map", visitLarge},
+		{"large map", visitLarge}, {"labels", visitLabels},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.run(visit{b.For(t), t})
@@ -303,6 +303,29 @@ func visitLarge(v visit) {
 	v.Press(kb.Home)
 	if showing(v.Browser, 0); v.paints(0, 0, 1)+v.paints(1, 0, 1) > 0 {
 		v.t.Error("rivers are painted before they are claimed")
+	}
+}
+
+// visitLabels checks that no site's id is written over a river.
+func visitLabels(v visit) {
+	path := tempFile(v.t, "diamond.json", `{"sites":[{"id":0,"x":0,"y":1},{"id":1,"x":1,"y":0},{"id":2,"x":2,"y":1},{"id":3,"x":1,"y":2}],
+		"rivers":[{"source":0,"target":1},{"source":1,"target":2},{"source":2,"target":3},{"source":3,"target":0}],"mines":[0]}`)
+	s := newScripted(v.t, judge.Options{Game: "punter", Maps: []string{path}}, 2).setUp().claimAll()
+	v.open(s.page(v.t, PageOptions{}), s.turns)
+	// With the ids noted and left out, the board must be bare where they go.
+	testbrowser.Eval[bool](v.Browser, `(pen => {
+		window.ids = {};
+		pen.fillText = pen.strokeText = (text, x, y) => { ids[text] = [x, y] };
+		return true;
+	})(document.getElementById("board").getContext("2d"))`)
+	v.Press("0")
+	v.Wait(`Object.keys(ids).length === 4`)
+	covered := testbrowser.Eval[[]string](v.Browser, `Object.keys(ids).filter(id => {
+		const {data} = document.getElementById("board").getContext("2d").getImageData(ids[id][0] - 7, ids[id][1] - 4, 14, 8);
+		return data.some((level, i) => level !== data[i % 4]);
+	})`)
+	if len(covered) > 0 {
+		v.t.Errorf("%v are written over something", covered)
 	}
 }
 

@@ -40,6 +40,8 @@ export class Geometry {
     this.edgeLength = lengths.sort()[lengths.length >> 1] || this.spacing;
     /** @type {Corner[][]} */
     this.grounds = [];
+    /** @type {number[][] | undefined} by node, the angles of its edges, in order */
+    this.angles = undefined;
   }
 
   /**
@@ -91,6 +93,28 @@ export class Geometry {
       corners = cut(corners, dx, dy, dx * (x + dx / 2) + dy * (y + dy / 2), other);
     });
     return (this.grounds[node] = corners);
+  }
+
+  /**
+   * Returns the angle that halves the widest gap between a node's edges.
+   * @param {number} node
+   */
+  opening(node) {
+    const angles = (this.angles ??= this.#edgeAngles())[node];
+    let best = { angle: -Math.PI / 4, gap: 0 };
+    angles.forEach((angle, i) => {
+      const gap = (angles[i + 1] ?? angles[0] + 2 * Math.PI) - angle;
+      if (gap > best.gap + 1e-3) best = { angle: angle + gap / 2, gap };
+    });
+    return best.angle;
+  }
+
+  #edgeAngles() {
+    const { x, y, ends } = this;
+    /** @type {number[][]} */
+    const angles = Array.from(x, () => []);
+    ends.forEach((node, i) => angles[node].push(Math.atan2(y[ends[i ^ 1]] - y[node], x[ends[i ^ 1]] - x[node])));
+    return angles.map((own) => own.sort((a, b) => a - b));
   }
 
   /**

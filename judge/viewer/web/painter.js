@@ -73,6 +73,7 @@ export class Painter {
     this.#landmarks();
     paintGoalTargets(this);
     this.#latestRing();
+    this.#ids();
     if (pointed && pointed.node >= 0) this.#ring(this.x[pointed.node], this.y[pointed.node], this.#radius(pointed.node) * 1.3 + 4, 1.5);
   }
 
@@ -267,6 +268,14 @@ export class Painter {
     return Math.min(room, 42) * (0.62 + 0.38 * Math.sqrt(Math.abs(values[node]) / this.largest));
   }
 
+  get #tokenRadius() {
+    return clamp(this.spacing * 0.35, 6, 48);
+  }
+
+  get #landmarkRadius() {
+    return clamp(this.bold * 2.2, 5.5, 13);
+  }
+
   #nodes() {
     const { pen, model, palette, x, y } = this;
     const [owners, tokens] = [model.layers[TERRITORY], model.layers[TOKEN]];
@@ -288,17 +297,31 @@ export class Painter {
     }
     tokens.forEach((seat, node) => {
       if (seat < 0) return;
-      const radius = Math.max(Math.min(this.spacing * 0.35, 48), 6);
+      const radius = this.#tokenRadius;
       traceShape(pen, seat, x[node], y[node], radius);
       this.fillAndStroke(this.colors[seat], palette.ink, clamp(radius * 0.12, 1.2, 3));
       if (values) this.#label(String(values[node]), node, radius, palette.onSeats[seat]);
     });
+  }
+
+  /** Writes each node's id where its edges leave the most room, on a halo in case they leave little. */
+  #ids() {
+    const { pen, model, palette, geometry } = this;
+    const { ids, values, landmarks } = model.figure;
     if (this.spacing < (values ? 110 : 70)) return;
-    pen.font = `11px ${palette.font}`;
-    pen.fillStyle = palette.muted;
-    model.figure.ids.forEach((id, node) => {
-      const offset = (tokens[node] < 0 ? this.#radius(node) : Math.min(this.spacing * 0.35, 48)) * 0.95 + 8;
-      if (this.#shows(node, 50) && this.geometry.room[node] * this.scale > 30) pen.fillText(`#${id}`, x[node] + offset + 4, y[node] - offset);
+    const marked = new Set([...(landmarks ?? []), ...model.goals.map(({ to }) => to)]);
+    const size = Math.round(palette.rem * 0.8);
+    Object.assign(pen, { font: `${size}px ${palette.font}`, fillStyle: palette.ink, strokeStyle: palette.card, lineWidth: 4 });
+    ids.forEach((id, node) => {
+      if (!this.#shows(node, 50) || geometry.room[node] * this.scale <= 30) return;
+      const text = `#${id}`;
+      const own = model.layers[TOKEN][node] < 0 ? this.#radius(node) : this.#tokenRadius;
+      const reach = Math.max(own, marked.has(node) ? this.#landmarkRadius : 0) + 7;
+      const angle = geometry.opening(node);
+      const x = this.x[node] + Math.cos(angle) * (reach + pen.measureText(text).width / 2);
+      const y = this.y[node] + Math.sin(angle) * (reach + size / 2);
+      pen.strokeText(text, x, y);
+      pen.fillText(text, x, y);
     });
   }
 
@@ -329,7 +352,7 @@ export class Painter {
 
   #landmarks() {
     const { pen, palette } = this;
-    const radius = clamp(this.bold * 2.2, 5.5, 13);
+    const radius = this.#landmarkRadius;
     for (const node of this.model.figure.landmarks ?? []) {
       traceShape(pen, -1, this.x[node], this.y[node], radius);
       this.fillAndStroke(palette.ink, palette.card, 2);
