@@ -44,8 +44,7 @@ public final class GavelHost {
                 if (name.startsWith(FOLDER)) {
                     byte[] code = jar.getInputStream(entry).readAllBytes();
                     classes.put(name.substring(FOLDER.length(), name.lastIndexOf('.')), code);
-                    // A class that uses a field holds its name.
-                    readsDistances |= new String(code, StandardCharsets.ISO_8859_1).contains("distances");
+                    readsDistances |= GavelClassFile.usesField(code, "VoronoiGraph", "distances");
                 }
             }
         }
