@@ -306,7 +306,7 @@ func TestGainsAndStakesAreExact(t *testing.T) {
 }
 
 func TestBadFlags(t *testing.T) {
-	for _, spec := range []string{"search --discount 0", "search --chance NaN", "search --effort -1", "bananas --discount 1.5", "bananas --options often"} {
+	for _, spec := range []string{"search --discount 0", "search --chance NaN", "search --effort -1", "search --effort 0.5", "bananas --discount 1.5", "bananas --options often"} {
 		if _, err := parse(spec); err == nil || !strings.Contains(err.Error(), "it must be") {
 			t.Errorf("%s: got %v", spec, err)
 		}

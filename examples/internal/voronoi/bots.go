@@ -13,7 +13,7 @@ var Bots = []catalog.Bot{
 	{Name: "greedy", About: "the free vertex of highest value", Flags: plain(chooseGreedy)},
 	{Name: "gain", About: "the vertex that most improves its lead now", Flags: thinking(gainMethod)},
 	{Name: "rollout", About: "of the 40 best by gain, the one that ends best when played out", Flags: thinking(rolloutMethod)},
-	{Name: "search", About: "alpha-beta search with playouts, and an exact endgame", Flags: searching},
+	{Name: "search", About: "alpha-beta search on a discounted score, and an exact endgame", Flags: searching},
 	{Name: catalog.Sparring, About: "passes now and then, to test other bots", Flags: plain(chooseSparring)},
 }
 
