@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -84,6 +86,20 @@ func siteFlags() []cli.Flag {
 		&cli.StringFlag{Name: "html", Usage: "write a web site of the standings and every game, into the folder `OUT`"},
 		boolFlag("open", "show that site in a browser"),
 		boolFlag("redact", "with --html: leave out the bots' logs, notes and rejected answers"),
+		titleFlag("html", "open"),
+	}
+}
+
+// titleFlag names a contest's pages, which one of the other flags must ask for.
+func titleFlag(others ...string) cli.Flag {
+	return &cli.StringFlag{
+		Name: "title", Usage: "with --" + others[0] + ": head the pages with this `TEXT`",
+		Action: func(c *cli.Context, _ string) error {
+			if !slices.ContainsFunc(others, c.IsSet) {
+				return usagef(c, "--title needs --%s", others[0])
+			}
+			return nil
+		},
 	}
 }
 
@@ -100,12 +116,24 @@ func writeSite(c *cli.Context, folder *contest.Folder) error {
 		out, err = newOutput("site", "", func(path string) error { return os.Mkdir(path, 0o755) })
 	}
 	if err == nil {
-		err = viewer.NewSite(folder, viewer.PageOptions{Redact: c.Bool("redact")}).Write(c.Context, out)
+		err = viewer.NewSite(folder, viewer.PageOptions{Redact: c.Bool("redact"), Title: c.String("title")}).Write(c.Context, out)
 	}
 	if err != nil {
 		return err
 	}
+	standings, err := folder.Standings()
+	if err != nil {
+		return err
+	}
+	noteTorn(folder, standings)
 	return announcePage(c, filepath.Join(out, "index.html"), "")
+}
+
+// noteTorn says so if standings leave out replays that are cut off.
+func noteTorn(folder *contest.Folder, s *contest.Standings) {
+	if s.Torn > 0 {
+		notice("left out %s that cannot be read to the end; gavel standings %s --verify names them", text.Count(s.Torn, "replay"), text.Shell(folder.Dir))
+	}
 }
 
 // announcePage prints where a page is, and opens it if --open says so.

@@ -77,8 +77,11 @@ func browseSite(t *testing.T, b *testbrowser.Browser, dir string, folder *contes
 			t.Errorf("a name became markup in %s", testbrowser.Eval[string](b, "location.href"))
 		}
 	}
-	b.Open(strings.TrimSpace(gavel(t, dir, "standings", "c", "--html", "my site #1")))
+	b.Open(strings.TrimSpace(gavel(t, dir, "standings", "c", "--html", "my site #1", "--title", markupName)))
 	noMarkup()
+	if got := shownTexts(b, "title, h1"); got != markupName+" · gavel|"+markupName+" final" {
+		t.Errorf("the site is headed %s", got)
+	}
 	if got, want := shownTexts(b, "#standings .who")+" "+shownTexts(b, "#standings .points"), strings.Join(names, "|")+" "+strings.Join(points, "|"); got != want {
 		t.Errorf("the table has %s, not %s", got, want)
 	}
@@ -157,6 +160,9 @@ func browseServed(t *testing.T, b *testbrowser.Browser, folder *contest.Folder) 
 		server := httptest.NewServer(http.StripPrefix("/finale", viewer.NewSite(folder, viewer.PageOptions{Redact: redact})))
 		defer server.Close()
 		b.Open(server.URL + "/finale/")
+		if got := shownTexts(b, "h1"); got != "Voronoi contest final" {
+			t.Errorf("without a title, the site is headed %s", got)
+		}
 		b.Follow(`a[href="entrants/1.html"]`)
 		b.Follow("#played a")
 		b.Wait("document.body.dataset.ready")
@@ -272,4 +278,17 @@ func watchFinale(t *testing.T, b *testbrowser.Browser, dir string) {
 	b.Follow("#played a")
 	b.Wait("document.body.dataset.ready")
 	w.interrupt(t)
+}
+
+func TestASiteSaysWhatItLeavesOut(t *testing.T) {
+	dir := t.TempDir()
+	gavel(t, dir, repeatably("contest", "random", "greedy", "--games", "2", "--out", "c")...)
+	if out, _ := gavelCommand(dir, "standings", "c", "--title", "Finale").CombinedOutput(); !strings.Contains(string(out), "--title needs --html") {
+		t.Errorf("a title without a site gives %s", out)
+	}
+	torn := filepath.Join(dir, "c", "games", "1.jsonl")
+	writeFile(t, torn, readFile(t, torn)[:100])
+	if out, err := gavelCommand(dir, "standings", "c", "--html", "site").CombinedOutput(); err != nil || !strings.Contains(string(out), "left out 1 replay") {
+		t.Errorf("a site with a torn replay gives %v, and %s", err, out)
+	}
 }

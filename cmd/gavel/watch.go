@@ -61,7 +61,7 @@ func watchContest(c *cli.Context, folder *contest.Folder) (*watch, error) {
 	if !c.Bool("watch") {
 		return nil, nil
 	}
-	return startWatch(c, viewer.NewSite(folder, viewer.PageOptions{}), "projector.html")
+	return startWatch(c, viewer.NewSite(folder, viewer.PageOptions{Title: c.String("title")}), "projector.html")
 }
 
 // startWatch serves pages, and opens the one named first.

@@ -60,7 +60,7 @@ func (s *Site) current(served bool) (*table.Snapshot, error) {
 	defer s.mu.Unlock()
 	if s.snapshot == nil || s.snapshot.Live && (!served || time.Now().After(s.expires)) {
 		start := time.Now()
-		snapshot, err := table.Take(s.folder, served && !s.stopped, s.snapshot)
+		snapshot, err := table.Take(s.folder, s.options.Title, served && !s.stopped, s.snapshot)
 		if err != nil {
 			return nil, err
 		}

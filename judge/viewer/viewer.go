@@ -23,6 +23,8 @@ type PageOptions struct {
 	// Redact leaves out the bots' logs, notes and raw answers.
 	Redact bool
 	Links  []Link
+	// Title heads a Site's pages, in place of one such as "Voronoi contest".
+	Title string
 }
 
 // WriteReplay writes a game as one page that needs no other file. The replay

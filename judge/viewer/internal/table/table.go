@@ -2,10 +2,10 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -85,9 +85,10 @@ type Part struct {
 	Rating Interval
 }
 
-// Take gathers the results. running says whether games may yet be played. It
-// returns before, which may be nil, if nothing has changed since.
-func Take(f *contest.Folder, running bool, before *Snapshot) (*Snapshot, error) {
+// Take gathers the results, under a title unless that is "". running says
+// whether games may yet be played. It returns before, which may be nil, if
+// nothing has changed since.
+func Take(f *contest.Folder, title string, running bool, before *Snapshot) (*Snapshot, error) {
 	standings, err := f.Standings()
 	if err != nil {
 		return nil, err
@@ -98,6 +99,7 @@ func Take(f *contest.Folder, running bool, before *Snapshot) (*Snapshot, error) 
 		return before, nil
 	}
 	s.describe()
+	s.Name = cmp.Or(title, s.Name)
 	s.addRows(standings)
 	s.Outcomes = sync.OnceValues(func() (all []contest.Outcome, err error) {
 		err = f.Outcomes(func(o contest.Outcome) error {
@@ -120,8 +122,8 @@ func Take(f *contest.Folder, running bool, before *Snapshot) (*Snapshot, error) 
 // describe leaves out the seed, which may be a secret until the last game.
 func (s *Snapshot) describe() {
 	spec := &s.folder.Spec
-	dir, _ := filepath.Abs(s.folder.Dir)
-	s.Name = filepath.Base(dir)
+	name := strings.TrimSpace(spec.Settings.Game + " contest")
+	s.Name = strings.ToUpper(name[:1]) + name[1:]
 	if spec.Kind == contest.Match {
 		s.Name = spec.Entrants[0].Name + " vs " + spec.Entrants[1].Name
 	}
