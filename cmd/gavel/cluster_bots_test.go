@@ -33,7 +33,7 @@ read -r line; if [ -e %s ]; then echo '{"pass":true}'; else echo '{"vertex":0}';
 	}
 	for _, demanded := range []bool{false, true} {
 		out := fmt.Sprint(demanded)
-		far := r.start(nil, "contest", "./peeker", "random", "--games", "2", "--tokens", "1", "--turn-ms", "60000", "--setup-ms", "60000",
+		far := r.start(nil, "contest", "./peeker", "random", "--seed", "7", "--games", "2", "--tokens", "1", "--turn-ms", "60000", "--setup-ms", "60000",
 			"--listen", "127.0.0.1:0", "--jobs", "0", "--sandbox="+out, "--out", out)
 		if demanded {
 			r.worker(far.url(), "bare").fails(exitFailed, "refused: the contest demands the sandbox")
@@ -66,7 +66,7 @@ func TestAWorkerPlaysACourseClassWithItsHelpers(t *testing.T) {
 	testenv.Program(t, "javac")
 	r := newRig(t)
 	class, _ := filepath.Abs("../../judge/testdata/course/Scribe.java")
-	far := r.start(nil, "contest", "course:"+class, "random", "--games", "2", "--tokens", "2", "--map", "grid:rows=3,cols=3",
+	far := r.start(nil, "contest", "course:"+class, "random", "--seed", "7", "--games", "2", "--tokens", "2", "--map", "grid:rows=3,cols=3",
 		"--turn-ms", "60000", "--setup-ms", "60000", "--listen", "127.0.0.1:0", "--jobs", "0", "--json")
 	r.worker(far.url(), "w", "XDG_CACHE_HOME="+r.path("elsewhere"))
 	if standings := far.result(); strings.Count(standings, `"faults":0`) != 2 {

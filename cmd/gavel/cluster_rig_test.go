@@ -14,10 +14,9 @@ import (
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/testenv"
+	"github.com/gavel-judge/gavel/judge/cluster"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
-
-const rigToken = "a-token-for-tests"
 
 // steeredBot plays as greedy does, and can be shipped. Each worker's environment
 // steers it, without changing its hash or its moves: it waits to start until the
@@ -35,10 +34,13 @@ exec testbot $STEPS
 type rig struct {
 	t   testing.TB
 	dir string
+	// token is the rig's own, as its workers may find another rig's coordinator
+	// on the port that theirs has left.
+	token string
 }
 
 func newRig(t testing.TB) *rig {
-	r := &rig{t, t.TempDir()}
+	r := &rig{t, t.TempDir(), cluster.NewToken()}
 	if err := os.WriteFile(r.path("steered"), []byte(steeredBot), 0o755); err != nil {
 		t.Fatal(err)
 	}
@@ -77,7 +79,7 @@ func (b *sharedBuffer) String() string {
 func (r *rig) start(env []string, args ...string) *node {
 	r.t.Helper()
 	n := &node{t: r.t, cmd: gavelCommand(r.dir, args...), exited: make(chan struct{})}
-	n.cmd.Env = slices.Concat(os.Environ(), []string{"GAVEL_TOKEN=" + rigToken, "XDG_CACHE_HOME=" + r.path("cache")}, env)
+	n.cmd.Env = slices.Concat(os.Environ(), []string{"GAVEL_TOKEN=" + r.token, "XDG_CACHE_HOME=" + r.path("cache")}, env)
 	n.cmd.Stdout, n.cmd.Stderr, n.cmd.WaitDelay = &n.stdout, &n.stderr, 5*time.Second
 	if err := n.cmd.Start(); err != nil {
 		r.t.Fatal(err)
@@ -179,6 +181,17 @@ func (n *node) signal(s syscall.Signal) {
 	if err := n.cmd.Process.Signal(s); err != nil {
 		n.t.Fatal(err)
 	}
+}
+
+// pause returns once every thread has stopped, which is some time after the signal.
+func (n *node) pause() {
+	n.t.Helper()
+	n.signal(syscall.SIGSTOP)
+	var status syscall.WaitStatus
+	testenv.Eventually(n.t, "it to stop", func() bool {
+		pid, _ := syscall.Wait4(n.cmd.Process.Pid, &status, syscall.WUNTRACED|syscall.WNOHANG, nil)
+		return pid > 0
+	})
 }
 
 func (n *node) status() int {

@@ -31,7 +31,7 @@ func TestWorkersGiveTheLocalStandings(t *testing.T) {
 	if !strings.Contains(string(game), `token=\n`) {
 		t.Errorf("the bot saw a token, or logged nothing:\n%s", game)
 	}
-	if all := fmt.Sprintf("%s%s%s%s%s", game, spec, &far.stderr, &a.stderr, &b.stderr); strings.Count(all, rigToken) != 1 {
+	if all := fmt.Sprintf("%s%s%s%s%s", game, spec, &far.stderr, &a.stderr, &b.stderr); strings.Count(all, r.token) != 1 {
 		t.Errorf("the token belongs in the join command alone:\n%s", all)
 	}
 	if left, _ := os.ReadDir(r.path("cache", "gavel", "scratch")); len(left) > 0 {
@@ -71,8 +71,8 @@ func TestAWorkerThatLeavesHandsItsGameBackAtOnce(t *testing.T) {
 	far, url := r.coordinator("--ack-wait", "1h")
 	// Some of its jobs are idle, and must not be given what the others hand back.
 	leaver := r.start([]string{"GATE=" + r.path("gate")}, "worker", "--nats", url, "--name", "leaver", "--jobs", "12", "--no-sandbox")
-	r.await("gate.waiting")
-	testenv.Eventually(t, "the four games in which its bot sits first", func() bool { return len(testenv.PIDs(r.path("gate.waiting"))) >= 4 })
+	// A game that was still on its way to it would be lost for the hour.
+	testenv.Eventually(t, "it to hold all the games", func() bool { return len(testenv.PIDs(r.path("gate.waiting"))) == 8 })
 	leaver.signal(syscall.SIGINT)
 	leaver.fails(exitInterrupted, "interrupted")
 	far.says("worker leaver left")
@@ -86,15 +86,17 @@ func TestAWorkerPausedPastItsAckWaitComesBack(t *testing.T) {
 	far, url := r.coordinator("--ack-wait", "2s")
 	sleeper := r.worker(url, "sleeper", "GATE="+r.path("gate"))
 	r.await("gate.waiting")
-	sleeper.signal(syscall.SIGSTOP)
-	// Once the wait is up, the sleeper's game is the first on the queue.
-	time.Sleep(3 * time.Second)
-	// The stand-in plays game 0, and hangs in game 1, where its bot sits second.
-	standIn := r.worker(url, "stand-in", "STEPS=turn1:hang")
+	sleeper.pause()
+	longEnough := time.After(2500 * time.Millisecond)
+	// The stand-in hangs in the odd games, where its bot sits second, and has jobs
+	// to spare for game 0, whenever that comes round.
+	standIn := r.start([]string{"STEPS=turn1:hang"}, "worker", "--nats", url, "--name", "stand-in", "--jobs", "6", "--no-sandbox")
 	if got := r.header("0.jsonl").Worker; got != "stand-in" {
 		t.Fatalf("game 0 is %s's", got)
 	}
 	standIn.signal(syscall.SIGINT)
+	standIn.status()
+	<-longEnough
 	r.touch("gate")
 	sleeper.signal(syscall.SIGCONT)
 	sleeper.says("game 0 failed here: the worker stood still")
@@ -111,7 +113,7 @@ func TestAPausedWorkerCostsNoBotItsTurn(t *testing.T) {
 	// The bot stands still with its worker, as on a machine that is paused.
 	frozen := r.worker(url, "frozen", "GATE="+r.path("gate"))
 	r.await("gate.waiting")
-	frozen.signal(syscall.SIGSTOP)
+	frozen.pause()
 	time.Sleep(2500 * time.Millisecond)
 	woken := time.Now().Truncate(time.Millisecond)
 	frozen.signal(syscall.SIGCONT)
@@ -146,10 +148,10 @@ func TestACoordinatorKilledAndResumed(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			t.Parallel()
 			r := newRig(t)
-			flags := []string{"--jobs", "0", "--listen", "127.0.0.1:0"}
+			flags := []string{"--jobs", "0", "--listen", testnats.Reserve(t).String()}
 			var server *testnats.Server
 			if kind == "external" {
-				server = testnats.Start(t, testnats.Token(rigToken))
+				server = testnats.Start(t, testnats.Token(r.token))
 				flags = []string{"--jobs", "0", "--nats", server.ClientURL()}
 			}
 			first := r.contest("far", flags...)
@@ -161,12 +163,11 @@ func TestACoordinatorKilledAndResumed(t *testing.T) {
 			first.signal(syscall.SIGKILL)
 			first.status()
 
-			if kind == "embedded" {
-				flags[3] = strings.TrimPrefix(url, "nats://")
-			}
 			second := r.start(nil, append([]string{"contest", "--resume", "far", "--json"}, flags...)...)
 			second.says("worker stuck joined")
 			stuck.says("far is over")
+			// Leaving with a game on its way to it would cost the acknowledgement wait.
+			testenv.Eventually(t, "it to hang again", func() bool { return len(testenv.PIDs(r.path("pid"))) > 1 })
 			stuck.signal(syscall.SIGINT)
 			r.worker(url, "fresh")
 			r.likeLocal(second)

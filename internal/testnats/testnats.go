@@ -13,7 +13,10 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
+	"strconv"
+	"syscall"
 	"testing"
 	"time"
 
@@ -55,32 +58,48 @@ func Start(t testing.TB, options ...Option) *Server {
 	return &Server{s}
 }
 
-// Cluster starts three servers as one cluster, and waits for their leader.
-func Cluster(t testing.TB) []*Server {
+// Cluster starts n servers as one cluster, and waits for their leader.
+func Cluster(t testing.TB, n int) []*Server {
 	t.Helper()
 	// Each must know the others' ports before it starts.
 	var routes []*url.URL
-	var held []net.Listener
-	for range 3 {
-		l := must(net.Listen("tcp", "127.0.0.1:0"))
-		routes, held = append(routes, &url.URL{Scheme: "nats", Host: l.Addr().String()}), append(held, l)
+	for range n {
+		routes = append(routes, &url.URL{Scheme: "nats", Host: Reserve(t).String()})
 	}
 	var servers []*Server
-	for _, l := range held {
-		l.Close()
+	for _, route := range routes {
 		servers = append(servers, Start(t, func(o *server.Options) {
 			o.ServerName, o.Routes = rand.Text(), routes
-			o.Cluster = server.ClusterOpts{Name: "test", Host: "127.0.0.1", Port: l.Addr().(*net.TCPAddr).Port}
+			o.Cluster = server.ClusterOpts{Name: "test", Host: route.Hostname(), Port: must(strconv.Atoi(route.Port()))}
 		}))
 	}
-	testenv.Eventually(t, "a leader of three", func() bool {
-		return slices.ContainsFunc(servers, func(s *Server) bool { return len(s.JetStreamClusterPeers()) == len(servers) })
+	testenv.Eventually(t, "a leader of them all", func() bool {
+		return slices.ContainsFunc(servers, func(s *Server) bool { return len(s.JetStreamClusterPeers()) == n })
 	})
 	return servers
 }
 
-// Port returns the one that the system chose.
-func (s *Server) Port() int { return s.Addr().(*net.TCPAddr).Port }
+// Reserve returns an address on loopback that servers can listen on, one after
+// another, and that Linux gives to nobody else until the test ends. A port that
+// was merely free a moment ago may be another test's by now.
+func Reserve(t testing.TB) *net.TCPAddr {
+	t.Helper()
+	syscall.ForkLock.RLock()
+	socket := must(syscall.Socket(syscall.AF_INET, syscall.SOCK_STREAM, 0))
+	syscall.CloseOnExec(socket)
+	syscall.ForkLock.RUnlock()
+	release := func() { _ = syscall.Close(socket) }
+	// Go's listeners set this too, and may then share with one that does not listen.
+	must(0, syscall.SetsockoptInt(socket, syscall.SOL_SOCKET, syscall.SO_REUSEADDR, 1))
+	must(0, syscall.Bind(socket, &syscall.SockaddrInet4{Addr: [4]byte{127, 0, 0, 1}}))
+	port := must(syscall.Getsockname(socket)).(*syscall.SockaddrInet4).Port
+	if runtime.GOOS == "linux" {
+		t.Cleanup(release)
+	} else {
+		release()
+	}
+	return &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1), Port: port}
+}
 
 // Streams counts the server's streams and object stores.
 func (s *Server) Streams() int { return must(s.Jsz(nil)).Streams }

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"context"
 	"os"
 	"regexp"
 	"slices"
@@ -64,21 +63,17 @@ func TestAnAlteredReplayIsRejected(t *testing.T) {
 
 func TestAGameAnsweredTwiceCountsOnce(t *testing.T) {
 	t.Parallel()
-	s, f := newStage(t, Options{AckWait: time.Second}), smallContest(t, 2)
+	s, f := newStage(t, Options{}), smallContest(t, 2)
 	wait := s.play(f)
 	late, prompt := s.puppet("late"), s.puppet("prompt")
 	j, first := late.take()
-	lateReplay := late.replay(j, nil)
-	// It is silent, so its game comes round again, before or after the other.
-	jobs := map[int]func(){}
-	for len(jobs) < 2 {
-		again, msg := prompt.take()
-		body := prompt.replay(again, nil)
-		jobs[again.Index] = func() { prompt.answer(again, msg, outcome{}, body) }
-	}
-	jobs[0]()
-	late.answer(j, first, outcome{}, lateReplay)
-	jobs[1]()
+	last, lastMsg := prompt.take()
+	// It comes round again, as it would if its worker were silent.
+	must(0, first.Nak())
+	again, second := prompt.take()
+	prompt.answer(again, second, outcome{}, prompt.replay(again, nil))
+	late.answer(j, first, outcome{}, late.replay(j, nil))
+	prompt.answer(last, lastMsg, outcome{}, prompt.replay(last, nil))
 	s.finish(wait)
 	if got, games := workerOf(t, f, 0), must(f.Standings()).Games; got != "prompt" || games != 2 {
 		t.Errorf("game 0 is %s's, and %d games count", got, games)
@@ -131,18 +126,19 @@ func TestAFailedGameGoesToAnotherWorker(t *testing.T) {
 func TestAGameThatFailsEverywhereIsReported(t *testing.T) {
 	t.Parallel()
 	// A worker that was killed is still among those who might play it.
-	for _, ghost := range []bool{false, true} {
+	test := func(t *testing.T, ghost bool) {
 		s, f := newStage(t, Options{AckWait: time.Second}), smallContest(t, 4)
 		wait := s.play(f)
 		p := s.puppet("only")
 		if ghost {
 			s.puppet("ghost")
 		}
-		ctx, stop := context.WithCancel(t.Context())
+		ctx := t.Context()
 		s.running.Go(func() {
 			for ctx.Err() == nil {
 				msg, err := p.run.consumer.Next(jetstream.FetchContext(ctx))
 				if err != nil {
+					sleep(ctx, lookEvery)
 					continue
 				}
 				switch j, _, _ := unseal[job](p.space, msg.Data()); {
@@ -155,7 +151,6 @@ func TestAGameThatFailsEverywhereIsReported(t *testing.T) {
 				}
 			}
 		})
-		defer stop()
 		if err := wait(); err == nil || !strings.Contains(err.Error(), "last on worker only: no memory") {
 			t.Errorf("the run ends with %v", err)
 		}
@@ -163,6 +158,8 @@ func TestAGameThatFailsEverywhereIsReported(t *testing.T) {
 			t.Errorf("%d games count", games)
 		}
 	}
+	t.Run("alone", func(t *testing.T) { test(t, false) })
+	t.Run("beside a killed worker", func(t *testing.T) { test(t, true) })
 }
 
 func TestAGameThatNeverComesBackIsReported(t *testing.T) {

@@ -87,9 +87,9 @@ func TestTwoContestsOnOneServerDoNotMix(t *testing.T) {
 
 func TestARunOutlivesARestartOfTheServer(t *testing.T) {
 	t.Parallel()
-	store := t.TempDir()
-	before := testnats.Start(t, func(o *server.Options) { o.StoreDir = store })
-	port := before.Port()
+	store, address := t.TempDir(), testnats.Reserve(t)
+	same := func(o *server.Options) { o.StoreDir, o.Port = store, address.Port }
+	before := testnats.Start(t, same)
 	s, f := newStage(t, Options{Access: Access{URL: before.ClientURL()}, AckWait: time.Second}), smallContest(t, 4)
 	wait := s.play(f)
 	s.puppet("early").take()
@@ -97,7 +97,7 @@ func TestARunOutlivesARestartOfTheServer(t *testing.T) {
 	before.WaitForShutdown()
 	s.work("patient")
 	s.says("waiting for it")
-	testnats.Start(t, func(o *server.Options) { o.StoreDir, o.Port = store, port })
+	testnats.Start(t, same)
 	s.finish(wait)
 	workerOf(t, f, 0)
 }
@@ -128,7 +128,7 @@ func TestOnlyWhatWorkersCanUseIsQueued(t *testing.T) {
 
 func TestARunOutlivesOneServerOfACluster(t *testing.T) {
 	t.Parallel()
-	servers := testnats.Cluster(t)
+	servers := testnats.Cluster(t, 3)
 	urls := strings.Join([]string{servers[0].ClientURL(), servers[1].ClientURL(), servers[2].ClientURL()}, ",")
 	s, f := newStage(t, Options{Access: Access{URL: urls}, AckWait: time.Second}), smallContest(t, 4)
 	wait := s.play(f)

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"github.com/nats-io/nats.go/jetstream"
 	"github.com/sourcegraph/conc"
@@ -139,7 +140,15 @@ func (s *stage) puppet(name string) *puppet {
 	w := &worker{WorkerOptions: s.workerOptions(name)}
 	w.cache, w.line = must(openCache(w.Cache)), must(dial(s.t.Context(), w.Access, nil))
 	s.t.Cleanup(w.close)
-	p := &puppet{worker: w, t: s.t, run: must(w.join(s.t.Context(), s.queue().announced))}
+	p := &puppet{worker: w, t: s.t}
+	// As a worker does, it tries again: one server of a cluster may be behind.
+	testenv.Eventually(s.t, name+" to join", func() bool {
+		var err error
+		if p.run, err = w.join(s.t.Context(), s.queue().announced); err != nil {
+			s.printf("%s cannot join yet: %v", name, err)
+		}
+		return err == nil
+	})
 	w.tell(notice{Run: p.run.Run, Jobs: 1})
 	s.says("worker " + name + " joined")
 	return p
@@ -158,7 +167,11 @@ func (s *stage) queue() (q *queue) {
 }
 
 func (p *puppet) take() (job, jetstream.Msg) {
-	msg := must(p.run.consumer.Next())
+	var msg jetstream.Msg
+	testenv.Eventually(p.t, "a job for "+p.Name, func() bool {
+		msg, _ = p.run.consumer.Next(jetstream.FetchMaxWait(10 * time.Second))
+		return msg != nil
+	})
 	j, _, err := unseal[job](p.space, msg.Data())
 	return must(j, err), msg
 }

@@ -110,16 +110,19 @@ func TestARuntimeInTheHomeFolderIsShownWithoutIt(t *testing.T) {
 func TestEndingsAreAsExactInside(t *testing.T) {
 	eachWay(t, func(t *testing.T) {
 		for script, want := range map[string]string{
-			"exit 0":                  "exited with status 0",
-			"sleep 60 & exit 139":     "exited with status 139",
-			"kill -SEGV $$":           "was killed by signal SIGSEGV (segmentation fault)",
-			"trap 'kill 0' EXIT":      "was killed by signal SIGTERM (terminated)",
-			"kill -KILL $$":           "was killed by signal SIGKILL (killed)",
-			"exec >&-; exec sleep 60": "closed its stdout",
+			"exit 0":                   "exited with status 0",
+			"sleep 60 & exit 139":      "exited with status 139",
+			"kill -SEGV $$":            "was killed by signal SIGSEGV (segmentation fault)",
+			"trap 'kill 0' EXIT":       "was killed by signal SIGTERM (terminated)",
+			"kill -KILL $$":            "was killed by signal SIGKILL (killed)",
+			"exec >&-; exec sleep 600": stillRunning,
 		} {
 			r := start(t, command(true, "/bin/sh", "-c", script))
 			if got := must(r.Await(t.Context(), time.Time{}, r, func() bool { return false })); got != process.Closed {
 				t.Fatalf("%s: outcome %d", script, got)
+			}
+			if want != stillRunning {
+				r.ending()
 			}
 			if got := r.Ending(r); got != want || r.OverMemory() {
 				t.Errorf("%s: it %s, and past the memory limit is %v", script, got, r.OverMemory())
@@ -189,7 +192,8 @@ func TestTheCallsOfA32BitProgramDoNotPassTheFilter(t *testing.T) {
 	dir := t.TempDir()
 	write(dir+"/exit.s", ".globl _start\n_start: mov $1, %eax\nmov $5, %ebx\nint $0x80\n", 0o644)
 	tool(t, dir, "gcc", "-nostdlib", "-static", "-o", "exit", "exit.s")
-	if e := play(t, confined(), parse(t, dir, "./exit"))[0]; !strings.Contains(e.Detail, "only 64-bit programs") && !strings.Contains(e.Detail, "SIGSEGV") {
-		t.Errorf("%+v", e)
+	// A kernel without 32-bit calls sends SIGSEGV.
+	if got := start(t, command(true, dir+"/exit")).ending(); !strings.Contains(got, "only 64-bit programs") && !strings.Contains(got, "SIGSEGV") {
+		t.Errorf("it %s", got)
 	}
 }

@@ -194,6 +194,18 @@ func (r *run) await(text string) string {
 	return string(r.output)
 }
 
+// ending waits until the process has gone, which Ending does only for a moment.
+func (r *run) ending() (how string) {
+	r.t.Helper()
+	testenv.Eventually(r.t, "it to end", func() bool {
+		how = r.Ending(r)
+		return how != stillRunning
+	})
+	return how
+}
+
+const stillRunning = "closed its stdout"
+
 // marked returns the live processes that have a mark in their command line.
 func marked(mark string) (pids []int) {
 	for _, path := range must(filepath.Glob("/proc/[0-9]*/cmdline")) {

@@ -76,7 +76,7 @@ func TestMemoryPastTheLimitIsAFault(t *testing.T) {
 			e := play(t, limits, role("hog", way, "start:hang"))[0]
 			if !counted && (way == "shared" || way == "memfd") {
 				// What the warden cannot count is denied.
-				if e.Detail != "it exited with status 1 without answering" {
+				if denial := map[string]error{"shared": unix.EPERM, "memfd": unix.ENOSYS}[way]; e.Fault != replay.Crash || !strings.Contains(e.Log, denial.Error()) {
 					t.Errorf("%s: %+v", way, e)
 				}
 			} else if e.Fault != replay.Memory || e.Detail != "it went past the memory limit of 160 MiB" {

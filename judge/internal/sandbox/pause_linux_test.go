@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strings"
 	"syscall"
@@ -148,6 +149,20 @@ func TestSIGCONTIsDeniedOnlyWhereThereIsNoFreezer(t *testing.T) {
 	})
 }
 
+// hasStopped reports whether no thread of a process group is running or asleep.
+func hasStopped(group int) bool {
+	for _, path := range must(filepath.Glob("/proc/[0-9]*/task/*/stat")) {
+		stat, _ := os.ReadFile(path)
+		var state string
+		var parent, itsGroup int
+		_, _ = fmt.Sscan(string(stat[bytes.LastIndexByte(stat, ')')+1:]), &state, &parent, &itsGroup)
+		if itsGroup == group && state != "T" && state != "Z" {
+			return false
+		}
+	}
+	return true
+}
+
 func TestThePauseAndTheKillCannotBeSlipped(t *testing.T) {
 	ways := []string{"setsid", "setpgid", "helper", "timer", "setsig", "pdeathsig"}
 	// Each of a bot's processes may be in the middle of a write when it is paused.
@@ -156,6 +171,10 @@ func TestThePauseAndTheKillCannotBeSlipped(t *testing.T) {
 		r := start(t, command(confine, self(), "slip", way, t.TempDir()))
 		r.await("armed")
 		r.Pause()
+		if _, freezer, _ := sandbox.Granted(); confine && !freezer {
+			// One thread takes the signal, and the others run on until it gets the core.
+			testenv.Eventually(t, "every thread to stop", func() bool { return hasStopped(r.PID()) })
+		}
 		r.Drain(r)
 		r.output = nil
 		r.Send([]byte("\n"))

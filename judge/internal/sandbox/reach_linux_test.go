@@ -158,7 +158,7 @@ func TestTheWardenIsOutOfReach(t *testing.T) {
 			[ $(id -u) = 0 ] && echo root
 			echo $(ls /proc/self/fd) > /dev/stderr
 			exit 7`))
-		if got, ending := r.await("\n"), r.Ending(r); got != "0 1 2 3\n" || ending != "exited with status 7" {
+		if got, ending := r.await("\n"), r.ending(); got != "0 1 2 3\n" || ending != "exited with status 7" {
 			t.Errorf("it wrote %q and %s", r.output, ending)
 		}
 	})
