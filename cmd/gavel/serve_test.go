@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	json "github.com/goccy/go-json"
 	"github.com/sourcegraph/conc"
@@ -102,7 +103,6 @@ func askArena[T any](a *arenaProcess, path, token string) (v T) {
 
 type arenaStandings struct {
 	Section        struct{ Stage string }
-	Table          string
 	Games, Planned int
 }
 
@@ -134,17 +134,29 @@ func (r heldReader) Read([]byte) (int, error) {
 	return 0, io.EOF
 }
 
+// A slowReader gives a byte a second until its channel closes, so that its upload never stalls.
+type slowReader chan struct{}
+
+func (r slowReader) Read(p []byte) (int, error) {
+	select {
+	case <-r:
+		return 0, io.EOF
+	case <-time.After(time.Second):
+		return copy(p, "#"), nil
+	}
+}
+
 // rush has everyone upload at once, and kills the server as the last of
 // killAt is acknowledged. It returns the receipts by entrant.
 func (a *arenaProcess) rush(tokens []string, file func(int) []byte, killAt int64) []arena.Submission {
 	receipts := make([]arena.Submission, len(tokens))
 	var uploads conc.WaitGroup
 	var acknowledged atomic.Int64
-	begun, killed := make(heldReader), make(heldReader)
+	begun, killed := make(heldReader), make(slowReader)
 	for i, token := range tokens {
 		uploads.Go(func() {
 			// A tenth are slow, so that the kill is sure to come among them.
-			rest := begun
+			var rest io.Reader = begun
 			if i%10 == 0 {
 				rest = killed
 			}
@@ -181,20 +193,23 @@ func TestArenaSurvivesKillInTheRushAndInTheFinale(t *testing.T) {
 	// The deadline passes while the server is down, or just after.
 	gavel(t, dir, "entrant", "deadline", "+1s", "--data", "data")
 	a = startArena(t, dir, "--deadline", "+1h", "--jobs", "2")
-	var table arenaStandings
+	// The disk shows a game at once, where the standings may be cached until the finale is over.
+	played := func() int {
+		files, _ := filepath.Glob(filepath.Join(dir, "data", "finales", "1-main", "games", "*.gz"))
+		return len(files)
+	}
+	work := func() string {
+		log, _ := os.Stat(a.log)
+		return fmt.Sprint(played(), log.Size())
+	}
 	progress := func(what string, done func() bool) {
 		// Each step gets the patience that Eventually has for one.
-		for last := ""; !done(); {
-			testenv.Eventually(t, what, func() bool {
-				table = askArena[arenaStandings](a, "/standings", organiser)
-				log, _ := os.Stat(a.log)
-				now := fmt.Sprint(table, log.Size())
-				defer func() { last = now }()
-				return now != last
-			})
+		for !done() {
+			last := work()
+			testenv.Eventually(t, what, func() bool { return done() || work() != last })
 		}
 	}
-	progress("the finale to be under way", func() bool { return table.Table == "finale" && table.Games > 0 })
+	progress("the finale to be under way", func() bool { return played() > 0 })
 	a.end(syscall.SIGKILL)
 	if late := a.logged(`(?s)playing the finale.*(submission checked)`); late != "" || a.logged(`(submission checked)`) == "" {
 		t.Errorf("checks must follow the restart, and come before the finale:\n%s", a.logged(`(?s)(.*)`))
@@ -224,7 +239,11 @@ func TestArenaSurvivesKillInTheRushAndInTheFinale(t *testing.T) {
 			t.Errorf("%+v was acknowledged, and is now %+v", receipt, sub)
 		}
 	}
-	progress("the finale to end", func() bool { return table.Section.Stage == "finished" })
+	var table arenaStandings
+	progress("the finale to end", func() bool {
+		table = askArena[arenaStandings](a, "/standings", organiser)
+		return table.Section.Stage == "finished"
+	})
 	t.Logf("%d of 100 uploads acknowledged, %d in the finale; killed after %d of %d games", acknowledged, len(hashes), before.Games, table.Planned)
 	if status := a.end(syscall.SIGTERM); status != 0 || table.Games != table.Planned || a.logged(`(gavel_)`) != "" {
 		t.Errorf("the arena exits with %d after %+v:\n%s", status, table, a.logged(`(?s)(.*)`))

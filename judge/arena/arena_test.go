@@ -80,7 +80,9 @@ func TestLadderKeepsToItsDiskAndDropsReplacedEntries(t *testing.T) {
 	red := s.start().add("red", "")
 	s.enter(red, "x")
 	games := func() int { return get[api.Standings](s, "/standings", "").Games }
-	testenv.Eventually(t, "twenty games", func() bool { return games() >= 20 })
+	for n := range 20 {
+		testenv.Eventually(t, "another game", func() bool { return games() > n })
+	}
 	table := get[api.Standings](s, "/standings", "")
 	if !slices.Contains(names(table), "greedy (bundled)") || !slices.IsSortedFunc(table.Rows, func(a, b contest.Row) int { return int(*b.Elo*100) - int(*a.Elo*100) }) {
 		t.Errorf("the ladder is %+v", table.Rows)
@@ -161,7 +163,7 @@ func TestFuturesAreHiddenUntilTheGameEnds(t *testing.T) {
 	s.submit(red, "bot", strings.Replace(passer, `"ready":true`, `"ready":true,"futures":[{"source":0,"target":2}]`, 1))
 	s.finish("main")
 	whole := s.api("GET", "/games/finale-1-0/replay", "", "").body
-	if !strings.Contains(whole, `"target":2`) {
+	if !strings.Contains(whole, `"futures":[{"source":0,"target":2}]`) {
 		t.Fatalf("a finished game lacks the futures:\n%s", whole)
 	}
 	// Put the game back to where it was before its result, under either name.

@@ -234,10 +234,14 @@ func (s *site) finish(section string) api.Standings {
 
 func (s *site) finished(section string) (table api.Standings) {
 	s.t.Helper()
-	testenv.Eventually(s.t, "the finale's end", func() bool {
-		table = get[api.Standings](s, "/standings?section="+section, "")
-		return table.Section.Stage == "finished"
-	})
+	// Each game gets the patience that Eventually has for one step.
+	for table.Section.Stage != "finished" {
+		last := table
+		testenv.Eventually(s.t, "the finale to go on", func() bool {
+			table = get[api.Standings](s, "/standings?section="+section, "")
+			return table.Section.Stage != last.Section.Stage || table.Games != last.Games
+		})
+	}
 	return table
 }
 

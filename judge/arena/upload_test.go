@@ -125,11 +125,13 @@ func TestUploadLimits(t *testing.T) {
 		t.Errorf("uploads that were turned away are recorded: %+v", list)
 	}
 
-	for range 10 {
-		decode[Submission](s, s.upload(blue, "bot.zip", "junk"))
+	start, taken := time.Now(), 0
+	a := s.upload(blue, "bot.zip", "junk")
+	for ; a.status == http.StatusCreated && taken < 10+int(time.Since(start).Minutes()); taken++ {
+		a = s.upload(blue, "bot.zip", "junk")
 	}
-	if a := s.upload(blue, "bot.zip", "junk"); a.status != http.StatusTooManyRequests || a.header.Get("Retry-After") == "" {
-		t.Errorf("the eleventh upload in a row: %d %s", a.status, a.body)
+	if taken < 10 || a.status != http.StatusTooManyRequests || a.header.Get("Retry-After") == "" {
+		t.Errorf("after %d uploads in a row: %d %s", taken, a.status, a.body)
 	}
 	decode[Submission](s, s.upload(red, "bot.zip", "junk"))
 }
@@ -141,7 +143,7 @@ func TestAnUploadMustEndBeforeTheDeadline(t *testing.T) {
 	conn := s.open(red, len(crasher), crasher[:2])
 	s.awaitUploads(1)
 	check(t, s.roster.SetDeadline("", "+1s", false))
-	time.Sleep(time.Until(*get[api.Me](s, "/me", red).Section.Deadline))
+	testenv.Eventually(t, "the deadline", func() bool { return get[api.Me](s, "/me", red).Section.Stage != "open" })
 	_, err := io.WriteString(conn, crasher[2:])
 	check(t, err)
 	wantAnswer(t, conn, "409", "the deadline was")

@@ -66,7 +66,7 @@ func TestTheLadderComesToRest(t *testing.T) {
 		f := newField(1, players, games)
 		for slices.ContainsFunc(players, f.needsGames) {
 			var g store.LadderGame
-			for _, p := range f.table(players[slices.IndexFunc(players, f.needsGames)], seats) {
+			for _, p := range f.table(players[slices.IndexFunc(players, f.needsGames)], seats, rapid.Uint64().Draw(t, "seed")) {
 				g.Seats = append(g.Seats, store.Seat{Name: p.name, Submission: p.submission})
 			}
 			if games = append(games, slices.Repeat([]store.LadderGame{g}, seats)...); len(games) > maxGames*len(players) {

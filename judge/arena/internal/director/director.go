@@ -92,7 +92,7 @@ func (d *Director) Run(ctx context.Context) {
 	defer workers.Wait()
 	for range d.Jobs {
 		workers.Go(func() { d.repeat(ctx, "checks", d.checkNext) })
-		workers.Go(func() { d.repeat(ctx, "ladder", d.ladderWorker()) })
+		workers.Go(func() { d.repeat(ctx, "ladder", d.ladderNext) })
 	}
 	finales := map[int64]context.CancelFunc{}
 	d.repeat(ctx, "deadlines", func(ctx context.Context) (bool, error) { return false, d.advance(ctx, &workers, finales) })

@@ -71,9 +71,10 @@ func (f *field) needsGames(p player) bool {
 
 // table seats p with those it has met least. Among them it prefers entries that
 // need games, but starts with a bundled bot, which ties the ratings together.
-func (f *field) table(p player, seats int) []player {
+// The seed chooses among equals.
+func (f *field) table(p player, seats int, seed uint64) []player {
 	others := slices.DeleteFunc(slices.Clone(f.players), func(other player) bool { return other == p })
-	rand.Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
 	cost := func(other player) int {
 		cost := 3 * f.met[[2]player{p, other}]
 		switch {
@@ -89,37 +90,35 @@ func (f *field) table(p player, seats int) []player {
 	return append([]player{p}, others[:seats-1]...)
 }
 
-// ladderWorker returns a step that plays one round.
-func (d *Director) ladderWorker() func(context.Context) (bool, error) {
-	return func(ctx context.Context) (bool, error) {
-		changed := d.Changed()
-		// Choosing is work too, and its choice would be stale after a long wait.
-		_, release, err := d.idleCore(ctx)
-		if err != nil {
-			return false, err
-		}
-		section, table, err := d.claimTable()
-		release()
-		if err != nil {
-			return false, err
-		}
-		if table == nil {
-			select {
-			case <-ctx.Done():
-			case <-changed:
-			case <-time.After(rest):
-			}
-			return true, nil
-		}
-		err = d.playRound(ctx, section, table)
-		d.mu.Lock()
-		defer d.mu.Unlock()
-		// An entry that the judge cannot play always has the fewest games, and must not hold up the others.
-		if delete(d.pairing, table[0]); err != nil {
-			d.benched[table[0]] = time.Now().Add(bench)
-		}
-		return true, err
+// ladderNext plays one round, or rests.
+func (d *Director) ladderNext(ctx context.Context) (bool, error) {
+	changed := d.Changed()
+	// Choosing is work too, and its choice would be stale after a long wait.
+	_, release, err := d.idleCore(ctx)
+	if err != nil {
+		return false, err
 	}
+	section, table, err := d.claimTable()
+	release()
+	if err != nil {
+		return false, err
+	}
+	if table == nil {
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-time.After(rest):
+		}
+		return true, nil
+	}
+	err = d.playRound(ctx, section, table)
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	// An entry that the judge cannot play always has the fewest games, and must not hold up the others.
+	if delete(d.pairing, table[0]); err != nil {
+		d.benched[table[0]] = time.Now().Add(bench)
+	}
+	return true, err
 }
 
 // idleCore waits for a core that other work has left alone for a moment. The
@@ -164,7 +163,7 @@ func (d *Director) claimTable() (section int64, table []player, err error) {
 	if able := slices.DeleteFunc(slices.Clone(best.players), func(p player) bool { return time.Now().Before(d.benched[p]) }); len(able) >= d.seats() {
 		best.players = able
 	}
-	return best.section, best.table(neediest, d.seats()), nil
+	return best.section, best.table(neediest, d.seats(), rand.Uint64()), nil
 }
 
 func (d *Director) fields() ([]*field, error) {
