@@ -35,7 +35,7 @@ func scanEntrant(rows *sql.Rows, e *Entrant) error {
 
 // Entrants returns everyone, by section and name.
 func (s *Store) Entrants() ([]Entrant, error) {
-	return all(s.db, scanEntrant, selectEntrants+`ORDER BY c.key, e.key`)
+	return all(s.reads, scanEntrant, selectEntrants+`ORDER BY c.key, e.key`)
 }
 
 func entrantCalled(q querier, name string) (Entrant, error) {
@@ -115,7 +115,7 @@ func admit(tx querier, row classlist.Row) (Admission, error) {
 // Revoke ends an entrant's token and sessions, and takes its entry out of the
 // ladder and of any finale that has not begun.
 func (s *Store) Revoke(name string) error {
-	e, err := entrantCalled(s.db, name)
+	e, err := entrantCalled(s.reads, name)
 	if err != nil {
 		return err
 	}
@@ -124,7 +124,7 @@ func (s *Store) Revoke(name string) error {
 
 // NewToken replaces an entrant's token, unless show fails. It undoes Revoke.
 func (s *Store) NewToken(name string, show func(token string) error) error {
-	e, err := entrantCalled(s.db, name)
+	e, err := entrantCalled(s.reads, name)
 	if err != nil {
 		return err
 	}

@@ -64,7 +64,7 @@ func (s *Store) AddRound(section int64, games []Played) error {
 
 // LadderGames returns a section's games, the oldest first.
 func (s *Store) LadderGames(section int64) ([]LadderGame, error) {
-	seats, err := all(s.db, func(rows *sql.Rows, g *LadderGame) error {
+	seats, err := all(s.reads, func(rows *sql.Rows, g *LadderGame) error {
 		g.Seats = make([]Seat, 1)
 		return rows.Scan(&g.ID, &g.Kept, &g.Seats[0].Name, &g.Seats[0].Submission, &g.Seats[0].Score, &g.Seats[0].Faults)
 	}, `SELECT g.id, g.size > 0, t.name, coalesce(t.submission, 0), t.score, t.faults
@@ -102,7 +102,7 @@ func (s *Store) TrimLadder(size int64, count int) error {
 }
 
 func (s *Store) removeStrayReplays() error {
-	ids, err := all(s.db, scanInt, `SELECT id FROM ladder_games WHERE size > 0`)
+	ids, err := all(s.reads, scanInt, `SELECT id FROM ladder_games WHERE size > 0`)
 	if err != nil {
 		return err
 	}

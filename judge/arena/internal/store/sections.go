@@ -102,7 +102,7 @@ func encodeDeadline(t deadline.Time) string {
 }
 
 // Sections returns the sections that have entrants, by name, or else the main one.
-func (s *Store) Sections() ([]Section, error) { return sections(s.db) }
+func (s *Store) Sections() ([]Section, error) { return sections(s.reads) }
 
 func sections(q querier) ([]Section, error) {
 	return all(q, scanSection, selectSections+`WHERE c.id IN (SELECT section FROM entrants)
@@ -122,7 +122,7 @@ func (s *Store) NameOrOnly(name string) (string, error) {
 }
 
 // Section returns the section of that name.
-func (s *Store) Section(name string) (Section, error) { return sectionCalled(s.db, name) }
+func (s *Store) Section(name string) (Section, error) { return sectionCalled(s.reads, name) }
 
 func sectionCalled(q querier, name string) (Section, error) {
 	c, err := one(q, scanSection, selectSections+`WHERE c.key = ?`, classlist.Key(name))
@@ -264,7 +264,7 @@ func (s *Store) FinalePath(folder string) string { return filepath.Join(s.Dir, f
 
 // FinaleFolder returns the folder of a finale that has been made, by its id.
 func (s *Store) FinaleFolder(id int64) (string, error) {
-	return one(s.db, scanText, `SELECT folder FROM finales WHERE id = ? AND folder != ''`, id)
+	return one(s.reads, scanText, `SELECT folder FROM finales WHERE id = ? AND folder != ''`, id)
 }
 
 // SetFinaleFolder records that a finale's contest has been made.

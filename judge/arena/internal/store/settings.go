@@ -46,7 +46,7 @@ func setSetting(q querier, key, value string) error {
 
 // Plan returns the stored plan with its maps, or nil before the first start.
 func (s *Store) Plan() (*Plan, error) {
-	data, err := setting(s.db, keyPlan)
+	data, err := setting(s.reads, keyPlan)
 	if data == "" {
 		return nil, err
 	}
@@ -63,7 +63,7 @@ func (s *Store) Plan() (*Plan, error) {
 		if source.Generator != "" {
 			continue
 		}
-		if data, err = setting(s.db, keyMap+source.SHA256); err == nil {
+		if data, err = setting(s.reads, keyMap+source.SHA256); err == nil {
 			source.Map, err = g.Maps().Parse([]byte(data))
 		}
 		if err != nil {

@@ -30,6 +30,9 @@ const (
 	scratchDir     = "scratch"
 )
 
+// readers is how many queries may run at once.
+const readers = 4
+
 // ErrNotFound is wrapped by the error for something that is not there.
 var ErrNotFound = errors.New("not found")
 
@@ -49,8 +52,10 @@ type Store struct {
 	// Dir is absolute.
 	Dir string
 
-	db   *sql.DB
-	lock *os.File
+	// db takes every change. Reads have their own connections, or an upload that
+	// came in time would be let in only after those before it had reached the disk.
+	db, reads *sql.DB
+	lock      *os.File
 }
 
 // Create opens the arena in dir, and makes one if dir is new or empty.
@@ -98,12 +103,17 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	// One connection queues this process's callers in order, where SQLite's own lock would have them poll.
+	// One connection queues this process's writers, where SQLite's own lock would have them poll.
 	db.SetMaxOpenConns(1)
 	s := &Store{Dir: abs, db: db}
 	if err := s.migrate(migrations); err != nil {
 		return nil, errors.Join(fmt.Errorf("%s: %w", path, err), db.Close())
 	}
+	if s.reads, err = sql.Open("sqlite", source.String()+"&_pragma=query_only(ON)"); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	s.reads.SetMaxOpenConns(readers)
+	s.reads.SetMaxIdleConns(readers)
 	return s, nil
 }
 
@@ -138,13 +148,13 @@ func (s *Store) Scratch() string { return filepath.Join(s.Dir, scratchDir) }
 
 // Ping reports whether the database answers.
 func (s *Store) Ping() error {
-	_, err := one(s.db, scanInt, `SELECT count(*) FROM sections`)
+	_, err := one(s.reads, scanInt, `SELECT count(*) FROM sections`)
 	return err
 }
 
 // Close closes the store.
 func (s *Store) Close() error {
-	err := s.db.Close()
+	err := errors.Join(s.reads.Close(), s.db.Close())
 	if s.lock != nil {
 		err = errors.Join(err, s.lock.Close())
 	}

@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/sourcegraph/conc"
+
 	"github.com/gavel-judge/gavel/judge/arena/internal/classlist"
 )
 
@@ -154,4 +156,30 @@ func TestSessionsEnd(t *testing.T) {
 	if known(cookies[0], now) || !known(cookies[1], now) || known(cookies[1], now.Add(SessionLife)) {
 		t.Error("only the oldest session, and those past their life, should have ended")
 	}
+}
+
+// An upload is timed once it has been let in, so another's commit must not hold that up.
+func TestAnUploadIsLetInDuringAWrite(t *testing.T) {
+	s := newStore(t)
+	var token string
+	must(t, s.NewToken("red", func(fresh string) error { token = fresh; return nil }))
+	cookie, err := s.SignIn(token, time.Now())
+	must(t, err)
+	var reader conc.WaitGroup
+	defer reader.Wait()
+	must(t, s.write(func(querier) error {
+		read := make(chan error, 1)
+		reader.Go(func() {
+			_, errToken := s.User(token)
+			_, errCookie := s.Session(cookie, time.Now())
+			_, errSection := s.Section(MainSection)
+			read <- errors.Join(errToken, errCookie, errSection)
+		})
+		select {
+		case err := <-read:
+			return err
+		case <-time.After(time.Minute):
+			return errors.New("the reads wait for the write")
+		}
+	}))
 }

@@ -96,35 +96,35 @@ func (s *Store) Submit(sub Submission, path string) (Submission, error) {
 
 // Submission returns one by its id.
 func (s *Store) Submission(id int64) (Submission, error) {
-	return one(s.db, scanSubmission, selectSubmissions+`WHERE s.id = ?`, id)
+	return one(s.reads, scanSubmission, selectSubmissions+`WHERE s.id = ?`, id)
 }
 
 // Log returns the report of a submission's check.
 func (s *Store) Log(id int64) (string, error) {
-	return one(s.db, scanText, `SELECT log FROM submissions WHERE id = ?`, id)
+	return one(s.reads, scanText, `SELECT log FROM submissions WHERE id = ?`, id)
 }
 
 // Submissions returns an entrant's, or everyone's for "", the latest first.
 func (s *Store) Submissions(entrant string) ([]Submission, error) {
-	return all(s.db, scanSubmission, selectSubmissions+`WHERE ?1 IN ('', e.name) ORDER BY s.id DESC`, entrant)
+	return all(s.reads, scanSubmission, selectSubmissions+`WHERE ?1 IN ('', e.name) ORDER BY s.id DESC`, entrant)
 }
 
 // Entries returns the submissions that play in a section, or in all for 0, by name.
 func (s *Store) Entries(section int64) ([]Submission, error) {
-	return all(s.db, scanSubmission, selectSubmissions+`WHERE s.id IN playing AND ?1 IN (0, c.id) ORDER BY e.key`, section)
+	return all(s.reads, scanSubmission, selectSubmissions+`WHERE s.id IN playing AND ?1 IN (0, c.id) ORDER BY e.key`, section)
 }
 
 // Queue returns the submissions to check now. Each entrant's latest comes
 // before anyone's earlier ones, so that many uploads delay only their sender.
 func (s *Store) Queue(now time.Time, limit int) ([]Submission, error) {
-	return all(s.db, scanSubmission, selectSubmissions+`WHERE s.status = 'waiting' AND s.retry <= ? AND e.token IS NOT NULL
+	return all(s.reads, scanSubmission, selectSubmissions+`WHERE s.status = 'waiting' AND s.retry <= ? AND e.token IS NOT NULL
 		ORDER BY (SELECT count(*) FROM submissions WHERE entrant = e.id AND status = 'waiting' AND id > s.id), s.id LIMIT ?`,
 		now.UnixMilli(), limit)
 }
 
 // Unchecked counts the submissions that wait in a section, or in all for 0.
 func (s *Store) Unchecked(section int64) (int, error) {
-	n, err := one(s.db, scanInt, `SELECT count(*) FROM submissions s JOIN entrants e ON e.id = s.entrant
+	n, err := one(s.reads, scanInt, `SELECT count(*) FROM submissions s JOIN entrants e ON e.id = s.entrant
 		WHERE s.status = 'waiting' AND e.token IS NOT NULL AND ?1 IN (0, e.section)`, section)
 	return int(n), err
 }

@@ -43,7 +43,7 @@ func hash(secret string) string {
 
 // HasOrganiser reports whether the organiser has been given a token.
 func (s *Store) HasOrganiser() (bool, error) {
-	sum, err := setting(s.db, keyOrganiser)
+	sum, err := setting(s.reads, keyOrganiser)
 	return sum != "", err
 }
 
@@ -61,10 +61,10 @@ func (s *Store) NewOrganiserToken(show func(token string) error) error {
 func (s *Store) User(token string) (User, error) { return s.holder(hash(token)) }
 
 func (s *Store) holder(sum string) (User, error) {
-	if organiser, err := setting(s.db, keyOrganiser); err != nil || organiser == sum {
+	if organiser, err := setting(s.reads, keyOrganiser); err != nil || organiser == sum {
 		return User{Organiser: err == nil}, err
 	}
-	entrants, err := all(s.db, scanEntrant, selectEntrants+`WHERE e.token = ?`, sum)
+	entrants, err := all(s.reads, scanEntrant, selectEntrants+`WHERE e.token = ?`, sum)
 	if len(entrants) == 0 {
 		return User{}, err
 	}
@@ -84,7 +84,7 @@ func (s *Store) SignIn(token string, now time.Time) (cookie string, err error) {
 
 // Session returns who signed in with a cookie, or the zero User.
 func (s *Store) Session(cookie string, now time.Time) (User, error) {
-	sums, err := all(s.db, scanText, `SELECT token FROM sessions WHERE cookie = ? AND expires > ?`, hash(cookie), now.UnixMilli())
+	sums, err := all(s.reads, scanText, `SELECT token FROM sessions WHERE cookie = ? AND expires > ?`, hash(cookie), now.UnixMilli())
 	if len(sums) == 0 {
 		return User{}, err
 	}
