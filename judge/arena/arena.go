@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/sourcegraph/conc"
+	"golang.org/x/time/rate"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge"
@@ -55,6 +56,9 @@ type Config struct {
 	Log *slog.Logger
 	// ShowToken is given the organiser's token, at the first start.
 	ShowToken func(token string) error
+
+	// public replaces web.PublicAllowance, which a slow machine could never spend in a test.
+	public *rate.Limiter
 }
 
 // Serve runs an arena on a listener until ctx ends, and then returns nil.
@@ -74,7 +78,7 @@ func Serve(ctx context.Context, listener net.Listener, c Config) error {
 	d, err := c.direct(s)
 	if err == nil {
 		c.Log.Info("serving", "url", "http://"+listener.Addr().String(), "data", s.Dir, "game", d.Plan.Contest.Settings.Game, "jobs", d.Jobs)
-		err = run(ctx, listener, d)
+		err = run(ctx, listener, d, cmp.Or(c.public, web.PublicAllowance()))
 	}
 	return errors.Join(err, s.Close())
 }
@@ -118,12 +122,12 @@ func (c *Config) schedule(s *store.Store) error {
 	return err
 }
 
-func run(ctx context.Context, listener net.Listener, d *director.Director) error {
+func run(ctx context.Context, listener net.Listener, d *director.Director, public *rate.Limiter) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	// Close does not wait for handlers, and the store must outlive them.
 	var handlers sync.RWMutex
-	site := web.New(d, ctx.Done())
+	site := web.New(d, public, ctx.Done())
 	server := &http.Server{
 		Handler: http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			if handlers.TryRLock() {

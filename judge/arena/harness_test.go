@@ -250,7 +250,7 @@ func (s *site) ladderGame(name string) api.Game {
 	s.t.Helper()
 	var games []api.Game
 	testenv.Eventually(s.t, "a ladder game", func() bool {
-		games = get[api.Games](s, "/games?table=ladder&entrant="+url.QueryEscape(name), "").Games
+		games = get[api.Games](s, "/games?table=ladder&entrant="+url.QueryEscape(name), s.organiser).Games
 		return len(games) > 0
 	})
 	return games[0]

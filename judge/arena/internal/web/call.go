@@ -2,6 +2,7 @@ package web
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	json "github.com/goccy/go-json"
+	"golang.org/x/time/rate"
 
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 )
@@ -26,6 +28,7 @@ type call struct {
 	user   store.User
 	cookie string
 	status int
+	public *rate.Limiter
 }
 
 func (c *call) WriteHeader(status int) {
@@ -37,6 +40,7 @@ func (c *call) Write(p []byte) (int, error) {
 	if c.status == 0 {
 		c.status = http.StatusOK
 	}
+	c.charge(len(p))
 	return c.ResponseWriter.Write(p)
 }
 
@@ -101,9 +105,9 @@ func (s *Site) admit(c *call, r route) error {
 		return err
 	}
 	switch {
-	case r.access != anyone && !c.user.Known() && c.api:
+	case r.access.needsToken() && !c.user.Known() && c.api:
 		return refusef(http.StatusUnauthorized, "this needs a token: send the header Authorization: Bearer TOKEN")
-	case r.access != anyone && !c.user.Known():
+	case r.access.needsToken() && !c.user.Known():
 		return refusef(http.StatusUnauthorized, "sign in first")
 	case r.access == entrants && c.user.Entrant == nil:
 		return refusef(http.StatusForbidden, "the organiser cannot submit: use an entrant's token")
@@ -116,7 +120,7 @@ func (s *Site) admit(c *call, r route) error {
 	case r.access == entrants:
 		return nil // An upload is read as it arrives, its form key too.
 	}
-	if err := c.readForm(); err != nil || r.access == anyone {
+	if err := c.readForm(); err != nil || !r.access.needsToken() {
 		return err
 	}
 	return c.checkFormKey(c.r.PostForm.Get("key"))
@@ -184,7 +188,7 @@ func (s *Site) signIn(c *call) error {
 		return err
 	}
 	if !user.Known() {
-		return errToken()
+		return cmp.Or(s.throttle(c), errToken())
 	}
 	cookie, err := s.Store.SignIn(token, time.Now())
 	if err != nil {

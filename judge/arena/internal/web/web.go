@@ -3,6 +3,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -10,6 +11,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
@@ -36,18 +39,24 @@ type Site struct {
 	uploaders          uploaders
 	finales            finaleSites
 	stopping           <-chan struct{}
+	public             *rate.Limiter
+	crowded            rate.Sometimes
 }
 
 // An access says who may use a route.
 type access int
 
 const (
-	anyone access = iota
+	// always is for anyone, even once the public's allowance is spent.
+	always access = iota
+	anyone
 	// members are the entrants and the organiser.
 	members
 	entrants
 	organiser
 )
+
+func (a access) needsToken() bool { return a > anyone }
 
 type route struct {
 	pattern string
@@ -57,15 +66,15 @@ type route struct {
 
 func (s *Site) routes() []route {
 	return []route{
-		{"GET /healthz", anyone, s.health},
-		{"GET /arena.css", anyone, stylesheet},
+		{"GET /healthz", always, s.health},
+		{"GET /arena.css", always, stylesheet},
 		{"GET /{$}", anyone, s.standingsPage},
 		{"GET /games", anyone, s.gamesPage},
 		{"GET /games/{id}", anyone, s.replayPage},
 		{"GET /games/{id}/replay", anyone, s.replayFile},
 		{"GET /finales/{id}/{file...}", anyone, s.finalePage},
-		{"GET /signin", anyone, s.signInPage},
-		{"POST /signin", anyone, s.signIn},
+		{"GET /signin", always, s.signInPage},
+		{"POST /signin", always, s.signIn},
 		{"POST /signout", members, s.signOut},
 		{"GET /submissions", members, s.submissionsPage},
 		{"POST /submissions", entrants, s.upload},
@@ -96,8 +105,9 @@ func (s *Site) routes() []route {
 
 // New returns the site of a Director's arena. Requests that are only waiting
 // are answered once stopping closes.
-func New(d *director.Director, stopping <-chan struct{}) *Site {
-	s := &Site{Director: d, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection(), stopping: stopping}
+func New(d *director.Director, public *rate.Limiter, stopping <-chan struct{}) *Site {
+	s := &Site{Director: d, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection(), public: public, stopping: stopping}
+	s.crowded.Interval = time.Minute
 	s.finales.byID, s.uploaders.byID = map[int64]*viewer.Site{}, map[int64]*uploader{}
 	for _, r := range append(s.routes(), route{"/", anyone, s.noRoute}) {
 		s.mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) { s.serve(r, w, req) })
@@ -126,8 +136,11 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 func (s *Site) serve(route route, w http.ResponseWriter, r *http.Request) {
 	start := time.Now()
-	c := &call{ResponseWriter: w, r: r, api: strings.HasPrefix(r.URL.Path, "/api/")}
+	c := &call{ResponseWriter: w, r: r, api: strings.HasPrefix(r.URL.Path, "/api/"), public: s.public}
 	err := s.admit(c, route)
+	if err != nil || route.access != always {
+		err = cmp.Or(s.throttle(c), err)
+	}
 	if err == nil {
 		err = route.handle(c)
 	}
@@ -143,6 +156,8 @@ func (s *Site) serve(route route, w http.ResponseWriter, r *http.Request) {
 	switch {
 	case c.status >= http.StatusInternalServerError:
 		level, facts = slog.LevelError, append(facts, "error", err)
+	case c.status == http.StatusTooManyRequests && !c.user.Known():
+		level = slog.LevelDebug // A flood must not fill the disk.
 	case err != nil:
 		facts = append(facts, "error", err)
 	case r.Method != http.MethodPost:
