@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel-judge/gavel/examples/kits"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/starter"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game/registry"
 )
@@ -16,7 +16,7 @@ func init() { commands = append(commands, initCommand) }
 
 func initCommand() *cli.Command {
 	var languages []string
-	for _, kit := range kits.All() {
+	for _, kit := range starter.All() {
 		languages = append(languages, kit.Language)
 	}
 	return &cli.Command{
@@ -35,7 +35,7 @@ func writeKit(c *cli.Context) error {
 	if err != nil {
 		return badinput.Mark(err)
 	}
-	kit, err := kits.Find(c.Args().Get(0))
+	kit, err := starter.Find(c.Args().Get(0))
 	if err != nil {
 		return err
 	}

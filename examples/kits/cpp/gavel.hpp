@@ -1,6 +1,7 @@
 // gavel's protocol: one JSON object a line, on stdin and stdout.
 #pragma once
 
+#include <cstdlib>
 #include <iostream>
 #include <optional>
 #include <string>
@@ -21,7 +22,7 @@ struct Json {
   }
 
   long long whole() const { return std::stoll(text); }
-  double number() const { return std::stod(text); }
+  double number() const { return std::strtod(text.c_str(), nullptr); }
 
   // Reads the value at `at`, and moves `at` past it.
   static Json read(const std::string& line, std::size_t& at) {

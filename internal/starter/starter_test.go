@@ -1,4 +1,4 @@
-package kits_test
+package starter_test
 
 import (
 	"bytes"
@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/gavel-judge/gavel/examples/kits"
+	"github.com/gavel-judge/gavel/internal/starter"
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge"
@@ -24,11 +24,12 @@ func TestMain(m *testing.M) {
 }
 
 func TestEachKitBuildsAndPlays(t *testing.T) {
-	for _, kit := range kits.All() {
+	for _, kit := range starter.All() {
 		for name, rules := range map[string]map[string]string{"voronoi": nil, "punter": {"extensions": "all"}} {
 			t.Run(kit.Language+"/"+name, func(t *testing.T) {
 				t.Parallel()
-				g := gameOf(t, build(t, kit, name), name, rules)
+				dir := build(t, kit, name)
+				g := gameOf(t, dir, judge.Options{Game: name, Rules: rules})
 				var j judge.Judge
 				defer j.Close()
 				first := play(t, &j, g, 0)
@@ -42,12 +43,13 @@ func TestEachKitBuildsAndPlays(t *testing.T) {
 				}
 				killAfter(g, 12)
 				play(t, &j, g, 1)
+				play(t, &j, gameOf(t, dir, extremes(t, name)), 0)
 			})
 		}
 	}
 }
 
-func build(t *testing.T, kit kits.Kit, game string) string {
+func build(t *testing.T, kit starter.Kit, game string) string {
 	testenv.Program(t, kit.Needs)
 	dir := filepath.Join(t.TempDir(), "my bot")
 	if _, err := kit.Write(game, dir); err != nil {
@@ -64,12 +66,28 @@ func build(t *testing.T, kit kits.Kit, game string) string {
 	return dir
 }
 
-func gameOf(t *testing.T, dir, name string, rules map[string]string) *judge.Game {
-	bots, err := bot.ParseAll([]string{dir, "sparring"}, ".", name)
+// extremes is a game on a map with the largest and the smallest numbers allowed.
+func extremes(t *testing.T, name string) judge.Options {
+	o := judge.Options{Game: name, Maps: []string{filepath.Join(t.TempDir(), "map.json")}}
+	m := `{"sites":[{"id":0},{"id":9007199254740991}],"rivers":[{"source":9007199254740991,"target":0}],"mines":[0]}`
+	if name == "voronoi" {
+		o.Rules = map[string]string{"tokens": "1"}
+		m = `{"vertices":[{"id":9007199254740991,"value":1000000000},{"id":0,"value":1},{"id":1,"value":-1000000000},{"id":2,"value":0}],
+			"edges":[{"source":9007199254740991,"target":0,"distance":1e15},{"source":1,"target":2,"distance":1e-320}]}`
+	}
+	if err := os.WriteFile(o.Maps[0], []byte(m), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return o
+}
+
+func gameOf(t *testing.T, dir string, o judge.Options) *judge.Game {
+	bots, err := bot.ParseAll([]string{dir, "sparring"}, ".", o.Game)
 	if err != nil {
 		t.Fatal(err)
 	}
-	settings, _, err := judge.Options{Game: name, Rules: rules, Limits: replay.Limits{TurnMS: 60_000, SetupMS: 60_000}}.Settings(bots)
+	o.Limits = replay.Limits{TurnMS: 60_000, SetupMS: 60_000}
+	settings, _, err := o.Settings(bots)
 	if err != nil {
 		t.Fatal(err)
 	}
