@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"slices"
+	_ "time/tzdata" // A deadline may name its zone on a server that has no zone files.
 
 	"github.com/urfave/cli/v2"
 

@@ -285,3 +285,20 @@ func TestSubmitToAnArena(t *testing.T) {
 		t.Errorf("the list is\n%s", list)
 	}
 }
+
+func TestADeadlineNamesItsZoneWithoutTheSystemsZoneFiles(t *testing.T) {
+	if err := judge.CheckSandbox(); err != nil {
+		testenv.Lack(t, "%v", err)
+	}
+	dir := t.TempDir()
+	gavel(t, dir, "entrant", "add", "red", "--data", "data")
+	args := []string{"--dev-bind", "/", "/", "--setenv", "GOROOT", dir, "--unsetenv", "ZONEINFO"}
+	if _, err := os.Stat("/usr/share/zoneinfo"); err == nil {
+		args = append(args, "--tmpfs", "/usr/share/zoneinfo")
+	}
+	cmd := exec.Command("bwrap", append(args, "gavel", "entrant", "deadline", "2099-07-01 17:00 Europe/Paris", "--data", "data")...)
+	cmd.Dir = dir
+	if out, err := cmd.CombinedOutput(); err != nil || !strings.Contains(string(out), "Europe/Paris (UTC+02:00)") {
+		t.Errorf("%v\n%s", err, out)
+	}
+}
