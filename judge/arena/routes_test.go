@@ -6,6 +6,8 @@ import (
 	"io"
 	"mime/multipart"
 	"net/http"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -251,5 +253,20 @@ func TestTheFrontPageGivesTheMemoryLimit(t *testing.T) {
 	s.config.Plan.Contest.Settings.Limits.Memory = 1 << 30
 	if page := s.start().send("GET", "/", nil).body; !strings.Contains(page, ">1 GiB<") {
 		t.Errorf("the page should say 1 GiB:\n%s", page)
+	}
+}
+
+func TestADamagedFinaleIsNotExplainedToThePublic(t *testing.T) {
+	s := newSite(t).start()
+	s.enter(s.add("red", ""), "x")
+	s.finish("main")
+	s.stop()
+	games := filepath.Join(s.config.Dir, "finales", "1-main", "games")
+	check(t, os.Rename(filepath.Join(games, "1.jsonl.gz"), filepath.Join(games, "0.jsonl.gz")))
+	s.start()
+	for _, path := range []string{"/standings", "/games"} {
+		if a := s.api("GET", path, "", ""); a.status != http.StatusInternalServerError || strings.Contains(a.body, "1-main") {
+			t.Errorf("%s: %d %s", path, a.status, a.body)
+		}
 	}
 }

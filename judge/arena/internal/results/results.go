@@ -94,20 +94,26 @@ func (r *Results) Finale(id int64) (*contest.Folder, error) {
 	}
 	name, err := r.store.FinaleFolder(id)
 	if errors.Is(err, store.ErrNotFound) {
-		return nil, errNotBegun()
+		return nil, store.NotFound("that finale has not begun")
 	} else if err != nil {
 		return nil, err
 	}
 	folder, err := contest.Open(r.store.FinalePath(name))
 	if err != nil {
-		// It is not the asker's input that is bad, so the mark must go.
-		return nil, errors.New(err.Error())
+		return nil, ownFault(err)
 	}
 	r.finales[id] = folder
 	return folder, nil
 }
 
-func errNotBegun() error { return store.NotFound("that finale has not begun") }
+// ownFault takes the mark of bad input off a contest folder's error. It is not
+// the asker's input that is bad, and the message names the arena's files.
+func ownFault(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.New(err.Error())
+}
 
 // Standings returns a section's table.
 func (r *Results) Standings(c *store.Section, table Table) (*contest.Standings, error) {
@@ -119,7 +125,8 @@ func (r *Results) Standings(c *store.Section, table Table) (*contest.Standings, 
 		if err != nil {
 			return nil, err
 		}
-		return folder.Standings()
+		standings, err := folder.Standings()
+		return standings, ownFault(err)
 	})
 }
 
@@ -212,5 +219,5 @@ func (r *Results) finaleGames(id int64) (list []api.Game, err error) {
 		list = append(list, g)
 		return nil
 	})
-	return list, err
+	return list, ownFault(err)
 }

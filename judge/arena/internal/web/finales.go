@@ -34,7 +34,7 @@ func (s *Site) finalePage(c *call) error {
 	s.finales.mu.Lock()
 	site := s.finales.byID[id]
 	if site == nil {
-		site = viewer.NewSite(folder, viewer.PageOptions{Redact: true, Links: []viewer.Link{{Text: "Arena", URL: "/"}}})
+		site = viewer.NewSite(folder, viewer.PageOptions{Title: fmt.Sprint("Finale ", id), Redact: true, Links: []viewer.Link{{Text: "Arena", URL: "/"}}})
 		s.finales.byID[id] = site
 	}
 	s.finales.mu.Unlock()
