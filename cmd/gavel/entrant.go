@@ -8,6 +8,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena"
 )
@@ -34,6 +35,7 @@ func entrantCommand() *cli.Command {
 			Name: "add", ArgsUsage: "NAME", Usage: "add an entrant and print its token, or add a class list and print its tokens as CSV",
 			Flags: []cli.Flag{
 				dataFlag(), section("put it, or the list's rows that have none, in section `NAME`"),
+				boolFlag("new-section", "make the section that --section names, beside those that there are"),
 				&cli.StringFlag{Name: "csv", Usage: "add everyone in a class list, `FILE`"},
 			},
 			Action: addEntrants,
@@ -90,24 +92,52 @@ func withRoster(least, most int, act func(*cli.Context, *arena.Roster) error) cl
 }
 
 func addEntrants(c *cli.Context) error {
-	if !c.IsSet("csv") {
-		if name := c.Args().First(); strings.EqualFold(filepath.Ext(name), ".csv") {
-			return usagef(c, "to add a class list, write --csv %s", text.Shell(name))
-		}
-		return withRoster(1, 1, func(c *cli.Context, r *arena.Roster) error {
-			return r.Add(c.Args().First(), c.String("section"), stdout)
-		})(c)
-	}
-	if c.NArg() > 0 {
+	name := c.Args().First()
+	switch {
+	case c.Bool("new-section") && c.String("section") == "":
+		return usagef(c, "--new-section needs the section's name, in --section NAME")
+	case c.IsSet("csv") && c.NArg() > 0:
 		return usagef(c, "give a NAME or --csv FILE, not both")
+	case c.IsSet("csv"):
+		return withRoster(0, 0, addList)(c)
+	case strings.EqualFold(filepath.Ext(name), ".csv"):
+		return usagef(c, "to add a class list, write --csv %s", text.Shell(name))
 	}
-	return withRoster(0, 0, func(c *cli.Context, r *arena.Roster) error {
-		notices, err := r.Import(c.String("csv"), c.String("section"), stdout)
-		for _, n := range notices {
-			notice("%s", n)
-		}
+	return withRoster(1, 1, addOne)(c)
+}
+
+func checkSection(c *cli.Context, r *arena.Roster) error {
+	if c.String("section") == "" || c.Bool("new-section") {
+		return nil
+	}
+	err := r.CheckSection(c.String("section"))
+	if badinput.Is(err) {
+		return fmt.Errorf("%w, or add --new-section to make it", err)
+	}
+	return err
+}
+
+func addOne(c *cli.Context, r *arena.Roster) error {
+	if err := checkSection(c, r); err != nil {
 		return err
-	})(c)
+	}
+	alone := c.String("section") == "" && badinput.Is(r.CheckSection(""))
+	err := r.Add(c.Args().First(), c.String("section"), stdout)
+	if err == nil && alone {
+		notice("warning: without --section, it is alone in section main: to move it, add a class list that gives its section")
+	}
+	return err
+}
+
+func addList(c *cli.Context, r *arena.Roster) error {
+	if err := checkSection(c, r); err != nil {
+		return err
+	}
+	notices, err := r.Import(c.String("csv"), c.String("section"), stdout)
+	for _, n := range notices {
+		notice("%s", n)
+	}
+	return err
 }
 
 func listEntrants(c *cli.Context, r *arena.Roster) error {
@@ -176,9 +206,14 @@ func setDeadline(c *cli.Context, r *arena.Roster) error {
 }
 
 func printSections(r *arena.Roster) error {
-	table, err := r.Sections()
-	if err == nil {
-		printf("%s", table)
+	sections, err := r.Sections()
+	if err != nil {
+		return err
 	}
-	return err
+	rows := [][]string{{"Section", "Entrants", "Stage", "Deadline", "Finale"}}
+	for _, s := range sections {
+		rows = append(rows, []string{s.Name, text.Number(s.Entrants), s.Stage, s.Deadline, s.Finale})
+	}
+	printf("%s", text.Table("lrlll", rows))
+	return nil
 }

@@ -47,7 +47,14 @@ func writeToken(out io.Writer) func(string) error {
 	}
 }
 
-// Add adds an entrant to a section, or to the main one for "", and writes its token as a line.
+// CheckSection returns bad input if adding to a section, or to the main one for
+// "", would start it beside others. That is what a mistyped name does.
+func (r *Roster) CheckSection(name string) error {
+	return r.store.CheckInUse(cmp.Or(classlist.Tidy(name), store.MainSection))
+}
+
+// Add adds an entrant to a section, or to the main one for "", and writes its
+// token as a line. It makes the section if need be.
 func (r *Roster) Add(name, section string, out io.Writer) error {
 	row := classlist.Row{Name: classlist.Tidy(name), Section: classlist.Tidy(section)}
 	return r.store.Admit([]classlist.Row{row}, func(added []store.Admission) error {
@@ -143,16 +150,27 @@ func (r *Roster) Freeze(section string) error {
 	return r.store.Freeze(section, time.Now(), false)
 }
 
-// Sections returns the sections as a table for a terminal.
-func (r *Roster) Sections() (string, error) {
-	sections, err := r.store.Sections()
-	rows := [][]string{{"Section", "Entrants", "Stage", "Deadline", "Finale"}}
-	for _, c := range sections {
-		folder := ""
+// A Section is a group of entrants with its own deadline and finale.
+type Section struct {
+	Name     string
+	Entrants int
+	// Stage is open, frozen, finale or finished.
+	Stage string
+	// Deadline is in words, with its zone.
+	Deadline string
+	// Finale is its contest folder, once it has begun.
+	Finale string
+}
+
+// Sections returns those that have entrants, by name, or else the main one.
+func (r *Roster) Sections() ([]Section, error) {
+	stored, err := r.store.Sections()
+	sections := make([]Section, len(stored))
+	for i, c := range stored {
+		sections[i] = Section{Name: c.Name, Entrants: c.Entrants, Stage: string(c.Stage(time.Now())), Deadline: c.Deadline.String()}
 		if c.Finale.Folder != "" {
-			folder = r.store.FinalePath(c.Finale.Folder)
+			sections[i].Finale = r.store.FinalePath(c.Finale.Folder)
 		}
-		rows = append(rows, []string{c.Name, text.Number(c.Entrants), string(c.Stage(time.Now())), c.Deadline.String(), folder})
 	}
-	return text.Table("lrlll", rows), err
+	return sections, err
 }

@@ -24,7 +24,7 @@ import (
 // The limits on a list.
 const (
 	MaxBytes = 8 << 20
-	MaxRows  = 10_000
+	maxRows  = 10_000
 )
 
 // maxProblems is how many bad rows an error lists.
@@ -107,7 +107,7 @@ func split(content string, separator rune) (records []record, err error) {
 		if len(cells) > 0 {
 			records = append(records, record{line, cells})
 		}
-		if len(records) > MaxRows+maxTitleRows {
+		if len(records) > maxRows+maxTitleRows {
 			return records, errTooLong()
 		}
 	}
@@ -130,7 +130,7 @@ func unwrap(cell string) string {
 }
 
 func errTooLong() error {
-	return fmt.Errorf("it has more rows than the limit of %s: split it", text.Number(MaxRows))
+	return fmt.Errorf("it has more rows than the limit of %s: split it", text.Number(maxRows))
 }
 
 func (l *List) fill(t *table) error {
@@ -161,7 +161,7 @@ func (l *List) fill(t *table) error {
 		return errors.Join(problems...)
 	case len(l.Rows) == 0:
 		return errors.New("it lists nobody")
-	case len(l.Rows) > MaxRows:
+	case len(l.Rows) > maxRows:
 		return errTooLong()
 	}
 	return nil

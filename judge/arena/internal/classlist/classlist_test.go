@@ -66,7 +66,7 @@ func TestRefusals(t *testing.T) {
 		"name\nr\x1b[0med\n":              "control character",
 
 		"name\n" + strings.Repeat("x", 65):          "limit of 64",
-		"name\n" + strings.Repeat("x\n", 2*MaxRows): "limit of 10,000",
+		"name\n" + strings.Repeat("x\n", 2*maxRows): "limit of 10,000",
 	} {
 		if list, err := Parse([]byte(content)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q gives %+v, %v; want %q", content, list, err, want)

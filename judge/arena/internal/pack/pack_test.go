@@ -103,7 +103,7 @@ func TestBadZipsAreRefused(t *testing.T) {
 		{"twice", archive(t, nil, "bot", "lib", "lib/a")},
 		{"twice", archive(t, nil, "bot", "lib/a", "lib")},
 		{"no file", archive(t, nil, ".DS_Store")},
-		{"limit of 10,000", archive(t, nil, many[:MaxFiles+1]...)},
+		{"limit of 10,000", archive(t, nil, many[:maxFiles+1]...)},
 		{"limit of 10,000", archive(t, nil, many...)},
 		{"a link", archive(t, func(h *zip.FileHeader) { h.SetMode(fs.ModeSymlink | 0o777) }, "bot")},
 		{"password", archive(t, func(h *zip.FileHeader) { h.Flags |= 1 }, "bot")},

@@ -27,8 +27,8 @@ import (
 const (
 	// MaxBytes holds for the upload, and for what it unpacks to.
 	MaxBytes = 128 << 20
-	// MaxFiles counts folders too.
-	MaxFiles = 10_000
+	// maxFiles counts folders too.
+	maxFiles = 10_000
 
 	maxPath = 512
 	maxName = 255
@@ -72,7 +72,7 @@ func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
 }
 
 func errTooMany() error {
-	return badinput.Errorf("it holds more than the limit of %s files and folders", text.Number(MaxFiles))
+	return badinput.Errorf("it holds more than the limit of %s files and folders", text.Number(maxFiles))
 }
 
 func errTooLarge() error {
@@ -172,7 +172,7 @@ func (a *Archive) checkTree() error {
 			}
 			isFolder[name] = name != m.path
 		}
-		if len(isFolder) > MaxFiles {
+		if len(isFolder) > maxFiles {
 			return errTooMany()
 		}
 	}

@@ -32,7 +32,7 @@ func Zip(out io.Writer, dir string) error {
 		case slices.Contains(clutter, entry.Name()):
 			return nil
 		}
-		if count++; count > MaxFiles {
+		if count++; count > maxFiles {
 			return errTooMany()
 		}
 		if entry.IsDir() {

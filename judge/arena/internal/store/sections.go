@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -121,6 +122,16 @@ func (s *Store) NameOrOnly(name string) (string, error) {
 	return sections[0].Name, nil
 }
 
+// CheckInUse fails if there are entrants, and none is in the section of that name.
+func (s *Store) CheckInUse(name string) error {
+	known, err := s.Sections()
+	same := func(c Section) bool { return classlist.Key(c.Name) == classlist.Key(name) }
+	if err != nil || known[0].Entrants == 0 || slices.ContainsFunc(known, same) {
+		return err
+	}
+	return badinput.Errorf("nobody is in a section called %q: choose %s", text.Clip(name, 200), choice(known))
+}
+
 // Section returns the section of that name.
 func (s *Store) Section(name string) (Section, error) { return sectionCalled(s.reads, name) }
 
@@ -186,6 +197,9 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 			return badinput.Errorf("the deadline %s has passed already, and would freeze entries at once: give a later one", due)
 		}
 		affected, err := reschedule(tx, r.Section, due)
+		if err == nil && r.Section == "" && !r.Flag {
+			err = checkFollowed(tx, affected)
+		}
 		for i := 0; i < len(affected) && err == nil; i++ {
 			if due.Passed(now) {
 				err = checkNoneLate(tx, &affected[i], due)
@@ -195,6 +209,17 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 		}
 		return err
 	})
+}
+
+// checkFollowed keeps the organiser from believing in an extension that holds for nobody.
+func checkFollowed(tx querier, followers []Section) error {
+	known, err := sections(tx)
+	if err != nil || slices.ContainsFunc(known, func(c Section) bool {
+		return slices.ContainsFunc(followers, func(f Section) bool { return f.ID == c.ID })
+	}) {
+		return err
+	}
+	return badinput.Errorf("every section has a deadline of its own, so nothing would change: say which section, %s", choice(known))
 }
 
 // checkNoneLate keeps a deadline in the past from making acknowledged uploads late.
