@@ -15,12 +15,17 @@ import (
 	"github.com/nats-io/nats.go/jetstream"
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/maps"
 )
 
-// keepFor is how long a cache holds what no contest has asked for.
-const keepFor = 90 * 24 * time.Hour
+const (
+	// keepFor is how long a cache holds what no contest has asked for.
+	keepFor = 90 * 24 * time.Hour
+	// keepPartFor is how long it holds a download that was never finished.
+	keepPartFor = 24 * time.Hour
+)
 
 // A cache is a folder of bots and maps, by hash. Workers may share one. An entry
 // is hashed each time a run needs it, and fetched again if it has changed.
@@ -39,7 +44,11 @@ func openCache(dir string) (c cache, err error) {
 	for _, entry := range entries {
 		// The folder may be one that holds the user's own files too.
 		sum, kind, _ := strings.Cut(entry.Name(), ".gavel-")
-		if info, err := entry.Info(); err == nil && isHash(sum) && kind != "" && time.Since(info.ModTime()) > keepFor {
+		keep := keepFor
+		if strings.HasPrefix(kind, "part-") {
+			keep = keepPartFor
+		}
+		if info, err := entry.Info(); err == nil && isHash(sum) && kind != "" && time.Since(info.ModTime()) > keep {
 			os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
@@ -78,6 +87,9 @@ func (c cache) fetchMap(ctx context.Context, store jetstream.ObjectStore, b blob
 	if err != nil {
 		return nil, err
 	}
+	if err := os.MkdirAll(c.dir, 0o700); err != nil {
+		return nil, err
+	}
 	return data, atomicfile.Write(path, data, 0o644)
 }
 
@@ -100,6 +112,9 @@ func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s ship
 	if b.Path = filepath.Join(dir, name); intact(b) {
 		return b, nil
 	}
+	if err := os.MkdirAll(c.dir, 0o700); err != nil { // It may have been cleared away.
+		return b, err
+	}
 	fresh, err := os.MkdirTemp(c.dir, b.SHA256+".gavel-part-")
 	if err != nil {
 		return b, err
@@ -120,6 +135,35 @@ func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s ship
 		return b, nil
 	}
 	return b, errors.Join(os.RemoveAll(dir), os.Rename(fresh, dir))
+}
+
+// A lease is a cached bot that a game is using. Its file is held open, so that
+// no other can come to look the same.
+type lease struct {
+	bot  *bot.Bot
+	file *os.File
+}
+
+// lease fetches a bot again if it has gone since the worker joined.
+func (c cache) lease(ctx context.Context, store jetstream.ObjectStore, s shipped, b *bot.Bot) (lease, error) {
+	file, err := os.Open(b.Path)
+	if err != nil {
+		if _, err = c.fetchBot(ctx, store, s); err == nil {
+			file, err = os.Open(b.Path)
+		}
+	}
+	return lease{b, file}, err
+}
+
+// check fails if the bot has been taken from under its game, where that would
+// pass for its own crash. It does not hash, as an unconfined bot may write in
+// its folder.
+func (l lease) check() error {
+	held, heldErr := l.file.Stat()
+	if now, err := os.Stat(l.bot.Path); err != nil || heldErr != nil || !os.SameFile(held, now) {
+		return fmt.Errorf("bot %s was removed from the worker's cache during the game", text.Shell(l.bot.Name))
+	}
+	return nil
 }
 
 // download unpacks an archive only once its hash is known to be right.

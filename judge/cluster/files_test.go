@@ -184,3 +184,28 @@ func TestAKilledCoordinatorsScratchIsRemoved(t *testing.T) {
 		t.Errorf("the killed one gives %v, and the live one %v", killedErr, liveErr)
 	}
 }
+
+func TestWhatIsNotShippedIsNotHeldAgainstABot(t *testing.T) {
+	b := folderBot(t)
+	for _, name := range []string{".git", "__pycache__", "gavel-out"} {
+		must(0, errors.Join(os.Mkdir(filepath.Join(b.Path, name), 0o755), os.Symlink("/home/book", filepath.Join(b.Path, name, "link"))))
+	}
+	if err := CheckBots([]bot.Bot{b}); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAKilledWorkersDownloadIsRemoved(t *testing.T) {
+	dir, yesterday := t.TempDir(), time.Now().Add(-2*keepPartFor)
+	killed, live, whole := hashOf(nil)+".gavel-part-1", hashOf(nil)+".gavel-part-2", hashOf(nil)+".gavel-bot-1"
+	for _, name := range []string{killed, live, whole} {
+		must(0, os.Mkdir(filepath.Join(dir, name), 0o755))
+		if name != live {
+			must(0, os.Chtimes(filepath.Join(dir, name), yesterday, yesterday))
+		}
+	}
+	must(openCache(dir))
+	if left := must(os.ReadDir(dir)); len(left) != 2 || left[0].Name() != whole || left[1].Name() != live {
+		t.Errorf("the cache holds %v", left)
+	}
+}

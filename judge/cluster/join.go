@@ -1,6 +1,7 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -24,7 +25,8 @@ type run struct {
 	terms
 	store    jetstream.ObjectStore
 	consumer jetstream.Consumer
-	bots     []bot.Bot
+	entrants []shipped
+	bots     []bot.Bot // the entrants, as they are on this machine
 	limits   replay.Limits
 	dealer   *judge.Dealer
 	played   atomic.Int64
@@ -68,6 +70,7 @@ func (w *worker) join(ctx context.Context, t terms) (_ *run, err error) {
 	if r.dealer, err = w.dealerFor(ctx, r.store, &m); err != nil {
 		return nil, err
 	}
+	r.entrants = m.Entrants
 	for _, s := range m.Entrants {
 		b, err := w.cache.fetchBot(ctx, r.store, s)
 		if err == nil {
@@ -137,7 +140,9 @@ func checkRunnable(ctx context.Context, b *bot.Bot, game string, limits replay.L
 	case b.Kind == bot.Bundled:
 		err = examples.Check(game, b.Args[0], b.Args[1:])
 	case b.Dialect == bot.Course:
+		// Its error names the bot, as the caller's will.
 		err = judge.Prepare(ctx, b, limits)
+		err = cmp.Or(errors.Unwrap(err), err)
 	default:
 		_, err = bot.Open(b.Path, b.Dialect, game)
 	}

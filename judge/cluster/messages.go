@@ -93,7 +93,7 @@ type manifest struct {
 	Entrants []shipped `json:"entrants"`
 }
 
-// A shipped bot has only its file's name as Path.
+// A shipped bot has only its file's name as Path, and no Dir.
 type shipped struct {
 	Bot     bot.Bot `json:"bot"`
 	Archive blob    `json:"archive,omitzero"`

@@ -116,11 +116,7 @@ func TestAFailedGameGoesToAnotherWorker(t *testing.T) {
 	if got := workerOf(t, f, 0); got != "other" {
 		t.Errorf("game 0 is %s's", got)
 	}
-	for _, row := range must(f.Standings()).Rows {
-		if row.Faults > 0 {
-			t.Errorf("%s is blamed", row.Name)
-		}
-	}
+	wantNoBlame(t, f)
 }
 
 func TestAGameThatFailsEverywhereIsReported(t *testing.T) {

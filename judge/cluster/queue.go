@@ -115,6 +115,7 @@ func (q *queue) create(ctx context.Context) error {
 	}
 	stream, err := q.js.CreateStream(ctx, config)
 	if refused := (*jetstream.APIError)(nil); errors.As(err, &refused) && config.Replicas > 1 {
+		q.log.printf("the NATS cluster at %s cannot keep three copies of this run (%s), so losing one server may end it", q.hosts, refused.Description)
 		config.Replicas = 1
 		stream, err = q.js.CreateStream(ctx, config)
 	}

@@ -141,6 +141,16 @@ func TestARunOutlivesOneServerOfACluster(t *testing.T) {
 	workerOf(t, f, 0)
 }
 
+func TestAClusterTooSmallForThreeCopiesIsMentioned(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, Options{Access: Access{URL: testnats.Cluster(t, 2)[0].ClientURL()}})
+	s.work("sound")
+	s.finish(s.play(smallContest(t, 2)))
+	if !strings.Contains(s.said(), "cannot keep three copies") {
+		t.Error("nobody was told")
+	}
+}
+
 func TestKeysAndCredentialsAsWindowsSavesThem(t *testing.T) {
 	t.Parallel()
 	accounts, creds := testnats.Accounts(t)

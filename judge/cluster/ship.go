@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	json "github.com/goccy/go-json"
@@ -52,6 +53,9 @@ func checkShippable(b *bot.Bot) error {
 	} else if size > maxBotBytes {
 		return fmt.Errorf("it is larger than the limit of %d MiB", maxBotBytes>>20)
 	}
+	if b.Dialect == bot.Course {
+		return nil // Only its sources are sent.
+	}
 	root, err := filepath.EvalSymlinks(b.Path)
 	if err != nil {
 		return err
@@ -61,8 +65,8 @@ func checkShippable(b *bot.Bot) error {
 		switch files++; {
 		case err != nil:
 			return err
-		case path != root && entry.IsDir() && entry.Name() == ".git":
-			return filepath.SkipDir
+		case path != root && entry.IsDir() && slices.Contains([]string{".git", "__pycache__", "gavel-out"}, entry.Name()):
+			return filepath.SkipDir // Bot.CopyTo leaves these out.
 		case files > maxBotFiles:
 			return fmt.Errorf("it has more than the limit of %s", text.Count(maxBotFiles, "file"))
 		case entry.Type()&fs.ModeSymlink != 0:
@@ -138,7 +142,8 @@ func (q *queue) shipBot(ctx context.Context, b bot.Bot) (shipped, error) {
 	if _, err := archive.Seek(0, io.SeekStart); err != nil {
 		return shipped{}, err
 	}
-	b.Path = filepath.Base(b.Path)
+	// The folder that it runs in here is not on the worker.
+	b.Path, b.Dir = filepath.Base(b.Path), ""
 	stored, err := q.put(ctx, q.store, archive)
 	return shipped{b, stored}, err
 }

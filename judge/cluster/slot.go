@@ -12,7 +12,9 @@ import (
 	"github.com/nats-io/nats.go"
 	"github.com/nats-io/nats.go/jetstream"
 
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -138,9 +140,25 @@ func (s *slot) play(r *run, j job, h *holder) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	var leases []lease
+	for _, e := range j.Entrants {
+		if b := &r.bots[e]; b.Kind != bot.Bundled {
+			l, err := s.cache.lease(r.ctx, r.store, r.entrants[e], b)
+			if err != nil {
+				return nil, fmt.Errorf("bot %s: %w", text.Shell(b.Name), err)
+			}
+			defer l.file.Close()
+			leases = append(leases, l)
+		}
+	}
 	var plain, packed bytes.Buffer
 	if _, err := s.judge.Play(r.ctx, g, &plain); err != nil {
 		return nil, err
+	}
+	for _, l := range leases {
+		if err := l.check(); err != nil {
+			return nil, err
+		}
 	}
 	// The bots' clocks ran on while this machine stood still.
 	tolerated := longStall

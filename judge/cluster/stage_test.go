@@ -89,13 +89,14 @@ func (s *stage) workerOptions(name string) WorkerOptions {
 }
 
 // work starts a sound worker.
-func (s *stage) work(name string) {
+func (s *stage) work(name string) WorkerOptions {
 	o := s.workerOptions(name)
 	s.running.Go(func() {
 		if err := Work(s.t.Context(), o); s.t.Context().Err() == nil {
 			s.t.Errorf("worker %s: %v", name, err)
 		}
 	})
+	return o
 }
 
 func newContest(t testing.TB, o judge.Options, games int, bots ...bot.Bot) *contest.Folder {

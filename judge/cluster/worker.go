@@ -26,6 +26,9 @@ const (
 	// linger is how long a worker that has no more to do waits, before it exits,
 	// for another contest to answer.
 	linger = 500 * time.Millisecond
+	// lingerForResume is the same after a run that ended without a word, which a
+	// coordinator may be about to resume.
+	lingerForResume = askEvery + time.Second
 )
 
 // WorkerOptions say how to work.
@@ -65,6 +68,9 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 	}
 	if err := bot.CheckName(o.Name); err != nil {
 		return badinput.Errorf("--name: %w", err)
+	}
+	if o.Jobs < 1 {
+		return badinput.Errorf("--jobs must be at least 1, not %d", o.Jobs)
 	}
 	if !o.NoSandbox {
 		if err := judge.CheckSandbox(); err != nil {
@@ -144,6 +150,13 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 	settled := map[string]bool{} // the runs that are over or refused
 	var finish, missed <-chan time.Time
 	var verdict error
+	vanished := false // the last run to end did so without a word
+	lookAround := func() {
+		if w.dropGone(ctx) && w.Once {
+			finish, verdict, vanished = time.After(lingerForResume), nil, true
+		}
+		ask()
+	}
 	for {
 		select {
 		case <-ctx.Done():
@@ -153,18 +166,16 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 		case <-lost:
 			missed = time.After(4 * linger)
 		case <-missed:
-			if !w.conn.IsConnected() {
+			if !w.conn.IsConnected() && finish == nil {
 				w.Log.printf(lostServer, w.hosts)
 			}
 		case <-reconnected:
 			w.Log.printf("connected to %s again", w.hosts)
-			w.dropGone(ctx)
-			ask()
+			lookAround()
 		case <-ticker.C:
-			w.dropGone(ctx)
-			ask()
+			lookAround()
 		case <-finish:
-			if len(w.current()) == 0 {
+			if finish, vanished = nil, false; len(w.current()) == 0 {
 				return verdict
 			} else if verdict != nil {
 				w.Log.printf("%v", verdict)
@@ -174,10 +185,14 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 			if err != nil || settled[t.Run] {
 				continue
 			}
+			if vanished && !t.Over {
+				// A coordinator is there, and may still be storing its bots.
+				finish = time.After(lingerForResume)
+			}
 			if t.Over {
 				w.drop(t.Run)
 				if settled[t.Run] = true; w.Once {
-					finish, verdict = time.After(linger), nil
+					finish, verdict, vanished = time.After(linger), nil, false
 				}
 			} else if err := w.consider(ctx, t); err != nil {
 				w.tell(notice{Run: t.Run, Refused: err.Error()})
@@ -224,15 +239,18 @@ func (w *worker) tell(n notice) {
 	_ = w.conn.Publish(w.notices(), seal(w.space, n, nil))
 }
 
-// dropGone drops the runs that ended without a word, as a killed coordinator's do.
-func (w *worker) dropGone(ctx context.Context) {
+// dropGone drops the runs that ended without a word, as a killed coordinator's do,
+// and reports whether there were any.
+func (w *worker) dropGone(ctx context.Context) (some bool) {
 	for _, r := range w.current() {
 		ctx, cancel := context.WithTimeout(ctx, fetchWait)
 		if _, err := w.js.Consumer(ctx, r.Run, jobsConsumer); isGone(err) {
 			w.drop(r.Run)
+			some = true
 		}
 		cancel()
 	}
+	return some
 }
 
 // drop abandons a run's games.
