@@ -20,6 +20,18 @@ import (
 
 const self = "/proc/self/exe"
 
+// The limits that are the same for every bot.
+const (
+	// maxTasks counts processes and threads together.
+	maxTasks = 128
+	// maxFiles is how many files a process may have open.
+	maxFiles    = 1024
+	scratchSize = 64 << 20
+)
+
+// scratch is the only folder in which a bot can write.
+const scratch = "/tmp"
+
 // patience is how many seconds a sandbox may take to start.
 const patience = 60
 

@@ -142,7 +142,7 @@ func (h hierarchy) create(dir string, memory int64) error {
 		}
 	}
 	if err == nil && h.pids {
-		err = set(dir, "pids.max", strconv.Itoa(MaxTasks))
+		err = set(dir, "pids.max", strconv.Itoa(maxTasks))
 	}
 	return err
 }

@@ -193,6 +193,24 @@ func TestABotsOwnFirstLineHarmsOnlyItself(t *testing.T) {
 	}
 }
 
+func TestAFirstLineBringsInNoScriptOfTheUsers(t *testing.T) {
+	needSandbox(t)
+	dir := t.TempDir()
+	script := write(dir+"/bin/deploy", "#!/bin/sh\n# secret\n", 0o755)
+	interpreter := write(dir+"/bin/lang", string(must(os.ReadFile("/bin/sh"))), 0o755)
+	t.Setenv("PATH", dir+"/bin:"+os.Getenv("PATH"))
+	for _, line := range []string{"#!/usr/bin/env -S -u deploy sh", "#!" + interpreter} {
+		path := write(dir+"/bot", line+"\ncat "+script+" 2>/dev/null || printf hidden; echo .\n", 0o755)
+		c := command(true, path)
+		c.Sandbox.Files = []string{path}
+		r := start(t, c)
+		if got := r.await(".\n"); got != "hidden.\n" {
+			t.Errorf("%s: it wrote %q", line, got)
+		}
+		r.kill()
+	}
+}
+
 func TestScratchIsPrivateAndEmptyAtEachStart(t *testing.T) {
 	needSandbox(t)
 	name := filepath.Base(filepath.Dir(t.TempDir()))

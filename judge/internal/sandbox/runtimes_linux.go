@@ -52,12 +52,19 @@ func (v *view) showProgram(path string, own bool) (string, error) {
 		names = append(names, "python3", "node", "java")
 	}
 	for _, name := range names {
-		if found, err := exec.LookPath(name); err == nil && onPath(found) {
+		if found, err := exec.LookPath(name); err == nil && onPath(found) && !isUsersScript(found) {
 			// Naming a broken shim must fail the bot, when it starts, and not the judge.
 			_, _ = v.showRuntime(found)
 		}
 	}
 	return path, nil
+}
+
+// isUsersScript tells a script such as ~/bin/deploy, which may hold secrets, from
+// a runtime. A bot can name one in its #! line without being run by it.
+func isUsersScript(path string) bool {
+	prefix, mixed := installationOf(path)
+	return interpreterOf(path) != "" && !isSystem(path) && questionFor(path) == nil && (prefix == "" || mixed)
 }
 
 // showRuntime shows an interpreter that the judge's user chose, with its
@@ -95,16 +102,26 @@ func (v *view) showRuntime(path string) (string, error) {
 	return behind, nil
 }
 
+// installationOf returns the installation that a program is part of, or "". It
+// is mixed if much else is installed there too.
+func installationOf(program string) (prefix string, mixed bool) {
+	bin := filepath.Dir(program)
+	prefix = filepath.Dir(bin)
+	if filepath.Base(bin) != "bin" || isSystem(bin) || !slices.ContainsFunc(landmarks, func(l string) bool { return len(glob(prefix, l)) > 0 }) {
+		return "", false
+	}
+	home, _ := os.UserHomeDir()
+	return prefix, within(home, prefix) || filepath.Base(prefix) == ".local"
+}
+
 // showInstallation shows the installation that a program is part of, if any.
 func (v *view) showInstallation(program string) {
-	bin := filepath.Dir(program)
-	prefix := filepath.Dir(bin)
-	if filepath.Base(bin) != "bin" || isSystem(bin) || !slices.ContainsFunc(landmarks, func(l string) bool { return len(glob(prefix, l)) > 0 }) {
+	prefix, mixed := installationOf(program)
+	if prefix == "" {
 		return
 	}
 	parts := installed
-	if home, _ := os.UserHomeDir(); within(home, prefix) || filepath.Base(prefix) == ".local" {
-		// Much else is installed there too.
+	if mixed {
 		parts = []string{"lib/python[0-9]*", "lib/libpython*", "lib/ruby", "lib/perl5"}
 	}
 	for _, part := range parts {
@@ -114,12 +131,23 @@ func (v *view) showInstallation(program string) {
 	}
 }
 
+// questionFor returns the arguments that make an interpreter print where it is,
+// or nil if its name is not that of a known language.
+func questionFor(path string) []string {
+	for _, q := range questions {
+		if strings.TrimRight(filepath.Base(path), "0123456789.") == q[0] {
+			return q[1:]
+		}
+	}
+	return nil
+}
+
 // behindShim returns the interpreter that a version manager's shim stands
 // for. The shim itself would need its manager's folder and the user's home.
 func behindShim(path string) (string, error) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	at := slices.IndexFunc(questions, func(q []string) bool { return strings.TrimRight(name, "0123456789.") == q[0] })
-	if at < 0 || !onPath(path) || filepath.Base(dir) != "shims" && !strings.HasSuffix(dir, "/.volta/bin") {
+	question := questionFor(path)
+	if question == nil || !onPath(path) || filepath.Base(dir) != "shims" && !strings.HasSuffix(dir, "/.volta/bin") {
 		return path, nil
 	}
 	if known, ok := shims.Load(path); ok {
@@ -127,7 +155,7 @@ func behindShim(path string) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	output, err := exec.CommandContext(ctx, path, questions[at][1:]...).CombinedOutput()
+	output, err := exec.CommandContext(ctx, path, question...).CombinedOutput()
 	for line := range strings.Lines(string(output)) {
 		line = strings.TrimSpace(line)
 		if home, ok := strings.CutPrefix(line, "java.home = "); ok {

@@ -13,19 +13,6 @@ import (
 	"syscall"
 )
 
-// The limits that are the same for every bot.
-const (
-	// MaxTasks counts processes and threads together.
-	MaxTasks = 128
-	// MaxFiles is how many files a process may have open.
-	MaxFiles = 1024
-	// ScratchSize is the size of Scratch.
-	ScratchSize = 64 << 20
-)
-
-// Scratch is the only folder in which a bot can write.
-const Scratch = "/tmp"
-
 // A Spec says how a program is confined. Its paths are absolute, and are the
 // same inside as outside.
 type Spec struct {

@@ -85,7 +85,7 @@ func rulesFor(o *orders) (r rules) {
 	if o.watch > 0 {
 		// The memory that these hold belongs to no process, so the warden cannot count it.
 		r.deny(unix.ENOSYS, unix.SYS_MEMFD_CREATE, sysMemfdSecret, unix.SYS_SHMGET, unix.SYS_MSGGET, unix.SYS_SEMGET, unix.SYS_MQ_OPEN)
-		// Shared pages live on when they are unmapped. A file in Scratch serves as well.
+		// Shared pages live on when they are unmapped. A file in scratch serves as well.
 		const shared = unix.MAP_SHARED | unix.MAP_ANONYMOUS
 		r.denyIf(architecture().mmap, test{3, shared, shared, true})
 		// The warden counts each socket at the usual size of its buffer.

@@ -79,13 +79,13 @@ func (v *view) mounts(dir string) []string {
 			all.entries = append(all.entries, e)
 		}
 	}
-	args := []string{"--proc", "/proc", "--perms", "1777", "--size", strconv.Itoa(ScratchSize), "--tmpfs", Scratch}
-	// The folders that lead to a bot kept under Scratch are not for writing in.
+	args := []string{"--proc", "/proc", "--perms", "1777", "--size", strconv.Itoa(scratchSize), "--tmpfs", scratch}
+	// The folders that lead to a bot kept under scratch are not for writing in.
 	var fences []string
 	fence := func(dir string) {
-		if rest, ok := strings.CutPrefix(dir, Scratch+"/"); ok {
+		if rest, ok := strings.CutPrefix(dir, scratch+"/"); ok {
 			top, _, _ := strings.Cut(rest, "/")
-			if top = filepath.Join(Scratch, top); !slices.Contains(fences, top) {
+			if top = filepath.Join(scratch, top); !slices.Contains(fences, top) {
 				fences, args = append(fences, top), append(args, "--tmpfs", top)
 			}
 		}
@@ -113,7 +113,7 @@ func (v *view) mounts(dir string) []string {
 
 // devices makes a /dev without terminals, whose hang-up sends SIGCONT.
 func devices(watched bool) []string {
-	args := []string{"--dir", "/dev", "--symlink", "/proc/self/fd", "/dev/fd", "--symlink", Scratch, "/dev/shm", "--symlink", "urandom", "/dev/random"}
+	args := []string{"--dir", "/dev", "--symlink", "/proc/self/fd", "/dev/fd", "--symlink", scratch, "/dev/shm", "--symlink", "urandom", "/dev/random"}
 	zero := "/dev/zero"
 	if watched {
 		// It reads the same, but cannot be mapped for memory that the warden would miss.
@@ -129,7 +129,7 @@ func devices(watched bool) []string {
 // environment is all that a bot's environment holds.
 func (v *view) environment() []string {
 	path := strings.Join(append(slices.Clone(v.bins), "/usr/local/bin", "/usr/bin", "/bin"), ":")
-	return []string{"PATH=" + path, "HOME=" + Scratch, "TMPDIR=" + Scratch, "USER=bot", "LANG=C.UTF-8"}
+	return []string{"PATH=" + path, "HOME=" + scratch, "TMPDIR=" + scratch, "USER=bot", "LANG=C.UTF-8"}
 }
 
 // isPrivate reports whether only its owner or group can use a file, or with

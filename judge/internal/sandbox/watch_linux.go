@@ -19,7 +19,7 @@ const (
 	longestLook  = 100 * time.Millisecond
 )
 
-// About what the kernel may hold for each file in Scratch, and for each socket.
+// About what the kernel may hold for each file in scratch, and for each socket.
 const (
 	inodeBytes  = 1 << 10
 	socketBytes = 256 << 10
@@ -30,7 +30,7 @@ const (
 func watchMemory(limit int64) {
 	for used, over := int64(0), 0; over < 2; {
 		time.Sleep(min(max(time.Duration((limit-used)/bytesPerMS)*time.Millisecond, shortestLook), longestLook))
-		held := bytesInFiles(Scratch) + bytesInSockets()
+		held := bytesInFiles(scratch) + bytesInSockets()
 		// The quick count has pages that a fork shares once for each process.
 		if used = held + bytesInProcesses(false); used > limit {
 			used = held + bytesInProcesses(true)
