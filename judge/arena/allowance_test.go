@@ -72,15 +72,16 @@ func TestACrowdWithoutTokensKeepsNoEntrantOut(t *testing.T) {
 	}
 }
 
-func TestALongAnswerCostsThePublicMore(t *testing.T) {
+func TestReplaysAndLongAnswersCostThePublicMore(t *testing.T) {
 	s := newSite(t)
-	s.config.public = fixedAllowance(3)
+	s.config.public = fixedAllowance(22)
 	s.start().enter(s.add("red", ""), "x")
 	page := "/games/" + s.ladderGame("red").ID
 	if a := s.send("GET", page, nil); a.status != http.StatusOK || len(a.body) < 16<<10 {
 		t.Fatalf("the game's page: %d, with %d bytes", a.status, len(a.body))
 	}
+	// The request took 1 and the replay 20, so only the answer's length can have taken the last.
 	if a := s.api("GET", "/standings", "", ""); a.status != http.StatusTooManyRequests {
-		t.Errorf("after a long answer: %d", a.status)
+		t.Errorf("after a game's page: %d", a.status)
 	}
 }

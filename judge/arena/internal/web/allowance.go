@@ -9,24 +9,28 @@ import (
 	"golang.org/x/time/rate"
 )
 
-// unitBytes of an answer cost as much as a request, since a long answer is
-// slow to make, and is held in memory until it has been read.
-const unitBytes = 16 << 10
+// A request takes one unit of the public's allowance, and some take more.
+const (
+	// unitBytes of an answer are a unit, since it is held in memory until it has been read.
+	unitBytes = 16 << 10
+	// replayUnits are for reading a game, and playing it through to draw it.
+	replayUnits = 20
+)
 
 // PublicAllowance returns what all requests without a valid token share. It
 // takes no notice of addresses: a whole class may have one, and behind a proxy
 // everyone does. Nobody with a token is held to it, so no crowd keeps an entrant out.
 func PublicAllowance() *rate.Limiter { return rate.NewLimiter(300, 3000) }
 
-// throttle takes a request from the public's allowance, or refuses it.
-func (s *Site) throttle(c *call) error {
-	if c.user.Known() || s.public.Allow() {
+// throttle takes units from the public's allowance, or refuses the request.
+func (s *Site) throttle(c *call, units int) error {
+	if c.user.Known() || s.public.AllowN(time.Now(), units) {
 		return nil
 	}
 	s.crowded.Do(func() {
 		s.Log.Warn("too many requests come without a valid token, and some are refused", "from", c.r.RemoteAddr)
 	})
-	seconds := math.Ceil((1 - s.public.Tokens()) / float64(s.public.Limit()))
+	seconds := math.Ceil((float64(units) - s.public.Tokens()) / float64(s.public.Limit()))
 	c.Header().Set("Retry-After", fmt.Sprint(max(1, int(seconds))))
 	return refusef(http.StatusTooManyRequests, "too many requests come without a valid token: use a valid one, or try again in a moment")
 }

@@ -188,7 +188,7 @@ func (s *Site) signIn(c *call) error {
 		return err
 	}
 	if !user.Known() {
-		return cmp.Or(s.throttle(c), errToken())
+		return cmp.Or(s.throttle(c, 1), errToken())
 	}
 	cookie, err := s.Store.SignIn(token, time.Now())
 	if err != nil {

@@ -180,8 +180,8 @@ func (s *Site) convert(c *call, write func(*bytes.Buffer, *replay.Replay) error)
 	if c.r.Context().Err() != nil {
 		return nil, refusef(http.StatusRequestTimeout, "the request was given up")
 	}
-	// Those ahead in the queue may have spent the allowance.
-	if err := s.throttle(c); err != nil {
+	// This is within the lock, so that the answers ahead in the queue have been charged.
+	if err := s.throttle(c, replayUnits); err != nil {
 		return nil, err
 	}
 	game, err := s.Results.Replay(c.r.PathValue("id"), c.user)

@@ -139,7 +139,7 @@ func (s *Site) serve(route route, w http.ResponseWriter, r *http.Request) {
 	c := &call{ResponseWriter: w, r: r, api: strings.HasPrefix(r.URL.Path, "/api/"), public: s.public}
 	err := s.admit(c, route)
 	if err != nil || route.access != always {
-		err = cmp.Or(s.throttle(c), err)
+		err = cmp.Or(s.throttle(c, 1), err)
 	}
 	if err == nil {
 		err = route.handle(c)
