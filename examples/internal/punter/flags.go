@@ -8,7 +8,7 @@ import (
 )
 
 func bananasFlags(flags *flag.FlagSet) catalog.Serve {
-	s := styleFlags(flags, 1)
+	s := styleFlags(flags)
 	save := flags.Bool("save", false, "pass until it can splurge on the best path")
 	futures := flags.Bool("futures", true, "as the first seat, name a future on its first river")
 	return catalog.Serving(&player{start: func(p *player) strategy {
@@ -17,7 +17,7 @@ func bananasFlags(flags *flag.FlagSet) catalog.Serve {
 }
 
 func searchFlags(flags *flag.FlagSet) catalog.Serve {
-	s := styleFlags(flags, 0.99)
+	s := styleFlags(flags)
 	var t tactics
 	catalog.Number(flags, &t.chance, "chance", 0.72, 0, 1, "how likely a seat is to get a free river")
 	catalog.Number(flags, &t.block, "block", 1.5, 0, 1000, "the weight of what a river means to its rivals")
@@ -28,9 +28,9 @@ func searchFlags(flags *flag.FlagSet) catalog.Serve {
 	return catalog.Serving(&player{start: func(p *player) strategy { return newSearch(p, *s, t) }})
 }
 
-func styleFlags(flags *flag.FlagSet, discount float64) *style {
+func styleFlags(flags *flag.FlagSet) *style {
 	s := &style{options: optionsLast}
-	catalog.Number(flags, &s.discount, "discount", discount, 0.01, 1, "what a gain is multiplied by for each turn that it waits")
+	catalog.Number(flags, &s.discount, "discount", 1, 0.01, 1, "what a gain is multiplied by for each turn that it waits")
 	flags.BoolVar(&s.exact, "exact", false, "rate a path by its exact gain")
 	flags.Var(&s.options, "options", "when a path uses options: last, freely or never")
 	return s
