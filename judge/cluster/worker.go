@@ -134,15 +134,24 @@ func (w *worker) connect(ctx context.Context, lost, reconnected chan<- struct{})
 	}
 }
 
-// follow joins and leaves runs as they are announced.
-func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) error {
+// hear subscribes to what coordinators announce, and to their answers to ask.
+func (w *worker) hear() (_ <-chan *nats.Msg, ask func(), err error) {
 	heard, inbox := make(chan *nats.Msg, 256), w.conn.NewInbox()
 	for _, subject := range []string{w.terms(), inbox} {
 		if _, err := w.conn.ChanSubscribe(subject, heard); err != nil {
-			return err
+			return nil, nil, err
 		}
 	}
-	ask := func() { _ = w.conn.PublishRequest(w.hellos(), inbox, seal(w.space, hello{}, nil)) } // It asks again.
+	// If a question is lost, the next is soon asked.
+	return heard, func() { _ = w.conn.PublishRequest(w.hellos(), inbox, seal(w.space, hello{}, nil)) }, nil
+}
+
+// follow joins and leaves runs as they are announced.
+func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) error {
+	heard, ask, err := w.hear()
+	if err != nil {
+		return err
+	}
 	ask()
 	w.Log.printf("worker %s is connected to %s, and waits for a contest with its token", w.Name, w.hosts)
 	ticker := time.NewTicker(askEvery)
@@ -185,7 +194,7 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 			if err != nil || settled[t.Run] {
 				continue
 			}
-			if vanished && !t.Over {
+			if vanished {
 				// A coordinator is there, and may still be storing its bots.
 				finish = time.After(lingerForResume)
 			}

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
 )
@@ -87,5 +88,33 @@ func TestAWorkerNeedsAJob(t *testing.T) {
 	cancel()
 	if err := Work(ctx, o); err == nil || !strings.Contains(err.Error(), "--jobs must be at least 1") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAShortStallSpoilsOnlyAGameWithATimeout(t *testing.T) {
+	t.Parallel()
+	s := newStage(t, Options{})
+	hanger := wrapped(t, "exec "+testbot.Spec(t, "turn0:hang"))
+	s.play(smallContest(t, 2, append(testbot.Bundled(t, "voronoi", "greedy", "random"), hanger)...))
+	p := s.puppet("stalled")
+	j, msg := p.take()
+	play := func(entrants ...int) error {
+		job := &slot{worker: p.worker, judge: &judge.Judge{}}
+		defer job.judge.Close()
+		h := hold(msg, p.run.AckWait)
+		defer h.release()
+		h.mu.Lock()
+		h.longest = 3 * tick
+		h.mu.Unlock()
+		j.Entrants = entrants
+		_, err := job.play(p.run, j, h)
+		return err
+	}
+	if err := play(0, 1); err != nil {
+		t.Errorf("without a timeout: %v", err)
+	}
+	p.run.limits.TurnMS = 100
+	if err := play(2, 1); err == nil || !strings.Contains(err.Error(), "stood still") {
+		t.Errorf("with a timeout: %v", err)
 	}
 }
