@@ -19,7 +19,7 @@ func runFlags() []cli.Flag {
 		&cli.StringFlag{Name: "out", Usage: "keep the games in `DIR`", DefaultText: "a new folder in " + outDir},
 		&cli.StringFlag{Name: "resume", Usage: "play the games that `DIR` lacks"},
 		&cli.StringFlag{Name: "time", Usage: "stop after the last whole round that fits in a `TIME` such as 20m"},
-		watchFlag(), jobsFlag(), jsonFlag(),
+		watchFlag(), titleFlag("watch"), jobsFlag(), jsonFlag(),
 	}, clusterFlags()...)
 }
 

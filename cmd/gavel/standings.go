@@ -53,9 +53,7 @@ func showStandings(c *cli.Context) error {
 }
 
 func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings) error {
-	if s.Torn > 0 {
-		notice("left out %s that cannot be read to the end; gavel standings %s --verify names them", text.Count(s.Torn, "replay"), text.Shell(folder.Dir))
-	}
+	noteTorn(folder, s)
 	switch {
 	case c.Bool("json"):
 		if s.Games < s.Planned {

@@ -104,6 +104,7 @@ func TestABadContestFileIsNamed(t *testing.T) {
 	for want, change := range map[string][2]string{
 		"install a newer gavel": {`"format": 1`, `"format": 2`},
 		"wrong type":            {`"players": 2`, `"players": "2"`},
+		"name no game":          {`"game": "voronoi"`, `"game": ""`},
 		"--games must be":       {`"games": 4`, `"games": 9223372036854775807`},
 		"must be at least 1":    {`"turn_ms": `, `"turn_ms": -`},
 		"valid sha256":          {`"sha256": "`, `"sha256": "../`},

@@ -213,6 +213,9 @@ func Open(dir string) (*Folder, error) {
 
 func (f *Folder) loadSettings() error {
 	s := &f.Spec.Settings
+	if s.Game == "" {
+		return errors.New(`its "settings" name no game`)
+	}
 	g, err := registry.Find(s.Game)
 	if err != nil {
 		return err
