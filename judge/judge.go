@@ -52,8 +52,9 @@ type Debug struct {
 // A Judge plays games one at a time, and keeps reusable bots between them.
 // Its zero value is ready to use. It must be closed.
 type Judge struct {
-	pool process.Pool
-	kept []keptBot // the least recently used first
+	pool   process.Pool
+	writer replay.Writer
+	kept   []keptBot // the least recently used first
 }
 
 // Play plays a game, and writes its replay to out as it goes.

@@ -32,7 +32,6 @@ type table struct {
 	seats   []*seat
 	history []link.Played
 	faults  []int
-	writer  *replay.Writer
 	view    []byte
 
 	transcript *transcript
@@ -54,7 +53,8 @@ func (j *Judge) newTable(g *Game, out io.Writer) (*table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &table{judge: j, game: g, state: state, faults: make([]int, len(g.Bots)), writer: replay.NewWriter(out)}
+	t := &table{judge: j, game: g, state: state, faults: make([]int, len(g.Bots))}
+	j.writer.Reset(out)
 	t.transcript = newTranscript(g.Hooks.Transcript, len(g.Bots))
 	for i := range g.Bots {
 		s := &seat{setup: g.setupFor(i)}
@@ -134,7 +134,7 @@ func (t *table) rule(s *seat, reply link.Reply) *replay.Turn {
 func (t *table) record(record replay.Record) error {
 	replay.CountFault(t.faults, record)
 	t.transcript.flush(false)
-	if err := t.writer.Write(record); err != nil {
+	if err := t.judge.writer.Write(record); err != nil {
 		return err
 	}
 	if hook := t.game.Hooks.Record; hook != nil {

@@ -2,6 +2,7 @@ package maps
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
@@ -56,11 +57,28 @@ func appendInt(dst []byte, prefix string, n int64) []byte {
 }
 
 func appendFloat(dst []byte, prefix string, f float64) []byte {
+	// Whole millionths, which generators draw, are written at a quarter of the cost.
+	if n := math.Round(f * micro); n > 0 && n < 1e15 && n/micro == f {
+		return appendMillionths(append(dst, prefix...), int64(n))
+	}
 	format := byte('f')
 	if size := max(f, -f); size != 0 && (size < 1e-9 || size > 1e15) {
 		format = 'e'
 	}
 	return strconv.AppendFloat(append(dst, prefix...), f, format, -1, 64)
+}
+
+func appendMillionths(dst []byte, n int64) []byte {
+	dst = strconv.AppendInt(dst, n/micro, 10)
+	point := len(dst)
+	dst = strconv.AppendInt(dst, micro+n%micro, 10)
+	for dst[point] = '.'; dst[len(dst)-1] == '0'; {
+		dst = dst[:len(dst)-1]
+	}
+	if len(dst)-1 == point {
+		return dst[:point]
+	}
+	return dst
 }
 
 func appendPoint(dst []byte, p Point) []byte {

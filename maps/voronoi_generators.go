@@ -51,6 +51,7 @@ func (m *Voronoi) join(from, to int, d *dice) {
 func drawRandom(p params, d *dice) (Map, error) {
 	n, chance := int(p["n"]), p["p"]
 	m := drawVertices(n, d)
+	m.Edges = make([]Edge, 0, min(MaxEdges, int(0.6*chance*float64(n*n))))
 	for from := range n {
 		for to := from + 1; to < n; to++ {
 			if d.unit() < chance {

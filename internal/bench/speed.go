@@ -126,8 +126,8 @@ func (b *bench) games() error {
 // fastchessGames returns a trial: a whole run of games of twenty moves in all.
 func (b *bench) fastchessGames(games int, restart string) func() (float64, error) {
 	return func() (float64, error) {
-		pgn := b.output()
-		u, err := b.timed(nil, b.fastchess,
+		pgn, start := b.output(), time.Now()
+		_, err := b.timed(nil, b.fastchess,
 			"-engine", "cmd="+b.program("uci"), "name=a", "-engine", "cmd="+b.program("uci"), "name=b",
 			"-each", "st=0.5", "restart="+restart, "-rounds", strconv.Itoa(games/2), "-repeat", "-concurrency", "1",
 			"-maxmoves", "10", "-ratinginterval", "0", "-autosaveinterval", "0", "-pgnout", "file="+pgn)
@@ -138,7 +138,12 @@ func (b *bench) fastchessGames(games int, restart string) func() (float64, error
 		if whole := bytes.Count(played, []byte(`[PlyCount "20"]`)); err != nil || whole != games {
 			return 0, errors.Join(err, fmt.Errorf("fastchess played %d whole games of %d", whole, games))
 		}
-		return float64(games) / u.wall.Seconds(), nil
+		// It looks only once a second whether it has finished, so its exit is no measure.
+		written, err := os.Stat(pgn)
+		if err != nil {
+			return 0, err
+		}
+		return float64(games) / written.ModTime().Sub(start).Seconds(), nil
 	}
 }
 

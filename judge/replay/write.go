@@ -16,6 +16,9 @@ type Writer struct {
 // NewWriter returns a Writer to out.
 func NewWriter(out io.Writer) *Writer { return &Writer{out: out} }
 
+// Reset makes w write to out, and keeps its memory.
+func (w *Writer) Reset(out io.Writer) { w.out = out }
+
 // Write writes one record.
 func (w *Writer) Write(record Record) (err error) {
 	if w.line, err = record.appendLine(w.line[:0]); err != nil {

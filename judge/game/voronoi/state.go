@@ -20,6 +20,7 @@ type state struct {
 	holder  []int8 // the seat whose token stands here
 	owner   []int8 // the seat whose token is nearest
 	nearest []float64
+	offered []float64 // the shortest distance that has been in the frontier
 
 	// By seat.
 	placed [][]byte // its tokens' ids, as the inside of a JSON list
@@ -35,6 +36,7 @@ func newState(b *board, tokens, seats int) *state {
 		holder:  slices.Repeat([]int8{nobody}, n),
 		owner:   slices.Repeat([]int8{nobody}, n),
 		nearest: slices.Repeat([]float64{math.Inf(1)}, n),
+		offered: slices.Repeat([]float64{math.Inf(1)}, n),
 		placed:  make([][]byte, seats),
 		scores:  make([]int64, seats),
 	}
@@ -106,7 +108,8 @@ func (s *state) spread(token int32, seat int) {
 		s.scores[seat] += value
 		s.owner[at.to], s.nearest[at.to] = int8(seat), at.distance
 		for _, next := range s.arcs[s.first[at.to]:s.first[at.to+1]] {
-			if distance := at.distance + next.distance; distance < s.nearest[next.to]-Tie {
+			if distance := at.distance + next.distance; distance < s.offered[next.to] && distance < s.nearest[next.to]-Tie {
+				s.offered[next.to] = distance
 				s.frontier.push(arc{next.to, distance})
 			}
 		}
