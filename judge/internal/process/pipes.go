@@ -74,8 +74,10 @@ func (p *Process) Unsent() int { return len(p.outbox) }
 
 // Await passes output to sink, and writes what is unsent, until done reports
 // true. A zero deadline is none. What is in the pipes at the deadline still
-// counts, so that the judge's own delay costs the bot nothing.
+// counts, so that the judge's own delay costs the bot nothing. A bot that is
+// Overdue may have been sent its SIGKILL already, and is fit only for Kill.
 func (p *Process) Await(ctx context.Context, deadline time.Time, sink Sink, done func() bool) (Outcome, error) {
+	var busy time.Duration
 	for looked := time.Now(); !done(); {
 		// Cgroup v1 kills only the largest process, and the rest may wait for it.
 		if p.cell != nil && time.Since(looked) >= longestPoll {
@@ -99,8 +101,16 @@ func (p *Process) Await(ctx context.Context, deadline time.Time, sink Sink, done
 		if err := ctx.Err(); err != nil {
 			return 0, err
 		}
-		if _, err := p.pump(wait, sink); err != nil {
+		// A bot that computes for a third of the last stretch dies at the deadline.
+		// An idle one is in nobody's way, and lives until WaitsForInput has seen it.
+		if wait < longestPoll && busy == 0 {
+			busy = processorTime(p.pid) + wait/3
+		}
+		if _, err := p.pump(wait, busy, sink); err != nil {
 			return 0, err
+		}
+		if p.killedBusy {
+			return Overdue, nil
 		}
 	}
 	return Done, nil
@@ -109,15 +119,15 @@ func (p *Process) Await(ctx context.Context, deadline time.Time, sink Sink, done
 // Drain passes to sink the output that is already in the pipes.
 func (p *Process) Drain(sink Sink) {
 	for range drainReads {
-		if more, _ := p.pump(0, sink); !more {
+		if more, _ := p.pump(0, 0, sink); !more {
 			return
 		}
 	}
 }
 
 // pump waits for the pipes once, and serves those that are ready. It reports
-// whether more may be ready at once.
-func (p *Process) pump(wait time.Duration, sink Sink) (more bool, err error) {
+// whether more may be ready at once. busy, unless 0, is as for pollOrKill.
+func (p *Process) pump(wait, busy time.Duration, sink Sink) (more bool, err error) {
 	// The kernel looks at these in order, so what the bot did first shows
 	// whenever what it did later does: it logs, then answers, then exits.
 	fds := [...]unix.PollFd{
@@ -132,7 +142,12 @@ func (p *Process) pump(wait time.Duration, sink Sink) (more bool, err error) {
 	if len(p.outbox) > 0 {
 		fds[3].Fd = int32(p.stdin)
 	}
-	if _, err := poll(fds[:], wait); errors.Is(err, unix.EINTR) {
+	if busy == 0 {
+		_, err = poll(fds[:], wait)
+	} else {
+		p.killedBusy, err = pollOrKill(fds[:], wait, p.pid, busy)
+	}
+	if errors.Is(err, unix.EINTR) {
 		return true, nil
 	} else if err != nil {
 		return false, fmt.Errorf("cannot wait for a bot: %w", err)

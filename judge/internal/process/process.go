@@ -27,6 +27,8 @@ type Process struct {
 	paused bool
 	gone   bool // the whole tree is dead
 	status unix.WaitStatus
+	// killedBusy is set when Await has killed it at a deadline.
+	killedBusy bool
 
 	cell        *sandbox.Cell // nil outside the sandbox
 	memoryLimit int64
@@ -140,11 +142,11 @@ func (p *Process) Unread() int {
 
 // WaitsForInput reports whether the bot is known to do nothing but wait for
 // more on its stdin.
-func (p *Process) WaitsForInput() bool { return !p.gone && waitsForStdin(p.pid) }
+func (p *Process) WaitsForInput() bool { return !p.gone && !p.killedBusy && waitsForStdin(p.pid) }
 
 func (p *Process) awaitExit(deadline time.Time, sink Sink) {
 	for left := time.Until(deadline); !p.gone && left > 0; left = time.Until(deadline) {
-		if _, err := p.pump(left, sink); err != nil {
+		if _, err := p.pump(left, 0, sink); err != nil {
 			return
 		}
 	}

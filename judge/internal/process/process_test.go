@@ -247,6 +247,11 @@ func TestNeitherAFullPipeNorAFloodHoldsUpTheDeadline(t *testing.T) {
 	if got, _ := r.Await(t.Context(), time.Now().Add(50*time.Millisecond), process.Discard, never); got != process.Overdue || r.Unsent() == 0 {
 		t.Errorf("the outcome is %d, with %d bytes unsent", got, r.Unsent())
 	}
+}
+
+func TestCancellingEndsTheWaitDespiteAFlood(t *testing.T) {
+	r := start(t, newPool(t), shell("yes >&2 & exec yes"))
+	defer r.Kill(process.Discard)
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
 	if _, err := r.Await(ctx, time.Time{}, process.Discard, never); !errors.Is(err, context.Canceled) {

@@ -41,6 +41,13 @@ func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
 	return unix.Poll(fds, int((timeout+time.Millisecond-1)/time.Millisecond))
 }
 
+func pollOrKill(fds []unix.PollFd, timeout time.Duration, _ int, _ time.Duration) (bool, error) {
+	_, err := poll(fds, timeout)
+	return false, err
+}
+
+func processorTime(int) time.Duration { return 0 }
+
 func botAttributes() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }
 
 // macOS cannot adopt orphans or look into another process, so a kill reaches
