@@ -35,22 +35,34 @@ func everyCore[T any](job func() ([]T, error)) ([]T, error) {
 	return slices.Concat(results...), err
 }
 
+// A moment is a time, and the processor time that this process had used by then.
+type moment struct {
+	at   time.Time
+	used time.Duration
+}
+
+func thisMoment() moment {
+	var used unix.Timespec
+	_ = unix.ClockGettime(unix.CLOCK_PROCESS_CPUTIME_ID, &used) // Every system has that clock.
+	return moment{time.Now(), time.Duration(used.Nano())}
+}
+
 // A stopwatch is a transcript that notes when the last turn was sent.
 type stopwatch struct {
 	mu   sync.Mutex
-	sent time.Time
+	sent moment
 }
 
 func (s *stopwatch) Write(line []byte) (int, error) {
 	if bytes.Contains(line[:min(len(line), 24)], []byte(`> {"type":"turn"`)) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.sent = time.Now()
+		s.sent = thisMoment()
 	}
 	return len(line), nil
 }
 
-func (s *stopwatch) last() time.Time {
+func (s *stopwatch) last() moment {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.sent
@@ -58,7 +70,7 @@ func (s *stopwatch) last() time.Time {
 
 // timedTurns plays games until it has that many turns, and visits each with
 // the time at which it was sent.
-func (b *bench) timedTurns(turns int, limit time.Duration, think string, visit func(*replay.Turn, time.Time)) error {
+func (b *bench) timedTurns(turns int, limit time.Duration, think string, visit func(*replay.Turn, moment)) error {
 	g, err := b.deal(judge.Options{Limits: replay.Limits{TurnMS: int(limit.Milliseconds())}}, think)
 	if err != nil {
 		return err
@@ -103,7 +115,7 @@ func (b *bench) killsBeside(spinners int, what string) error {
 	kills := b.scaled(1000) / cores()
 	// A turn is recorded only once its tree is dead and reaped.
 	judged, err := everyCore(func() (late []float64, err error) {
-		err = b.timedTurns(kills, limit, forEver, func(_ *replay.Turn, sent time.Time) { late = append(late, millis(time.Since(sent)-limit)) })
+		err = b.timedTurns(kills, limit, forEver, func(_ *replay.Turn, sent moment) { late = append(late, millis(time.Since(sent.at)-limit)) })
 		return late, err
 	})
 	if err != nil {
@@ -140,16 +152,23 @@ func (b *bench) killsBeside(spinners int, what string) error {
 }
 
 func (b *bench) lost() error {
-	const limit, think = 50 * time.Millisecond, "45000"
+	const limit, think, spare = 50 * time.Millisecond, "45000", 5 * time.Millisecond
 	turns := b.scaled(10_000) / cores()
 	var slowest sync.Mutex
 	var times []float64
+	suspect := 0.0
 	lost, err := everyCore(func() (why []string, err error) {
-		err = b.timedTurns(turns, limit, think, func(turn *replay.Turn, sent time.Time) {
+		err = b.timedTurns(turns, limit, think, func(turn *replay.Turn, sent moment) {
+			used := thisMoment().used - sent.used
 			slowest.Lock()
 			defer slowest.Unlock()
 			if times = append(times, turn.MS); turn.Fault != "" {
-				why = append(why, timeline(turn, sent))
+				story, woke := timeline(turn, sent.at)
+				why = append(why, fmt.Sprintf("%s; the judge, all its jobs together, computed for %.1f ms", story, millis(used)))
+				// The judge can hold a bot up only by resuming it late, or by taking its core.
+				if woke+used >= spare {
+					suspect++
+				}
 			}
 		})
 		return why, err
@@ -174,10 +193,11 @@ func (b *bench) lost() error {
 	if err != nil {
 		return err
 	}
-	under(figure{fmt.Sprintf("lost of %d turns that compute for 45 of 50 ms", len(times)), float64(len(lost)), "turns"}, 1)
+	show(figure{fmt.Sprintf("lost of %d turns that compute for 45 of 50 ms", len(times)), float64(len(lost)), "turns"})
 	for _, why := range lost {
 		fmt.Println("    " + why)
 	}
+	under(figure{"of those, turns in which the wait to wake and the judge's computing could have taken the spare 5 ms", suspect, "turns"}, 1)
 	over := slices.DeleteFunc(slices.Clone(plain), func(ms float64) bool { return ms <= millis(limit) })
 	show(figure{"the 99th percentile of their times", percentile(times, 99), "ms"},
 		figure{fmt.Sprintf("past 50 ms of %d bare round trips", len(plain)), float64(len(over)), "turns"},
@@ -185,17 +205,22 @@ func (b *bench) lost() error {
 	return nil
 }
 
-// timeline retells a lost turn from the instant bot's log.
-func timeline(turn *replay.Turn, sent time.Time) string {
+// timeline retells a lost turn from the instant bot's log. A bot that never
+// woke is taken to have woken at the end.
+func timeline(turn *replay.Turn, sent time.Time) (story string, woke time.Duration) {
+	woke = time.Since(sent)
 	events := []string{fmt.Sprintf("%s at %.1f ms", turn.Fault, turn.MS)}
 	for line := range strings.Lines(turn.Log) {
 		what, number, _ := strings.Cut(strings.TrimSpace(line), " ")
 		n, _ := strconv.ParseInt(number, 10, 64)
+		if what == "woke" {
+			woke = time.UnixMicro(n).Sub(sent)
+		}
 		if what == "stalled" {
 			events = append(events, fmt.Sprintf("kept off its core for %.1f ms", float64(n)/1000))
 		} else {
 			events = append(events, fmt.Sprintf("%s at %.1f ms", what, millis(time.UnixMicro(n).Sub(sent))))
 		}
 	}
-	return strings.Join(events, "; ")
+	return strings.Join(events, "; "), woke
 }

@@ -73,25 +73,31 @@ func (b *bench) judgedTurns(g *judge.Game, least int) func() (float64, error) {
 // bareTurns returns a trial: the mean round trip to two bots in turn.
 func (b *bench) bareTurns(setup, turn []byte, turns int, ask func(*bare, []byte) error) func() (float64, error) {
 	return func() (float64, error) {
-		var bots [2]*bare
-		for i := range bots {
-			p, err := startBare(b.program("instant"))
-			if err != nil {
-				return 0, err
-			}
-			defer p.kill()
-			if bots[i] = p; p.ask(setup) != nil {
-				return 0, errors.New("the instant bot did not get ready")
-			}
-		}
-		start := time.Now()
-		for n := range turns {
-			if err := ask(bots[n%2], turn); err != nil {
-				return 0, err
-			}
-		}
-		return micros(time.Since(start)) / float64(turns), nil
+		took, err := b.askInTurn(setup, slices.Repeat([][]byte{turn}, turns), ask)
+		return micros(took) / float64(turns), err
 	}
+}
+
+// askInTurn times requests to two bare bots that have had their setup.
+func (b *bench) askInTurn(setup []byte, requests [][]byte, ask func(*bare, []byte) error) (time.Duration, error) {
+	var bots [2]*bare
+	for i := range bots {
+		p, err := startBare(b.program("instant"))
+		if err != nil {
+			return 0, err
+		}
+		defer p.kill()
+		if bots[i] = p; p.ask(setup) != nil {
+			return 0, errors.New("the instant bot did not get ready")
+		}
+	}
+	start := time.Now()
+	for n, request := range requests {
+		if err := ask(bots[n%2], request); err != nil {
+			return 0, err
+		}
+	}
+	return time.Since(start), nil
 }
 
 func (b *bench) instantPair(flags ...string) []string {
@@ -99,10 +105,15 @@ func (b *bench) instantPair(flags ...string) []string {
 }
 
 func (b *bench) games() error {
+	setup, turn, err := b.defaultOpening()
+	if err != nil {
+		return err
+	}
 	games := b.scaled(2000)
 	trials := []func() (float64, error){
 		b.gamesASecond(games, b.instantPair("--jobs", "1")...),
 		b.gamesASecond(games, "--jobs", "1", "random", "greedy"),
+		b.bareGames(setup, turn, games),
 	}
 	if b.fastchess != "" {
 		trials = append(trials, b.fastchessGames(games, "off"), b.fastchessGames(b.scaled(10), "on"))
@@ -116,11 +127,22 @@ func (b *bench) games() error {
 		show(ours)
 		fmt.Println("    not compared: give -fastchess PATH")
 	} else {
-		atLeast(ours, figure{"fastchess, instant engines kept running, one job, PGN on", m[2], "games/s"}, 2)
-		show(figure{"fastchess, restarting its engines", m[3], "games/s"})
+		atLeast(ours, figure{"fastchess, instant engines kept running, one job, PGN on", m[3], "games/s"}, 2)
+		show(figure{"fastchess, restarting its engines", m[4], "games/s"})
 	}
-	show(figure{"gavel, the bundled random against greedy", m[1], "games/s"})
+	show(figure{"gavel, the bundled random against greedy", m[1], "games/s"},
+		figure{"only a game's messages and signals, with no rules, map or replay", m[2], "games/s"})
 	return nil
+}
+
+// bareGames returns a trial: how often a second two paused bots can be sent a
+// setup each and twenty turns in all. No judge that pauses can do better.
+func (b *bench) bareGames(setup, turn []byte, games int) func() (float64, error) {
+	game := slices.Concat([][]byte{setup, setup}, slices.Repeat([][]byte{turn}, 20))
+	return func() (float64, error) {
+		took, err := b.askInTurn(setup, slices.Repeat(game, games), (*bare).askPaused)
+		return float64(games) / took.Seconds(), err
+	}
 }
 
 // fastchessGames returns a trial: a whole run of games of twenty moves in all.
@@ -147,13 +169,12 @@ func (b *bench) fastchessGames(games int, restart string) func() (float64, error
 	}
 }
 
-func (b *bench) defaultSetup() ([]byte, error) {
+func (b *bench) defaultOpening() (setup, turn []byte, err error) {
 	g, err := b.deal(judge.Options{})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	setup, _, err := b.opening(g)
-	return setup, err
+	return b.opening(g)
 }
 
 // starts returns a trial: the mean time from starting a program to its answer.
@@ -177,7 +198,7 @@ func starts(times int, setup []byte, args ...string) func() (float64, error) {
 }
 
 func (b *bench) fresh() error {
-	setup, err := b.defaultSetup()
+	setup, _, err := b.defaultOpening()
 	if err != nil {
 		return err
 	}
@@ -201,7 +222,7 @@ func (b *bench) jobs() error {
 }
 
 func (b *bench) start() error {
-	setup, err := b.defaultSetup()
+	setup, _, err := b.defaultOpening()
 	if err != nil {
 		return err
 	}
