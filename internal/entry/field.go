@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -24,11 +25,11 @@ var (
 // each that cannot play. An entrant is a submission, a program, a folder bot,
 // a course class, or a folder with one program in it.
 func Field(dir, game string) (bots []bot.Bot, broken []error, err error) {
-	paths, err := candidates(dir)
+	found, err := candidates(dir)
 	if err != nil {
 		return nil, nil, badinput.Errorf("cannot read the folder %s: %w", dir, text.Cause(err))
 	}
-	for _, path := range paths {
+	for _, path := range found {
 		if b, err := entrantAt(path, game); err != nil {
 			broken = append(broken, fmt.Errorf("entry %s: %w", text.Shell(path), err))
 		} else {
@@ -42,20 +43,20 @@ func Field(dir, game string) (bots []bot.Bot, broken []error, err error) {
 // candidates lists what in dir is not hidden, paperwork or a contest's results.
 func candidates(dir string) ([]string, error) {
 	entries, err := os.ReadDir(dir)
-	var paths []string
+	var found []string
 	for _, e := range entries {
 		name, path := strings.ToLower(e.Name()), filepath.Join(dir, e.Name())
 		paper := slices.Contains(paperNames, name) || !e.IsDir() && slices.Contains(paperExtensions, filepath.Ext(name))
-		if exists(filepath.Join(path, recordFile)) || name[0] != '.' && !paper && !isResults(path) && !bot.IsHelper(path) {
-			paths = append(paths, path)
+		if paths.Exists(filepath.Join(path, recordFile)) || name[0] != '.' && !paper && !isResults(path) && !bot.IsHelper(path) {
+			found = append(found, path)
 		}
 	}
-	return paths, err
+	return found, err
 }
 
 // isResults tells a contest's folder from a bot that has a contest.json of its own.
 func isResults(path string) bool {
-	if !exists(filepath.Join(path, "contest.json")) {
+	if !paths.Exists(filepath.Join(path, "contest.json")) {
 		return false
 	}
 	_, err := bot.Starter(path)
@@ -85,13 +86,13 @@ func entrantAt(path, game string) (bot.Bot, error) {
 
 // onlyProgram returns the one program in an entrant's folder.
 func onlyProgram(dir, game string) (bot.Bot, error) {
-	paths, err := candidates(dir)
+	found, err := candidates(dir)
 	if err != nil {
 		return bot.Bot{}, text.Cause(err)
 	}
 	var programs []bot.Bot
 	var names, refusals []string
-	for _, path := range paths {
+	for _, path := range found {
 		if b, err := bot.Open(path, "", game); err != nil {
 			refusals = append(refusals, fmt.Sprintf("%s: %v", text.Shell(filepath.Base(path)), err))
 		} else {

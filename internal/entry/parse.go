@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -58,7 +59,7 @@ func submissionAt(spec, dir string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, spec)
 	}
-	if spec == "" || !exists(filepath.Join(path, recordFile)) {
+	if spec == "" || !paths.Exists(filepath.Join(path, recordFile)) {
 		return ""
 	}
 	return path

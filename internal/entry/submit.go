@@ -13,6 +13,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -121,7 +122,7 @@ func publish(staged, folder string, record Record) (*Receipt, error) {
 	// The same bytes may have been submitted before, and that copy damaged since.
 	version := filepath.Dir(record.File)
 	place := version
-	for n := 2; exists(filepath.Join(folder, place)); n++ {
+	for n := 2; paths.Exists(filepath.Join(folder, place)); n++ {
 		place = fmt.Sprintf("%s-%d", version, n)
 	}
 	record.File = filepath.Join(place, filepath.Base(record.File))
@@ -140,9 +141,4 @@ func writeRecord(folder string, r *Record) error {
 		return err
 	}
 	return atomicfile.Write(filepath.Join(folder, recordFile), append(data, '\n'), 0o644)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/judge/internal/course"
 	"github.com/gavel-judge/gavel/judge/internal/link"
 )
@@ -80,7 +81,7 @@ func (b *Bot) becomeCourse() error {
 }
 
 func (b *Bot) player() (*course.Player, error) {
-	if b.Kind == File && !isFile(b.Path) && exists(b.Path) {
+	if b.Kind == File && !isFile(b.Path) && paths.Exists(b.Path) {
 		return nil, errors.New("it is not an ordinary file")
 	}
 	return course.Open(b.Path, b.Args)

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -77,13 +78,6 @@ func hashFile(path string) (string, error) {
 	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
-// isLeftOut reports whether a folder of that name is no part of the bot that
-// holds it. These change without its author: __pycache__ when the bot runs, and
-// gavel-out when gavel does.
-func isLeftOut(name string) bool {
-	return name == ".git" || name == "__pycache__" || name == "gavel-out"
-}
-
 // walk visits a file, or a folder and the folders, files and links in it, in
 // order of name.
 func walk(root string, visit func(path, name string, info fs.FileInfo) error) error {
@@ -95,7 +89,7 @@ func walk(root string, visit func(path, name string, info fs.FileInfo) error) er
 		switch {
 		case err != nil:
 			return fmt.Errorf("cannot read %s: %w", path, text.Cause(err))
-		case path != root && info.IsDir() && isLeftOut(info.Name()):
+		case path != root && info.IsDir() && paths.IsLeftOut(info.Name()):
 			return filepath.SkipDir
 		case info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0:
 			return nil
@@ -163,7 +157,7 @@ func (b *Bot) copyTree(copied *Bot) error {
 		return err
 	}
 	inside, err := filepath.Rel(from, to)
-	if err == nil && filepath.IsLocal(inside) && !slices.ContainsFunc(strings.Split(inside, string(filepath.Separator)), isLeftOut) {
+	if err == nil && filepath.IsLocal(inside) && !slices.ContainsFunc(strings.Split(inside, string(filepath.Separator)), paths.IsLeftOut) {
 		return badinput.Errorf("the copy would be inside the bot's own folder, %s: choose a place outside it, or under gavel-out", text.Shell(b.Path))
 	}
 	return walk(from, func(path, name string, info fs.FileInfo) error {

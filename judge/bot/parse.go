@@ -16,6 +16,7 @@ import (
 	"github.com/mattn/go-shellwords"
 
 	"github.com/gavel-judge/gavel/examples"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/course"
 )
@@ -58,7 +59,7 @@ func Parse(arg, dir, game string) (Bot, error) {
 // a file's, with a Notice: write ./random for a file called random.
 func ParseSpec(spec, dir, game string) (Bot, error) {
 	dialect, rest := cutDialect(spec)
-	if exists(within(dir, spec)) {
+	if paths.Exists(within(dir, spec)) {
 		dialect, rest = "", spec
 	}
 	path := within(dir, rest)
@@ -67,7 +68,7 @@ func ParseSpec(spec, dir, game string) (Bot, error) {
 		return Bot{}, fmt.Errorf("%s: needs a path after it", dialect)
 	case blank:
 		return Bot{}, errors.New("give a bundled bot's name, a path or a quoted command")
-	case exists(path) && (dialect != "" || !examples.Has(rest)):
+	case paths.Exists(path) && (dialect != "" || !examples.Has(rest)):
 		return Open(path, dialect, game)
 	case dialect == Course:
 		return Bot{}, errors.New("no such file or folder")
@@ -133,7 +134,7 @@ func fromBundled(words []string, dir, game string) (Bot, error) {
 	b := Bot{Name: words[0], Kind: Bundled, Args: words}
 	err := examples.Check(game, b.Name, words[1:])
 	switch {
-	case !exists(within(dir, b.Name)):
+	case !paths.Exists(within(dir, b.Name)):
 	case err != nil:
 		err = fmt.Errorf("%w; for the file called %s, write ./%[2]s", err, b.Name)
 	default:
@@ -164,7 +165,7 @@ func fromCommand(words []string, dir, game string) (Bot, error) {
 			b.Name, b.Script = nameOf(path), path
 			break
 		}
-		if interpreterFor(path) != nil && !exists(path) && !strings.HasPrefix(arg, "-") {
+		if interpreterFor(path) != nil && !paths.Exists(path) && !strings.HasPrefix(arg, "-") {
 			return Bot{}, fmt.Errorf("there is no file %s", arg)
 		}
 	}
@@ -199,12 +200,12 @@ func splitName(arg, dir string) (name, spec string) {
 	if dialect, _ := cutDialect(arg); dialect != "" {
 		return "", arg
 	}
-	if !found || strings.Contains(name, "/") || strings.Contains(name, " -") || exists(within(dir, arg)) {
+	if !found || strings.Contains(name, "/") || strings.Contains(name, " -") || paths.Exists(within(dir, arg)) {
 		return "", arg
 	}
 	if words := strings.Fields(name); len(words) > 1 {
 		// Many plain words are programs too: "red team=./bot" must not run the editor red.
-		isName := len(words) == 2 && !exists(within(dir, words[0])) && namesABot(spec, dir)
+		isName := len(words) == 2 && !paths.Exists(within(dir, words[0])) && namesABot(spec, dir)
 		if _, isProgram := findProgram(words[0], dir); isProgram && !isName {
 			return "", arg
 		}
@@ -215,7 +216,7 @@ func splitName(arg, dir string) (name, spec string) {
 // namesABot reports whether spec is a bundled name, a path, or has a dialect.
 func namesABot(spec, dir string) bool {
 	dialect, _ := cutDialect(spec)
-	return dialect != "" || examples.Has(spec) || spec != "" && exists(within(dir, spec))
+	return dialect != "" || examples.Has(spec) || spec != "" && paths.Exists(within(dir, spec))
 }
 
 // CheckName reports why a name that someone chose will not do.
@@ -263,11 +264,6 @@ func within(dir, path string) string {
 		return filepath.Clean(path)
 	}
 	return filepath.Join(dir, path)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 func isFile(path string) bool {

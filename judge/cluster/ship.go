@@ -10,12 +10,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	json "github.com/goccy/go-json"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
@@ -65,8 +65,8 @@ func checkShippable(b *bot.Bot) error {
 		switch files++; {
 		case err != nil:
 			return err
-		case path != root && entry.IsDir() && slices.Contains([]string{".git", "__pycache__", "gavel-out"}, entry.Name()):
-			return filepath.SkipDir // Bot.CopyTo leaves these out.
+		case path != root && entry.IsDir() && paths.IsLeftOut(entry.Name()):
+			return filepath.SkipDir
 		case files > maxBotFiles:
 			return fmt.Errorf("it has more than the limit of %s", text.Count(maxBotFiles, "file"))
 		case entry.Type()&fs.ModeSymlink != 0:

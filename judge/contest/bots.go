@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -83,7 +84,7 @@ func (f *Folder) locateBots() (err error) {
 		if b.Path, err = filepath.Abs(f.path(b.Path)); err != nil {
 			return err
 		}
-		if !exists(b.Dir) {
+		if !paths.Exists(b.Dir) {
 			b.Dir = ""
 		}
 	}

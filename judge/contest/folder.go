@@ -19,6 +19,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
@@ -108,13 +109,13 @@ func (f *Folder) checkUnused() error {
 		return nil
 	case err != nil:
 		return fmt.Errorf("%s cannot hold a contest: %w", f.Dir, text.Cause(err))
-	case exists(f.path(specFile)):
+	case paths.Exists(f.path(specFile)):
 		return fmt.Errorf("%s holds a contest already: go on with it with --resume %s, or choose a new folder", f.Dir, text.Shell(f.Dir))
 	}
 	games, _ := os.ReadDir(f.path(gamesDir))
 	for _, e := range entries {
 		ours := slices.Contains([]string{lockFile, gamesDir, mapsDir, botsDir}, e.Name()) || strings.HasPrefix(e.Name(), ".gavel-")
-		if !ours || len(games) > 0 || !exists(f.path(lockFile)) {
+		if !ours || len(games) > 0 || !paths.Exists(f.path(lockFile)) {
 			return fmt.Errorf("%s is not empty, and holds no contest to --resume: choose a new folder", f.Dir)
 		}
 	}
@@ -263,9 +264,4 @@ func (f *Folder) loadMap(kind *maps.Kind, source *maps.Source) (maps.Map, error)
 func isSpecial(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.Mode().IsRegular()
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

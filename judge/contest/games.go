@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest/internal/store"
 	"github.com/gavel-judge/gavel/judge/game"
@@ -41,7 +42,7 @@ func (f *Folder) gamePath(index int, packed bool) string {
 // one that has been packed or unpacked since.
 func (f *Folder) ReplayPath(index int) string {
 	path := f.gamePath(index, f.Spec.Compress)
-	if other := f.gamePath(index, !f.Spec.Compress); !exists(path) && exists(other) {
+	if other := f.gamePath(index, !f.Spec.Compress); !paths.Exists(path) && paths.Exists(other) {
 		return other
 	}
 	return path

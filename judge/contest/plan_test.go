@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/rating"
@@ -106,7 +107,7 @@ func TestBadSpecsAreRefusedAndLeaveNothing(t *testing.T) {
 	} {
 		dir := t.TempDir() + "/c"
 		spec.Settings = small()
-		if _, err := Create(dir, spec); err == nil || !strings.Contains(err.Error(), words) || exists(dir) {
+		if _, err := Create(dir, spec); err == nil || !strings.Contains(err.Error(), words) || paths.Exists(dir) {
 			t.Errorf("want %q, got %v", words, err)
 		}
 	}

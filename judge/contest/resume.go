@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest/internal/store"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -70,7 +71,7 @@ func (r *run) adopt(start, end int) error {
 	reader := store.Reader{Unsynced: time.Unix(0, 0)}
 	for index := start; index < end; index++ {
 		fx, path := r.Fixture(index), r.ReplayPath(index)
-		if !r.found.has(index) || !exists(path) {
+		if !r.found.has(index) || !paths.Exists(path) {
 			continue
 		}
 		result, err := r.lastLine(&reader, fx, path)

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -99,7 +100,7 @@ func TestBinariesAndFoldersAreCopiedAndMoveWithTheContest(t *testing.T) {
 	check(t, errors.Join(os.RemoveAll(home), os.Rename(f.Dir, moved)))
 	f = must(Open(moved))
 	check(t, f.Run(t.Context(), Options{Jobs: 1}))
-	if best := must(f.Standings()).Rows[0]; best.Name != "../../red" || best.Wins != 2 || best.Faults != 0 || !exists(f.path("bots/1-red/red/bot")) {
+	if best := must(f.Standings()).Rows[0]; best.Name != "../../red" || best.Wins != 2 || best.Faults != 0 || !paths.Exists(f.path("bots/1-red/red/bot")) {
 		t.Errorf("the first row is %+v", best)
 	}
 	check(t, os.RemoveAll(f.path(botsDir)))

@@ -15,6 +15,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -195,7 +196,7 @@ func TestWorkersComeAndGoAndAnUnplayableGameIsReported(t *testing.T) {
 		}
 		err := f.Run(t.Context(), Options{Remote: queue})
 		wantError(t, err, "game 1: no worker could play the game: no java")
-		if !errors.Is(err, ErrUnplayable) || len(files(f)) != 11 || !queue.closed || !exists(f.path(standingsFile)) {
+		if !errors.Is(err, ErrUnplayable) || len(files(f)) != 11 || !queue.closed || !paths.Exists(f.path(standingsFile)) {
 			t.Errorf("it left %d games", len(files(f)))
 		}
 	})
