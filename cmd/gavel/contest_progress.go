@@ -12,6 +12,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/rating"
 )
 
 // How often progress is shown, on a terminal and in a log.
@@ -53,6 +54,10 @@ func (b *progressBar) update(p contest.Progress) {
 	b.started, b.began, b.before = true, time.Now(), p.Done
 	if p.Done == p.Planned {
 		progressf("%s is finished: %s; seed %d", b.folder.Dir, b.folder.Summary(), b.folder.Spec.Seed)
+		return
+	}
+	if p.Test != nil && p.Test.Verdict != rating.Undecided {
+		progressf("%s is finished: the test decided after %s; seed %d", b.folder.Dir, text.Count(p.Done, "game"), b.folder.Spec.Seed)
 		return
 	}
 	progressf("Playing %s; seed %d, into %s", b.folder.Summary(), b.folder.Spec.Seed, b.folder.Dir)

@@ -23,6 +23,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
 	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
+	"github.com/gavel-judge/gavel/judge/contest"
 )
 
 func zipOf(t testing.TB, namesAndContents ...string) string {
@@ -62,6 +63,23 @@ func TestBrokenEntriesAreRefusedAndTheLastGoodOnePlays(t *testing.T) {
 	}
 	if !s.checked(red, good.ID).Playing {
 		t.Error("a refused upload displaced the good one")
+	}
+}
+
+func TestAnEntrantCanFindItsHashInTheFinale(t *testing.T) {
+	s := newSite(t).start()
+	zipped := s.submit(s.add("red", ""), "bot.zip", zipOf(t, "bot", player(t, "x"), "data", "y"))
+	plain := s.enter(s.add("blue", ""), "z")
+	s.finish("main")
+	specs, _ := filepath.Glob(filepath.Join(s.config.Dir, "finales", "*", "contest.json"))
+	if len(specs) != 1 {
+		t.Fatalf("the finales are %v", specs)
+	}
+	finale, err := contest.Open(filepath.Dir(specs[0]))
+	check(t, err)
+	blue, red := finale.Spec.Entrants[0], finale.Spec.Entrants[1]
+	if blue.SHA256 != plain.SHA256 || strings.Contains(plain.Log, "SHA-256") || !strings.Contains(zipped.Log, red.SHA256) {
+		t.Errorf("the finale has %+v, and the submissions are %+v and %+v", finale.Spec.Entrants, plain, zipped)
 	}
 }
 

@@ -48,7 +48,7 @@ func whyLate(s *scanner, proc *process.Process) string {
 	case s.buried:
 		return "it printed text before the answer on the same line: an answer's line must start with {"
 	case !proc.WaitsForInput():
-		return "it was still busy; if it had printed its answer, it did not flush stdout"
+		return "either it was still busy or asleep, or it had printed its answer without flushing stdout"
 	case s.chatter:
 		return "it is waiting for input, and no line that it printed starts with {: answer with a JSON object, and flush stdout"
 	}

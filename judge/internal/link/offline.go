@@ -156,7 +156,7 @@ func (o *offline) whyLate(proc *process.Process, what string) string {
 	case o.output.open:
 		return "it had written " + o.progress() + ": count N in bytes, and flush stdout"
 	case !proc.WaitsForInput():
-		return "it was still busy; if it had printed the message, it did not flush stdout"
+		return "either it was still busy or asleep, or it had printed the message without flushing stdout"
 	case what == "handshake":
 		return `it is waiting for input, but must speak first: write and flush {"me":"name"}, or leave out icfp: if it speaks gavel's own protocol`
 	}

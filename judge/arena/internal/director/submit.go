@@ -115,6 +115,9 @@ func (d *Director) check(ctx context.Context, sub store.Submission) (reason, log
 	}
 	// A stack trace reads better without the place where the arena unpacked the bot.
 	log = strings.ReplaceAll(report.String(), filepath.Dir(b.Path)+"/", "")
+	if report.OK && b.SHA256 != sub.SHA256 {
+		log += fmt.Sprintf("Unpacked, as replays and the finale have it, its SHA-256 is %s\n", b.SHA256)
+	}
 	if report.OK {
 		return "", log, nil
 	}
