@@ -49,8 +49,9 @@ func (f *footprint) watch(pid int, done <-chan struct{}) {
 
 func (b *bench) long() error {
 	type run struct {
-		of                      string
-		game, standings, resume float64
+		of                string
+		game              float64
+		standings, resume rereading
 		footprint
 	}
 	var runs []run
@@ -60,15 +61,13 @@ func (b *bench) long() error {
 		if err != nil {
 			return err
 		}
-		standings, err := b.timed(nil, b.program("gavel"), "standings", dir)
-		if err != nil {
+		r.game = micros(played.wall) / float64(games)
+		if r.standings, err = b.reread(dir, "standings", dir); err != nil {
 			return err
 		}
-		resume, err := b.timed(nil, b.program("gavel"), "contest", "--resume", dir)
-		if err != nil {
+		if r.resume, err = b.reread(dir, "contest", "--resume", dir); err != nil {
 			return err
 		}
-		r.game, r.standings, r.resume = micros(played.wall)/float64(games), standings.wall.Seconds(), resume.wall.Seconds()
 		runs = append(runs, r)
 	}
 	short, long := runs[0], runs[1]
@@ -78,8 +77,12 @@ func (b *bench) long() error {
 	for _, r := range runs {
 		fmt.Printf("  at most, in the contest%s: %.0f MiB, %d descriptors, %d threads, %d child processes\n", r.of, r.peakMiB, r.descriptors, r.threads, r.children)
 	}
-	atMost(figure{"standings" + long.of, long.standings, "s"}, figure{"standings" + short.of, short.standings, "s"}, 12)
-	atMost(figure{"--resume" + long.of, long.resume, "s"}, figure{"--resume" + short.of, short.resume, "s"}, 12)
+	linear := func(what string, ofLong, ofShort rereading) {
+		atMost(figure{what + long.of + ", from the disk", ofLong.cold, "s"}, figure{what + short.of, ofShort.cold, "s"}, 12)
+		atMost(figure{what + long.of + ", from memory", ofLong.warm, "s"}, figure{what + short.of, ofShort.warm, "s"}, 12)
+	}
+	linear("standings", long.standings, short.standings)
+	linear("--resume", long.resume, short.resume)
 	return b.goroutines()
 }
 

@@ -10,11 +10,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/contest/internal/store"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -155,12 +155,8 @@ func (f *Folder) read(r reading) (*tally, error) {
 	return t, nil
 }
 
-// lastLine reads a game's result. It is nil if the replay is torn.
-func (f *Folder) lastLine(reader *store.Reader, fx Fixture, path string) (*replay.Result, error) {
-	result, err := reader.Result(path)
-	if result == nil {
-		return nil, err
-	}
+// planned returns the result that was read from path, if it is the fixture's.
+func (f *Folder) planned(fx Fixture, path string, result *replay.Result) (*replay.Result, error) {
 	if err := f.checkResult(fx, result); err != nil {
 		return nil, badinput.Errorf("%s is not this contest's game %d: %w; move it away, and --resume plays the game again", path, fx.Index, err)
 	}
@@ -186,10 +182,9 @@ func (f *Folder) tally(visit func(Outcome) error) (*tally, error) {
 	if err != nil {
 		return nil, err
 	}
-	var reader store.Reader
-	torn := 0
+	ahead, torn := f.readAhead(l, time.Time{}), 0
 	t, err := f.read(reading{listing: l, visit: visit, result: func(fx Fixture, path string) (*replay.Result, error) {
-		result, err := f.lastLine(&reader, fx, path)
+		result, err := ahead.result(fx, path)
 		if result == nil {
 			torn++
 		}

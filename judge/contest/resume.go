@@ -23,9 +23,9 @@ const supersededDir = "superseded"
 
 // recover counts the finished games, and clears away the torn ones.
 func (r *run) recover(ctx context.Context) (err error) {
-	var reader store.Reader
+	var unsynced time.Time
 	if info, err := os.Stat(r.path(gamesDir)); err == nil {
-		reader.Unsynced = info.ModTime().Add(-writeBack)
+		unsynced = info.ModTime().Add(-writeBack)
 	} else if err := os.Mkdir(r.path(gamesDir), 0o755); err != nil {
 		return err
 	}
@@ -33,11 +33,12 @@ func (r *run) recover(ctx context.Context) (err error) {
 		return err
 	}
 	var torn []string
+	ahead := r.readAhead(r.found, unsynced)
 	r.tally, err = r.read(reading{listing: r.found, result: func(fx Fixture, path string) (*replay.Result, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		result, err := r.lastLine(&reader, fx, path)
+		result, err := ahead.result(fx, path)
 		if result == nil {
 			torn = append(torn, filepath.Base(path))
 		}
@@ -74,7 +75,10 @@ func (r *run) adopt(start, end int) error {
 		if !r.found.has(index) || !paths.Exists(path) {
 			continue
 		}
-		result, err := r.lastLine(&reader, fx, path)
+		result, err := reader.Result(path)
+		if result != nil {
+			result, err = r.planned(fx, path, result)
+		}
 		if result != nil {
 			r.tally.add(Outcome{fx, result})
 			continue

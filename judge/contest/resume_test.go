@@ -52,6 +52,15 @@ func TestResumePlaysTornGamesAgainAndNoOthers(t *testing.T) {
 	}
 }
 
+func TestEveryGameOfALongContestWithGapsIsReadOnce(t *testing.T) {
+	f := create(t, Spec{Entrants: field(34), Games: 2})
+	check(t, f.Run(t.Context(), Options{Remote: &fakeQueue{room: 4, play: byPosition}}))
+	check(t, errors.Join(os.Remove(f.ReplayPath(3)), os.Truncate(f.ReplayPath(gamesAhead), 0), os.Remove(f.ReplayPath(gamesAhead+1))))
+	if s := must(f.Standings()); f.Planned() < gamesAhead+3 || s.Games != f.Planned()-3 || s.Torn != 1 {
+		t.Errorf("%d of %d games count, and %d are torn", s.Games, f.Planned(), s.Torn)
+	}
+}
+
 func TestSwissSetsAsideGamesThatWereSeatedFromALostResult(t *testing.T) {
 	f := create(t, Spec{Kind: Swiss, Entrants: field(8), Games: 6})
 	check(t, f.Run(t.Context(), Options{Remote: &fakeQueue{room: 2, play: byPosition}}))
