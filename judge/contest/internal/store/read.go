@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 
@@ -110,8 +111,13 @@ func (r *Reader) hasZeros(file *os.File) bool {
 	}
 }
 
+// oneWhole keeps many Readers from each holding a large replay in memory.
+var oneWhole sync.Mutex
+
 // readWhole takes a replay that does not parse for a torn one.
 func readWhole(file *os.File) (*replay.Result, error) {
+	oneWhole.Lock()
+	defer oneWhole.Unlock()
 	if whole, err := replay.Read(file); err == nil {
 		return whole.Result, nil
 	}
