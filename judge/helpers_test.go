@@ -28,19 +28,7 @@ func deal(t testing.TB, o judge.Options, bots ...bot.Bot) *judge.Game {
 	if o.Limits.SetupMS == 0 {
 		o.Limits.SetupMS = ample
 	}
-	settings, _, err := o.Settings(bots)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dealer, err := judge.NewDealer(settings, len(bots))
-	if err != nil {
-		t.Fatal(err)
-	}
-	d, err := dealer.Deal(0, 7)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &judge.Game{Deal: d, Bots: bots, Limits: settings.Limits}
+	return testbot.Deal(t, o, bots...)
 }
 
 // scripted returns a game of three turns each, between a scripted bot in seat

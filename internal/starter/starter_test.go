@@ -87,19 +87,7 @@ func gameOf(t *testing.T, dir string, o judge.Options) *judge.Game {
 		t.Fatal(err)
 	}
 	o.Limits = replay.Limits{TurnMS: 60_000, SetupMS: 60_000}
-	settings, _, err := o.Settings(bots)
-	if err != nil {
-		t.Fatal(err)
-	}
-	dealer, err := judge.NewDealer(settings, len(bots))
-	if err != nil {
-		t.Fatal(err)
-	}
-	deal, err := dealer.Deal(0, 7)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return &judge.Game{Deal: deal, Bots: bots, Limits: settings.Limits}
+	return testbot.Deal(t, o, bots...)
 }
 
 // killAfter has the bot in seat 0 killed after a turn, so that it is restarted.
