@@ -93,11 +93,13 @@ func TestNoDescendantOutlivesItsBot(t *testing.T) {
 		"kill":        func(r *run, _ *process.Pool) { r.Kill(r) },
 		"kill paused": func(r *run, _ *process.Pool) { r.Pause(); r.Kill(r) },
 		"dismiss":     func(r *run, pool *process.Pool) { r.Pause(); r.Dismiss(); pool.Close() },
-		// Its children hold the pipes, so there is no end of file to wait for.
+		// Its children hold the pipes, so only their death closes them.
 		"exit": func(r *run, _ *process.Pool) {
+			r.t.Cleanup(func() { r.Kill(r) })
 			r.Send([]byte("\n"))
 			r.await("", process.Closed)
-			r.t.Cleanup(func() { r.Kill(r) })
+			// A dying process closes its files a moment before it is dead.
+			testenv.Eventually(r.t, "the keeper's report", func() bool { return r.Ending(r) == "exited with status 0" })
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
