@@ -95,8 +95,15 @@ func (s *Store) TrimLadder(size int64, count int) error {
 		return exec(tx, `DELETE FROM ladder_games WHERE size = 0 AND id IN
 			(SELECT game FROM ladder_seats WHERE submission IS NOT NULL AND submission NOT IN playing)`)
 	})
-	for i := 0; i < len(ids) && err == nil; i++ {
-		err = os.RemoveAll(s.LadderPath(ids[i]))
+	if err != nil {
+		return err
+	}
+	return s.removeReplays(ids)
+}
+
+func (s *Store) removeReplays(games []int64) (err error) {
+	for i := 0; i < len(games) && err == nil; i++ {
+		err = os.RemoveAll(s.LadderPath(games[i]))
 	}
 	return err
 }

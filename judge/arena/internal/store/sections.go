@@ -184,7 +184,7 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 	if err != nil {
 		return badinput.Mark(err)
 	}
-	return s.write(func(tx querier) error {
+	return s.writeAndRefresh(func(tx querier) error {
 		if key := keyFlag + classlist.Key(r.Section); r.Flag {
 			if last, err := setting(tx, key); err != nil || last == r.Deadline {
 				return err

@@ -18,6 +18,7 @@ const (
 	keyOrganiser = "organiser"
 	keyDeadline  = "deadline"
 	keyFlag      = "flag:"
+	keyOutdated  = "outdated:"
 )
 
 // A Plan is what an arena plays.
@@ -73,14 +74,15 @@ func (s *Store) Plan() (*Plan, error) {
 	return &plan, nil
 }
 
-// SetPlan stores a plan. With afresh, the sections whose finale has not begun
-// lose their ladder, and their submissions wait to be checked again.
+// SetPlan stores a plan. With afresh, each section loses its ladder, and its
+// submissions wait to be checked again: now or, if its finale has begun, when
+// it is reopened.
 func (s *Store) SetPlan(plan *Plan, afresh bool) error {
 	data, err := json.Marshal(plan)
 	if err != nil {
 		return err
 	}
-	err = s.write(func(tx querier) error {
+	return s.writeAndRefresh(func(tx querier) error {
 		problems := []error{setSetting(tx, keyPlan, string(data)), exec(tx, `DELETE FROM settings WHERE key LIKE ?`, keyMap+"%")}
 		for _, source := range plan.Contest.Settings.Maps {
 			if source.Map != nil {
@@ -88,16 +90,29 @@ func (s *Store) SetPlan(plan *Plan, afresh bool) error {
 			}
 		}
 		if afresh {
-			const notBegun = `(SELECT id FROM sections WHERE finale IS NULL)`
-			problems = append(problems,
-				exec(tx, `DELETE FROM ladder_games WHERE section IN `+notBegun),
-				exec(tx, `UPDATE submissions SET status = 'waiting', reason = '', log = '' WHERE kept AND reason NOT LIKE ?
-					AND entrant IN (SELECT id FROM entrants WHERE section IN `+notBegun+`)`, byOrganiser+"%"))
+			problems = append(problems, exec(tx, `INSERT OR REPLACE INTO settings SELECT ? || id, '' FROM sections`, keyOutdated))
 		}
 		return errors.Join(problems...)
+	})
+}
+
+// writeAndRefresh makes a change, and with it starts afresh each section that
+// has no finale and was checked and rated under other settings.
+func (s *Store) writeAndRefresh(change func(querier) error) error {
+	const outdated = `(SELECT id FROM sections WHERE finale IS NULL AND '` + keyOutdated + `' || id IN (SELECT key FROM settings))`
+	var games []int64
+	err := s.write(func(tx querier) (err error) {
+		if err := change(tx); err != nil {
+			return err
+		}
+		games, err = all(tx, scanInt, `DELETE FROM ladder_games WHERE section IN `+outdated+` RETURNING id`)
+		return errors.Join(err,
+			exec(tx, `UPDATE submissions SET status = 'waiting', reason = '', log = '' WHERE kept AND reason NOT LIKE ?
+				AND entrant IN (SELECT id FROM entrants WHERE section IN `+outdated+`)`, byOrganiser+"%"),
+			exec(tx, `DELETE FROM settings WHERE key IN (SELECT ? || id FROM `+outdated+`)`, keyOutdated))
 	})
 	if err != nil {
 		return err
 	}
-	return s.removeStrayReplays()
+	return s.removeReplays(games)
 }

@@ -122,6 +122,42 @@ func TestTheFinaleWaitsForEveryCheck(t *testing.T) {
 	wantError(t, s.Refuse(2, "copied"), "finale has begun")
 }
 
+func TestASectionReopenedUnderOtherSettingsStartsAfresh(t *testing.T) {
+	s, now := newStore(t), time.Now()
+	main, err := s.Section(MainSection)
+	must(t, err)
+	must(t, submit(t, s, "red", Passed, now))
+	replay := filepath.Join(s.Scratch(), "replay")
+	must(t, os.WriteFile(replay, nil, 0o600))
+	must(t, s.AddRound(main.ID, []Played{{Path: replay, Seats: []Seat{{Name: "red", Submission: 1}, {Name: "random"}}}}))
+	want := func(when string, entries, games int) {
+		t.Helper()
+		passed, errEntries := s.Entries(main.ID)
+		played, errGames := s.LadderGames(main.ID)
+		files, errFiles := os.ReadDir(filepath.Join(s.Dir, ladderDir))
+		must(t, errors.Join(errEntries, errGames, errFiles))
+		if len(passed) != entries || len(played) != games || len(files) != games {
+			t.Errorf("%s: %d entries, %d games and %d replays", when, len(passed), len(played), len(files))
+		}
+	}
+	begin := func() {
+		must(t, s.Freeze(MainSection, now, false))
+		must(t, s.BeginFinale(main.ID, func(int64) int64 { return 0 }))
+	}
+	reopen := Reschedule{Deadline: "+1h", Reopen: true}
+
+	begin()
+	must(t, s.SetPlan(&Plan{}, true))
+	want("in the finale", 1, 1)
+	must(t, s.SetDeadline(reopen, now))
+	want("reopened", 0, 0)
+
+	must(t, s.SetResult(1, Passed, "", ""))
+	begin()
+	must(t, s.SetDeadline(reopen, now))
+	want("reopened under the same settings", 1, 0)
+}
+
 func TestOldFilesMakeRoomButNeverTheOneThatPlays(t *testing.T) {
 	s := newStore(t)
 	for _, status := range []Status{Passed, Passed, Waiting, Refused, Refused, Refused} {
