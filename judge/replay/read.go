@@ -54,7 +54,7 @@ func ReadFile(path string) (*Replay, error) {
 		return nil, fmt.Errorf("replay %s: %w", path, text.Cause(err))
 	}
 	defer f.Close()
-	if info, err := f.Stat(); err == nil && info.Size() > maxBytes {
+	if info, err := f.Stat(); err == nil && pastLimit(io.NewSectionReader(f, 0, info.Size())) {
 		return nil, fmt.Errorf("replay %s: %w", path, errTooLarge)
 	}
 	r, err := Read(f)
@@ -62,6 +62,20 @@ func ReadFile(path string) (*Replay, error) {
 		return nil, fmt.Errorf("replay %s: %w", path, err)
 	}
 	return r, nil
+}
+
+// pastLimit measures a file without parsing or keeping it, which is much quicker.
+func pastLimit(file *io.SectionReader) bool {
+	const bestRatio = 1032 // of the deflate format
+	if size := file.Size(); size > maxBytes || size <= maxBytes/bestRatio {
+		return size > maxBytes
+	}
+	unzipped, err := gzip.NewReader(file)
+	if err != nil {
+		return false
+	}
+	_, err = io.CopyN(io.Discard, unzipped, maxBytes+1)
+	return err == nil
 }
 
 // Read reads a replay, plain or gzipped. One that is cut off after its header

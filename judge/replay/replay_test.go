@@ -168,6 +168,23 @@ func TestAFilePastTheLimitIsNotRead(t *testing.T) {
 	}
 }
 
+func TestAPackedFilePastTheLimitIsNotParsed(t *testing.T) {
+	var mebibyte bytes.Buffer
+	w := gzip.NewWriter(&mebibyte)
+	if _, err := w.Write(bytes.Repeat([]byte("no JSON\n"), 1<<17)); err != nil || w.Close() != nil {
+		t.Fatal(err)
+	}
+	for mebibytes, want := range map[int]string{1025: "limit of 1 GiB", 1024: "not a replay"} {
+		path := t.TempDir() + "/large.jsonl.gz"
+		if err := os.WriteFile(path, bytes.Repeat(mebibyte.Bytes(), mebibytes), 0o644); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := replay.ReadFile(path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("at %d MiB the error is %v", mebibytes, err)
+		}
+	}
+}
+
 func FuzzRead(f *testing.F) {
 	f.Add(sample(f, "voronoi.jsonl"))
 	f.Add(sample(f, "punter.jsonl.gz"))
