@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena"
 )
@@ -83,9 +84,13 @@ func withRoster(least, most int, act func(*cli.Context, *arena.Roster) error) cl
 		if err != nil {
 			return err
 		}
+		isNew := !paths.Exists(dir)
 		roster, err := arena.OpenRoster(dir, c.Command.Name == "add")
 		if err != nil {
 			return err
+		}
+		if isNew {
+			notice("there was no arena in %s, so this is a new one", text.Shell(dir))
 		}
 		return errors.Join(act(c, roster), roster.Close())
 	}
