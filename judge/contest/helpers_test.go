@@ -129,10 +129,11 @@ func (q *fakeQueue) Room() (int, <-chan struct{}) {
 }
 
 func (q *fakeQueue) setRoom(n int) {
-	q.Room()
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	close(q.changed)
+	if q.changed != nil {
+		close(q.changed)
+	}
 	q.room, q.changed = n, nil
 }
 
