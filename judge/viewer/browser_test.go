@@ -184,7 +184,10 @@ func visitControls(v visit) {
 	v.Click("#back")
 	showing(v.Browser, 3)
 	v.Click("#link")
-	v.Do(chromedp.Reload())
+	v.Wait(`location.hash === "#turn=2"`)
+	// A reload from outside the page can overtake the change of address.
+	testbrowser.Eval[bool](v.Browser, `(window.leftBehind = true, setTimeout(() => location.reload()), true)`)
+	v.Wait(`!window.leftBehind`)
 	showing(v.Browser, 3)
 
 	x, y := v.at("scrub", 0.25, 0.5)
