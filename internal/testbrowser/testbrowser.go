@@ -167,8 +167,21 @@ func (b *Browser) Click(selector string) {
 // Follow clicks a link or a form's button, and waits for the page it leads to.
 func (b *Browser) Follow(selector string) {
 	b.t.Helper()
+	b.leave(func() { b.Click(selector) })
+}
+
+// Reload has the page load itself again. A reload from outside the page can
+// overtake a change of its address.
+func (b *Browser) Reload() {
+	b.t.Helper()
+	b.leave(func() { Eval[bool](b, "(setTimeout(() => location.reload()), true)") })
+}
+
+// leave does something that replaces the page, and waits for the next one.
+func (b *Browser) leave(act func()) {
+	b.t.Helper()
 	Eval[bool](b, "window.leftBehind = true")
-	b.Click(selector)
+	act()
 	b.Wait(`!window.leftBehind && document.readyState === "complete"`)
 }
 

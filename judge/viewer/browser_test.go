@@ -185,9 +185,7 @@ func visitControls(v visit) {
 	showing(v.Browser, 3)
 	v.Click("#link")
 	v.Wait(`location.hash === "#turn=2"`)
-	// A reload from outside the page can overtake the change of address.
-	testbrowser.Eval[bool](v.Browser, `(window.leftBehind = true, setTimeout(() => location.reload()), true)`)
-	v.Wait(`!window.leftBehind`)
+	v.Reload()
 	showing(v.Browser, 3)
 
 	x, y := v.at("scrub", 0.25, 0.5)
