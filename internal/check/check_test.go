@@ -53,6 +53,7 @@ func TestAReportSaysWhatToMend(t *testing.T) {
 		{"start:exit=4", false, []string{"crash at setup", "status 4"}},
 		{"turn:say={'vertex': 1}", false, []string{"malformed on turn 0", "json.dumps", "| {'vertex': 1}"}},
 		{"turn0:raw=", false, []string{"timeout on turn 0", "flush stdout"}},
+		{`turn:say={"move":{"vertex":1}}`, false, []string{"malformed on turn 0", "one move key at its top level"}},
 		{`turn1:say={"vertex":-1}`, false, []string{"illegal on turn 1", "not on the map", `every entry of "moves"`}},
 		{`turn:say={"pass":true}`, true, []string{"passed on every turn"}},
 		{"turn:noise=20000", true, []string{"16 KiB a turn"}},
@@ -103,5 +104,33 @@ func TestStateKeptFromTheLastGameIsPointedOut(t *testing.T) {
 	b := shellBot(t, `*'"setup"'*) echo '{"ready":true,"reusable":true}' ;; *'"end"'*) old=1 ;; *) [ "$old" ] && echo '{"vertex":-1}' || echo '{"pass":true}' ;;`)
 	if report := run(t, judge.Options{}, 2, b); report.OK || !strings.Contains(report.String(), "must forget the last game") {
 		t.Errorf("the report is:\n%s", report)
+	}
+}
+
+func TestASecondAnswerIsPointedOut(t *testing.T) {
+	t.Parallel()
+	// Each bot writes two lines at once, so that the pause cannot come between them.
+	const ready = `*'"setup"'*) echo '{"ready":true}' ;; `
+	report := run(t, judge.Options{}, 2, shellBot(t, ready+`*) /usr/bin/env printf '{"pass":true}\n{"pass":true}\n' ;;`))
+	if !report.OK || !strings.Contains(report.String(), "can be taken for the next answer") {
+		t.Errorf("the report is:\n%s", report)
+	}
+	report = run(t, judge.Options{}, 2, shellBot(t, ready+`*) /usr/bin/env printf '{"vertex":-1}\n{"pass":true}\n' ;;`))
+	if report.OK || !strings.Contains(report.Problems[0].Advice, "Print one line") {
+		t.Errorf("the report is:\n%s", report)
+	}
+}
+
+func TestAdviceFollowsTheCause(t *testing.T) {
+	t.Parallel()
+	for want, cases := range map[string]string{
+		"icfp:PATH":           `*) echo '12:{"me":"red"}'; exit ;;`,
+		"written for voronoi": `*) exit ;;`,
+		"any legal move":      `*'"setup"'*) echo '{"ready":true}' ;; *'"turn":0'*) echo '{"pass":true}' ;; *) exit ;;`,
+		"the end of its log":  `*'"setup"'*) echo '{"ready":true}' ;; *) echo oops >&2; exit ;;`,
+	} {
+		if report := run(t, judge.Options{}, 2, shellBot(t, cases)); report.OK || !strings.Contains(report.Problems[0].Advice, want) {
+			t.Errorf("the advice lacks %q:\n%s", want, report)
+		}
 	}
 }

@@ -34,7 +34,8 @@ type Report struct {
 	dialect string
 	limits  replay.Limits
 	faults  int
-	moves   int // that were not passes
+	moves   int  // that were not passes
+	surplus bool // it has printed more than one answer to a request
 }
 
 // A Game is one game of a check, from the bot's side.
@@ -92,7 +93,8 @@ func (r *Report) observe(record replay.Record) {
 func (r *Report) observeExchange(turn *int, e replay.Exchange) {
 	for line := range strings.Lines(e.Log) {
 		if remark, ok := strings.CutPrefix(strings.TrimSpace(line), replay.RemarkPrefix); ok {
-			r.warn("The judge noted in its log: " + text.Clip(strings.TrimSuffix(remark, "]"), 200))
+			r.surplus = r.surplus || strings.Contains(remark, surplusLine)
+			r.warn("The judge noted in the bot's log: " + text.Clip(strings.TrimSuffix(remark, "]"), 200))
 		}
 	}
 	if !e.Fault.Counts() {
@@ -101,7 +103,7 @@ func (r *Report) observeExchange(turn *int, e replay.Exchange) {
 	r.faults++
 	if !slices.ContainsFunc(r.Problems, func(p Problem) bool { return p.Fault == e.Fault && (p.Turn == nil) == (turn == nil) }) {
 		e.Log = narrate.LogEnd(e.Log)
-		r.Problems = append(r.Problems, Problem{Turn: turn, Exchange: e, Advice: advice(r.dialect, e.Fault, turn == nil)})
+		r.Problems = append(r.Problems, Problem{Turn: turn, Exchange: e})
 	}
 }
 
@@ -112,7 +114,7 @@ func (r *Report) hopeless() bool {
 
 // brokeRules reports whether the first problem is one that stale state can cause.
 func (r *Report) brokeRules() bool {
-	return len(r.Problems) > 0 && r.Problems[0].Turn != nil && r.Problems[0].Fault != replay.Timeout
+	return len(r.Problems) > 0 && r.Problems[0].Turn != nil && r.Problems[0].Fault != replay.Timeout && !r.surplus
 }
 
 func (r *Report) warn(warning string) {
@@ -122,6 +124,9 @@ func (r *Report) warn(warning string) {
 }
 
 func (r *Report) conclude() {
+	for i, p := range r.Problems {
+		r.Problems[i].Advice = r.advice(p)
+	}
 	if r.OK = len(r.Problems) == 0; !r.OK {
 		return
 	}
@@ -138,30 +143,6 @@ func (r *Report) conclude() {
 	if r.moves == 0 {
 		r.warn("It passed on every turn, so it will never score.")
 	}
-}
-
-func advice(dialect string, fault replay.Fault, atSetup bool) string {
-	switch {
-	case dialect != "" && (fault == replay.Crash || fault == replay.Illegal):
-		return "An opponent may make any legal move, a pass too. docs/bots.md describes what the bot is given."
-	case dialect != "" && fault != replay.Memory:
-		return "docs/bots.md gives the limits, and what the bot must answer."
-	case fault == replay.Timeout && atSetup:
-		return `Read the setup line, answer {"ready":true} on one line, and flush stdout.`
-	case fault == replay.Timeout:
-		return `Answer within "time_ms" of each turn, on one line, and flush stdout. Do slow preparation at setup.`
-	case fault == replay.Crash && atSetup:
-		return `See that it starts when you run it by hand. It must read the setup line, answer {"ready":true}, and keep reading stdin. If it is written for another game, add --game.`
-	case fault == replay.Crash:
-		return "Keep running, and keep reading stdin, until it closes. An opponent may make any legal move, a pass too, and a message may gain fields."
-	case fault == replay.Flood:
-		return "End each answer with a newline, and write logs to stderr."
-	case fault == replay.Memory:
-		return "Use less memory. The limit covers all of the bot's processes."
-	case fault == replay.Malformed:
-		return "An answer is one JSON object on one line. Any line on stdout that starts with { is taken as one, so write logs to stderr."
-	}
-	return `Apply every entry of "moves", the bot's own too, before choosing a move.`
 }
 
 // String explains the report to the bot's author. It is safe for a terminal.

@@ -49,10 +49,12 @@ func whyLate(s *scanner, proc *process.Process) string {
 		return "it printed text before the answer on the same line: an answer's line must start with {"
 	case !proc.WaitsForInput():
 		return "either it was still busy or asleep, or it had printed its answer without flushing stdout"
+	case s.onStderr:
+		return "it is waiting for input, and what looks like its answer went to stderr: print it to stdout, and flush"
 	case s.chatter:
 		return "it is waiting for input, and no line that it printed starts with {: answer with a JSON object, and flush stdout"
 	}
-	return "it is waiting for input, but its answer never arrived: flush stdout after each answer"
+	return "it is waiting for input, but its answer never arrived: answer each line before reading the next, and flush stdout after each answer"
 }
 
 // whyNotJSON explains an answer that does not parse.

@@ -38,7 +38,7 @@ func (l *lines) Setup(ctx context.Context, setup *Setup) (reply Reply, err error
 		// What it wrote since is about another game.
 		l.proc.Drain(process.Discard)
 	}
-	l.setup, l.output.log, l.told = *setup, setup.Log, 0
+	l.setup, l.output.log, l.output.remarked, l.told = *setup, setup.Log, false, 0
 	l.message = appendSetup(l.message[:0], setup)
 	if l.proc != nil {
 		l.proc.Tap = setup.Tap

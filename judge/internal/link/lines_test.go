@@ -49,6 +49,8 @@ func TestWhyALineBotIsLate(t *testing.T) {
 		`exec sleep 300`:                        "had not read",
 		`read a; exec sleep 300`:                "still busy",
 		`read a; read b`:                        "its answer never arrived",
+		`read a; echo '{"a":1}' >&2; read b`:    "went to stderr",
+		`read a; echo '{"type":1}' >&2; read b`: "its answer never arrived",
 		`read a; echo 17; read b`:               "no line that it printed starts with {",
 		`read a; printf '{"vertex":1}'; read b`: "did not end the line",
 		`read a; echo 'I play {"a":1}'; read b`: "before the answer on the same line",

@@ -13,6 +13,10 @@ import (
 // anyTurn is the turn of a request whose answer echoes none.
 const anyTurn = -1
 
+// surplus is the remark in the log of a bot that goes on after its answer. The
+// pause may hold such a line back until the bot's next turn.
+const surplus = `a second line that starts with { followed the answer; unless it echoes "turn", such a line can be taken for the next answer`
+
 // A scanner finds the answer in a bot's output, and logs all the rest.
 type scanner struct {
 	log *Log
@@ -26,13 +30,16 @@ type scanner struct {
 	invalid  error // why the answer is not JSON
 	flooded  bool
 
-	// What else came on stdout while listening, to explain a timeout.
-	chatter, buried, stale, framed bool
+	// What else came while listening, to explain a timeout.
+	chatter, buried, stale, framed, onStderr bool
+
+	midLine  bool // in what has followed the answer
+	remarked bool // on a surplus line, in this game
 }
 
 // listen starts looking for the answer to a turn.
 func (s *scanner) listen(turn int) {
-	*s = scanner{log: s.log, listening: true, turn: turn, partial: s.partial[:0], answer: s.answer[:0]}
+	*s = scanner{log: s.log, listening: true, turn: turn, partial: s.partial[:0], answer: s.answer[:0], remarked: s.remarked}
 }
 
 // stop logs the line in progress, and all output from now on.
@@ -56,9 +63,38 @@ func (s *scanner) Receive(stream process.Stream, data []byte) {
 			s.endLine()
 		}
 	}
+	if stream == process.Stderr && s.listening {
+		s.onStderr = s.onStderr || holdsAnswer(data)
+	}
+	if stream == process.Stdout && s.answered && s.invalid == nil {
+		data = s.logUpToSurplus(data)
+	}
 	if len(data) > 0 {
 		s.log.Add(data)
 	}
+}
+
+// logUpToSurplus logs what follows an answer as far as the game's first line
+// that looks like another, remarks on that one, and returns the rest.
+func (s *scanner) logUpToSurplus(data []byte) []byte {
+	for len(data) > 0 && !s.remarked {
+		if s.remarked = !s.midLine && data[0] == '{'; s.remarked {
+			s.log.Remark(surplus)
+			break
+		}
+		_, rest, ended := bytes.Cut(data, []byte("\n"))
+		s.log.Add(data[:len(data)-len(rest)])
+		s.midLine, data = !ended, rest
+	}
+	return data
+}
+
+// holdsAnswer reports whether a log ends in what may be an answer, rather than
+// a copy of the request.
+func holdsAnswer(log []byte) bool {
+	log = bytes.TrimSpace(log)
+	last := log[bytes.LastIndexByte(log, '\n')+1:]
+	return bytes.HasPrefix(last, []byte(`{"`)) && !bytes.Contains(last, []byte(`"type"`))
 }
 
 // opensAnswer reports whether the line in progress starts as an answer does.

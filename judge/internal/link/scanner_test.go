@@ -26,7 +26,8 @@ func TestTheScannerFindsTheAnswer(t *testing.T) {
 	for _, c := range []struct{ output, answer, log string }{
 		{"{\"a\":1}\n", `{"a":1}`, ""},
 		{"\xef\xbb\xbf\r\n \t{\"a\":1}\r\n", `{"a":1}`, ""},
-		{"thinking\n{\"a\":1}\n{\"a\":2}\nmore", `{"a":1}`, "thinking\n{\"a\":2}\nmore"},
+		{"thinking\n{\"a\":1}\nso {\"a\":1}\nmore", `{"a":1}`, "thinking\nso {\"a\":1}\nmore"},
+		{"{\"a\":1}\nand\n{\"a\":2}\n{\"a\":3}", `{"a":1}`, "and\n[gavel: " + surplus + "]\n{\"a\":2}\n{\"a\":3}"},
 		{"{\"turn\":2}\n{\"turn\":4}\n", `{"turn":4}`, "[gavel: skipped in turn 4, as it answers turn 2]\n{\"turn\":2}\n"},
 		{`{"a":1}`, `{"a":1}`, ""},
 		{`{"a":`, "", `{"a":`},
@@ -61,7 +62,7 @@ func TestAnswersThatAreNotJSONAreExplained(t *testing.T) {
 
 // How output is cut into reads must change nothing.
 func FuzzScanner(f *testing.F) {
-	for _, seed := range []string{"log\r\n{\"turn\":2}\n{\"turn\":4,\"vertex\":1}\nrest", "\xef\xbb\xbf{\"\\u\n", `12:{"me":"a"}`, "{\"turn\":\n"} {
+	for _, seed := range []string{"log\r\n{\"turn\":2}\n{\"turn\":4,\"vertex\":1}\nrest {\n{}\n{", "\xef\xbb\xbf{\"\\u\n", `12:{"me":"a"}`, "{\"turn\":\n"} {
 		f.Add([]byte(seed), uint8(2))
 	}
 	f.Fuzz(func(t *testing.T, output []byte, piece uint8) {

@@ -1,0 +1,88 @@
+package check
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/replay"
+)
+
+// Words of the judge's details and remarks that tell one cause from another.
+const (
+	surplusLine  = "a second line that starts with {"
+	speaks2017   = "the 2017 protocol"
+	stillBusy    = "still busy"
+	notReading   = "had not read"
+	compileError = "does not compile"
+)
+
+// advice says what to mend. It is read at a terminal and on the arena's pages.
+func (r *Report) advice(p Problem) string {
+	switch {
+	case p.Fault == replay.Memory:
+		return "Use less memory. The limit covers all of the bot's processes."
+	case r.dialect == bot.Course:
+		return r.courseAdvice(p)
+	case r.dialect == bot.ICFP:
+		return r.offlineAdvice(p)
+	case strings.Contains(p.Detail, speaks2017):
+		return "Give it as icfp:PATH. On an arena's page, choose ICFP 2017's protocol beside the file."
+	case r.surplus && (p.Fault == replay.Malformed || p.Fault == replay.Illegal):
+		return `Print one line that starts with { for each request, and write all else to stderr. A second one can be taken for the next answer.`
+	case p.Fault == replay.Flood:
+		return "End each answer with a newline, and write logs to stderr."
+	case p.Turn == nil && p.Fault == replay.Crash:
+		return fmt.Sprintf(`See that it starts when you run it by hand, and that it is written for %s. It must read the setup line, answer {"ready":true}, and keep reading stdin.`, r.Game)
+	case p.Turn == nil:
+		return `Read the setup line, answer {"ready":true} on one line, and flush stdout.`
+	case p.Fault == replay.Crash:
+		return mendCrash(p, "Keep reading stdin until it closes.")
+	case p.Fault == replay.Illegal:
+		return `Play only what the setup's "map" and "rules" allow. Apply every entry of "moves", the bot's own too, before choosing.`
+	case strings.Contains(p.Detail, stillBusy) || strings.Contains(p.Detail, notReading):
+		return `Answer within "time_ms" of each turn, and flush stdout. Do slow preparation at setup.`
+	}
+	return `Answer each turn with one line on stdout: a JSON object with one move key at its top level, such as {"pass":true}. Write all else to stderr.`
+}
+
+func (r *Report) courseAdvice(p Problem) string {
+	switch {
+	case strings.Contains(p.Detail, compileError):
+		return "Mend what the compiler reports. Keep helper classes beside the player, or in its zip."
+	case p.Fault == replay.Timeout && p.Turn == nil:
+		return fmt.Sprintf("Return from the constructor within %d ms.", r.limits.SetupMS)
+	case p.Fault == replay.Timeout:
+		return fmt.Sprintf("Return from chooseVertex within %d ms, with a margin for a slower machine.", r.limits.TurnMS)
+	case p.Fault == replay.Illegal:
+		return "Return a vertex of the graph that holds no token."
+	}
+	return mendCrash(p, "")
+}
+
+func (r *Report) offlineAdvice(p Problem) string {
+	switch p.Fault {
+	case replay.Crash:
+		return mendCrash(p, "")
+	case replay.Illegal:
+		return `Play only what the setup's "map" and "settings" allow, and keep every move that you are told in "state".`
+	case replay.Timeout:
+		return fmt.Sprintf("Answer a setup within %d ms and a move within %d ms, the program's start included, and flush stdout.", r.limits.SetupMS, r.limits.TurnMS)
+	}
+	return `Write each message as its length in bytes, a colon and the JSON, with "state" in every answer, and all else to stderr.`
+}
+
+func mendCrash(p Problem, duty string) string {
+	advice := "Have it write to stderr why it fails."
+	if p.Log != "" {
+		advice = "Start from the end of its log."
+	}
+	if duty != "" {
+		advice += " " + duty
+	}
+	// In the first turn it has heard no move yet.
+	if p.Turn != nil && *p.Turn > 0 {
+		advice += " An opponent may make any legal move, a pass too."
+	}
+	return advice
+}
