@@ -75,7 +75,7 @@ func (r *Report) offlineAdvice(p Problem) string {
 func mendCrash(p Problem, duty string) string {
 	advice := "Have it write to stderr why it fails."
 	if p.Log != "" {
-		advice = "Start from the end of its log."
+		advice = "Look in its log for the cause."
 	}
 	if duty != "" {
 		advice += " " + duty

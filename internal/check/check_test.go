@@ -127,7 +127,7 @@ func TestAdviceFollowsTheCause(t *testing.T) {
 		"icfp:PATH":           `*) echo '12:{"me":"red"}'; exit ;;`,
 		"written for voronoi": `*) exit ;;`,
 		"any legal move":      `*'"setup"'*) echo '{"ready":true}' ;; *'"turn":0'*) echo '{"pass":true}' ;; *) exit ;;`,
-		"the end of its log":  `*'"setup"'*) echo '{"ready":true}' ;; *) echo oops >&2; exit ;;`,
+		"Look in its log":     `*'"setup"'*) echo '{"ready":true}' ;; *) echo oops >&2; exit ;;`,
 	} {
 		if report := run(t, judge.Options{}, 2, shellBot(t, cases)); report.OK || !strings.Contains(report.Problems[0].Advice, want) {
 			t.Errorf("the advice lacks %q:\n%s", want, report)
