@@ -77,12 +77,18 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 		if folder.Spec.Kind == contest.Swiss && a.Verified < a.Planned {
 			printf("A swiss is seated from its results, so no round after the first incomplete one was checked.\n")
 		}
+		if a.Unfinished {
+			printf("There is no standings.json, so it may only be unfinished. Go on with: %s\n", resumeCommand(folder))
+		}
 		printf("The audit failed. Verified: %s.\n", count)
 		return
 	}
 	printf("Verified %s against the rules and the plan.\n", count)
 	if a.StoppedEarly {
 		printf("By standings.json, the time ran out before the others were played.\n")
+		if a.Verified%folder.RoundSize() != 0 {
+			printf("Its last round is part played, so the table is not balanced. Which of that round's games were played cannot be checked.\n")
+		}
 	}
 	printf("Digest: %s\n", a.Digest)
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"math"
 	"os"
 	"slices"
 
@@ -30,6 +31,9 @@ type Audit struct {
 	// StoppedEarly is set if standings.json says that time ran out. The games
 	// after the ones it counts are then not Missing.
 	StoppedEarly bool `json:"stopped_early"`
+	// Unfinished is set if games are lacking and there is no standings.json, as
+	// after an interrupt.
+	Unfinished bool `json:"unfinished"`
 	// Missing holds runs of indexes, each as its first and last.
 	Missing [][2]int  `json:"missing"`
 	Extra   []string  `json:"extra"`
@@ -140,15 +144,19 @@ func (f *Folder) examine(index int, path string) (result *replay.Result, sum []b
 func (f *Folder) auditRecord(a *Audit, t *tally, l *listing) (due int) {
 	var stored record
 	err := readJSON(f.path(standingsFile), &stored)
-	if errors.Is(err, fs.ErrNotExist) {
+	if a.Unfinished = errors.Is(err, fs.ErrNotExist) && t.games < a.Planned; errors.Is(err, fs.ErrNotExist) {
 		return a.Planned
 	}
 	if err == nil && len(a.Altered) == 0 && stored.Games <= t.games {
-		err = compareRows(&stored.Standings, t.table())
+		err = compareRows(&stored.Standings, t.standings())
 	}
 	if err != nil {
 		a.Altered = append(a.Altered, Altered{f.path(standingsFile), err.Error()})
 		return a.Planned
+	}
+	// A gap keeps a sequential test from reaching the pair that decided it.
+	if t.pairs != nil && !t.decided() && stored.Planned == stored.Games && stored.Games > t.games {
+		a.Planned = min(a.Planned, stored.Games)
 	}
 	if a.StoppedEarly = stored.Stopped == "time"; !a.StoppedEarly {
 		return a.Planned
@@ -167,13 +175,23 @@ func compareRows(stored, derived *Standings) error {
 	}
 	for i, want := range derived.Rows {
 		got := stored.Rows[i]
-		// The ratings follow from the rest.
-		got.Elo, got.EloLow, got.EloHigh, got.Entrant = nil, nil, nil, want.Entrant
+		rated := nearElo(got.Elo, want.Elo) && nearElo(got.EloLow, want.EloLow) && nearElo(got.EloHigh, want.EloHigh)
+		got.Elo, got.EloLow, got.EloHigh, got.Entrant = want.Elo, want.EloLow, want.EloHigh, want.Entrant
 		if got != want {
 			return fmt.Errorf("its row %d is not what the replays give: %s, with %v points and a score of %d", i+1, want.Name, want.Points, want.Score)
+		} else if !rated {
+			return fmt.Errorf("the rating of %s is not what the replays give", want.Name)
 		}
 	}
 	return nil
+}
+
+// nearElo allows for rounding, which differs between processors.
+func nearElo(a, b *float64) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return math.Abs(*a-*b) < 0.05
 }
 
 func (f *Folder) auditNames(a *Audit, l *listing, due int) {

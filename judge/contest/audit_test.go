@@ -40,6 +40,8 @@ func TestAuditNamesWhatIsWrong(t *testing.T) {
 		"another hash":              in(4, `"sha256":"`, `"sha256":"0`),
 		"seat 0 is not e0":          in(0, `"name":"e0"`, `"name":"e2"`),
 		"unofficial":                in(4, `"format":1`, `"format":1,"unofficial":true`),
+		"the rating of e":           func(f *Folder) { edit(t, f.path(standingsFile), `"elo_high": `, `"elo_high": 1`) },
+		"Unfinished:true":           func(f *Folder) { check(t, errors.Join(os.Remove(f.ReplayPath(11)), os.Remove(f.path(standingsFile)))) },
 		"row 1 is not what the rep": func(f *Folder) { edit(t, f.path(standingsFile), `"points": `, `"points": 1`) },
 	} {
 		f := copyOf(t, original.Dir)
@@ -52,6 +54,14 @@ func TestAuditNamesWhatIsWrong(t *testing.T) {
 	edit(t, f.ReplayPath(4), `"ms":`, `"log":"legal, but new","ms":`)
 	if wantAuditOK(t, f).Digest == digest {
 		t.Error("the digest misses a change")
+	}
+}
+
+func TestAuditAndStandingsAgreeOnAPackedReplayWithoutItsChecksum(t *testing.T) {
+	f := played(t, Spec{Entrants: field(2), Games: 2, Compress: true})
+	check(t, os.Truncate(f.ReplayPath(1), must(os.Stat(f.ReplayPath(1))).Size()-5))
+	if a, s := must(f.Audit(t.Context())), must(f.Standings()); a.OK || a.Verified != 1 || s.Torn != 1 {
+		t.Errorf("the audit is %+v, and %d are torn", a, s.Torn)
 	}
 }
 

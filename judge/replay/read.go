@@ -120,6 +120,9 @@ func Read(in io.Reader) (*Replay, error) {
 		return nil, text.Cause(err)
 	case r.Header == nil:
 		return nil, errors.New("the file is empty")
+	case err != nil && r.Result != nil:
+		// Without its checksum, a packed file is cut off even after its last line.
+		r.Result, r.lines = nil, r.lines[:len(r.lines)-1]
 	}
 	return r, nil
 }
