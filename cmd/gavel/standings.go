@@ -54,6 +54,9 @@ func showStandings(c *cli.Context) error {
 
 func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings) error {
 	noteTorn(folder, s)
+	if folder.Spec.Kind == contest.Match {
+		progressf("These are a contest's figures, with each Elo from the field's average. For the match's own: %s --json", resumeCommand(folder))
+	}
 	switch {
 	case c.Bool("json"):
 		if s.Games < s.Planned {

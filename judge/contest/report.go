@@ -98,7 +98,7 @@ func (f *Folder) Report() (*Report, error) {
 		return nil, err
 	}
 	if t.pairs != nil {
-		r.SPRT = &t.pairs.test
+		r.SPRT = new(t.pairs.test)
 	}
 	if t.decided() {
 		r.Planned = r.Games
@@ -110,6 +110,9 @@ func (f *Folder) Report() (*Report, error) {
 		}
 	}
 	r.LOS, r.Distinct, r.Bots = r.Pairs.LOS(), distinct.Count(), study.conduct()
+	if r.SPRT != nil && r.repetitive() {
+		r.SPRT.LLR, r.SPRT.Verdict = s.SPRT.Test(distinct)
+	}
 	r.Verdict = r.verdict(distinct)
 	return r, nil
 }

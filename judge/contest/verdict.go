@@ -23,10 +23,9 @@ func (r *Report) verdict(distinct rating.Pairs) string {
 	if r.Games == 0 {
 		return "No pair of games has finished, so there is nothing to tell."
 	}
-	all := r.Pairs.Count()
-	if 10*r.Distinct < 9*all {
+	if r.repetitive() {
 		return fmt.Sprintf("%s That counts %s: the other %s repeat earlier ones move for move, so add maps or use a generator.",
-			r.judge(distinct), text.Count(r.Distinct, "pair"), text.Number(all-r.Distinct))
+			r.judge(distinct), text.Count(r.Distinct, "pair"), text.Number(r.Pairs.Count()-r.Distinct))
 	}
 	if r.SPRT == nil {
 		return r.judge(r.Pairs)
@@ -39,6 +38,9 @@ func (r *Report) verdict(distinct rating.Pairs) string {
 	}
 	return fmt.Sprintf("The test is undecided: too few games to tell whether %s leads %s by %g Elo or by %g.", r.A, r.B, r.SPRT.Elo0, r.SPRT.Elo1)
 }
+
+// repetitive reports whether more than a tenth of the pairs are repeats.
+func (r *Report) repetitive() bool { return 10*r.Distinct < 9*r.Pairs.Count() }
 
 // beyond words the side of the rejected hypothesis on which the truth lies,
 // which is all that a test shows.
@@ -56,14 +58,21 @@ func (r *Report) judge(p rating.Pairs) string {
 	e, n := p.Estimate(), p.Count()
 	bounded := e.Low != nil && e.High != nil
 	stronger, weaker := r.A, r.B
+	var least float64 // the stronger's lead, at the interval's near end
 	if 2*p[0]+p[1] > p[3]+2*p[4] {
-		stronger, weaker = r.B, r.A
+		if stronger, weaker = r.B, r.A; e.High != nil {
+			least = -*e.High
+		}
+	} else if e.Low != nil {
+		least = *e.Low
 	}
 	switch {
 	case p[2] == n && n >= fewPairs:
 		return "No difference shows: every pair of games was level."
 	case p[2] == n:
 		return "Every pair of games was level, but that is too few games to tell that there is no difference."
+	case p.Chance() < significance && !bounded && least >= 1:
+		return fmt.Sprintf("%s is stronger than %s, by %.0f Elo or more.", stronger, weaker, least)
 	case p.Chance() < significance && !bounded:
 		return fmt.Sprintf("%s is stronger than %s, but these games cannot say by how much.", stronger, weaker)
 	case p.Chance() < significance && *e.Low**e.High > 0:
