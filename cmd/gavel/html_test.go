@@ -2,7 +2,9 @@ package main
 
 import (
 	"bufio"
+	"fmt"
 	"io"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -153,6 +155,28 @@ func browseMatch(t *testing.T, b *testbrowser.Browser, dir string) {
 	}
 	b.Follow(".chips a:nth-child(6)")
 	b.Wait(`document.body.dataset.ready === "20"`)
+}
+
+func TestAMatchsPagesGiveItsOwnFigures(t *testing.T) {
+	dir := t.TempDir()
+	var report contest.Report
+	out := gavel(t, dir, repeatably("match", "greedy", "random", "--players", "3", "--field", "field=gain", "--games", "24", "--out", "m", "--json")...)
+	if err := json.Unmarshal([]byte(out), &report); err != nil {
+		t.Fatal(err)
+	}
+	gavel(t, dir, "standings", "m", "--html", "site")
+	projector := readFile(t, filepath.Join(dir, "site", "projector.html"))
+	for _, want := range []string{
+		fmt.Sprintf(">%d–%d–%d<", report.Wins, report.Draws, report.Losses), fmt.Sprintf(">%d–%d–%d<", report.Losses, report.Draws, report.Wins),
+		fmt.Sprintf("%.0f Elo", math.Abs(*report.Elo)),
+	} {
+		if !strings.Contains(projector, want) || strings.Contains(projector, ">field<") {
+			t.Errorf("the projector lacks %q, or ranks the field:\n%s", want, projector)
+		}
+	}
+	if links := strings.Count(readFile(t, filepath.Join(dir, "site", "index.html")), `href="games/`); links != 24 {
+		t.Errorf("the index links to %d games", links)
+	}
 }
 
 func browseServed(t *testing.T, b *testbrowser.Browser, folder *contest.Folder) {

@@ -37,7 +37,7 @@ type Snapshot struct {
 type Row struct {
 	contest.Row
 	Rating Interval
-	// Share is its points as a percentage of the leader's.
+	// Share is its points as a percentage of the leader's. Only Ladder sets it.
 	Share float64
 	// Medal is its rank if that is of the first three, and has been earned.
 	Medal int
@@ -139,18 +139,14 @@ func (s *Snapshot) describe() {
 
 func (s *Snapshot) addRows(standings *contest.Standings) {
 	var estimates []rating.Estimate
-	best := 0.0
 	for _, r := range standings.Rows {
-		estimates, best = append(estimates, rating.Estimate{Elo: r.Elo, Low: r.EloLow, High: r.EloHigh}), max(best, r.Points)
+		estimates = append(estimates, rating.Estimate{Elo: r.Elo, Low: r.EloLow, High: r.EloHigh})
 	}
 	for i, interval := range scale(estimates) {
 		row := Row{Row: standings.Rows[i], Rating: interval}
-		if row.Points > 0 {
-			row.Share = math.Round(1000*row.Points/best) / 10
-			// Points are no ranking where entrants play unequal numbers of games.
-			if kind := s.folder.Spec.Kind; row.Rank <= 3 && kind != contest.Gauntlet && kind != contest.Match {
-				row.Medal = row.Rank
-			}
+		// Points are no ranking where entrants play unequal numbers of games.
+		if row.Points > 0 && row.Rank <= 3 && !s.PerGame() && !s.IsMatch() {
+			row.Medal = row.Rank
 		}
 		for j, other := range standings.Rows {
 			row.Against = append(row.Against, Cell{other.Name, other.Entrant, i == j, standings.Cross[i][j], standings.Met[i][j]})

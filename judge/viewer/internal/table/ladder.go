@@ -1,0 +1,60 @@
+package table
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"github.com/gavel-judge/gavel/judge/contest"
+)
+
+// IsMatch reports whether the games are a match's, whose Elo comes from pairs
+// of games and is not that of the Rows.
+func (s *Snapshot) IsMatch() bool { return s.folder.Spec.Kind == contest.Match }
+
+// HasField reports whether a match has other bots than A and B, which then never meet.
+func (s *Snapshot) HasField() bool { return s.IsMatch() && len(s.Rows) > 2 }
+
+// PerGame reports whether the ranking is by points a game.
+func (s *Snapshot) PerGame() bool { return s.folder.Spec.Kind == contest.Gauntlet }
+
+// Ladder returns the projector's rows, each with its Share. A match has only A
+// and B, with the figures of its report once there is one.
+func (s *Snapshot) Ladder() []Row {
+	rows := slices.Clone(s.Rows)
+	if s.IsMatch() {
+		rows = s.matchRows(slices.DeleteFunc(rows, func(r Row) bool { return r.Entrant > 1 }))
+	}
+	merit := func(r Row) float64 {
+		if s.PerGame() {
+			return r.Points / float64(max(1, r.Games))
+		}
+		return r.Points
+	}
+	best := 0.0
+	for _, r := range rows {
+		best = max(best, merit(r))
+	}
+	for i, r := range rows {
+		if r.Points > 0 {
+			rows[i].Share = math.Round(1000*merit(r)/best) / 10
+		}
+	}
+	return rows
+}
+
+func (s *Snapshot) matchRows(rows []Row) []Row {
+	for i := range rows {
+		if r, m := &rows[i], s.Match; m != nil {
+			if r.Wins, r.Draws, r.Losses = m.Wins, m.Draws, m.Losses; r.Entrant == 1 {
+				r.Wins, r.Losses = m.Losses, m.Wins
+			}
+			r.Points = float64(r.Wins) + float64(r.Draws)/2
+		}
+	}
+	slices.SortStableFunc(rows, func(a, b Row) int { return cmp.Compare(b.Points, a.Points) })
+	if rows[0].Rank, rows[1].Rank = 1, 1; rows[1].Points < rows[0].Points {
+		rows[1].Rank = 2
+	}
+	return rows
+}
