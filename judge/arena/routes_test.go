@@ -156,6 +156,14 @@ func TestEachEntrantSeesOnlyItsOwnSeat(t *testing.T) {
 			if r.Header.Redacted != (token != s.organiser) {
 				t.Errorf("for whoever may see %q, redacted is %v", want, r.Header.Redacted)
 			}
+			var private []int
+			if token == red || token == blue {
+				private = []int{slices.Index(r.Header.Names(), want)}
+			}
+			page := s.send("GET", "/games/"+game.ID, nil, "Cookie", cookie).body
+			if !slices.Equal(r.Header.PrivateSeats, private) || strings.Contains(page, ">public copy<") != (token == "") {
+				t.Errorf("for whoever may see %q, the private seats are %v, or the page has the wrong label", want, r.Header.PrivateSeats)
+			}
 		}
 	}
 }

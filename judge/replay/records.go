@@ -82,6 +82,9 @@ type Header struct {
 	Worker string `json:"worker,omitempty"`
 	// Redacted marks a public copy, without logs, notes and raw answers.
 	Redacted bool `json:"redacted,omitempty"`
+	// PrivateSeats are those whose logs, notes and raw answers a Redacted copy
+	// still holds. With any, it is for their owner and not for the public.
+	PrivateSeats []int `json:"private_seats,omitempty"`
 	// Unofficial marks a game in which some seat had no clock.
 	Unofficial bool            `json:"unofficial,omitempty"`
 	MapName    string          `json:"map_name,omitempty"`

@@ -33,7 +33,7 @@ func Redact(record Record) Record {
 	switch r := record.(type) {
 	case *Header:
 		public := *r
-		public.Redacted = true
+		public.Redacted, public.PrivateSeats = true, nil
 		return &public
 	case *Setup:
 		public := *r

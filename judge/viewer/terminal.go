@@ -59,7 +59,9 @@ func (t *Terminal) header(h *replay.Header, state game.State) string {
 	if h.Unofficial {
 		b.WriteString("Unofficial: a seat played without a clock.\n")
 	}
-	if h.Redacted {
+	if len(h.PrivateSeats) > 0 {
+		b.WriteString("A private copy: it holds its owner's logs, notes and rejected answers, and no other seat's. --redact makes a public one.\n")
+	} else if h.Redacted {
 		b.WriteString("A public copy: logs, notes and rejected answers are left out.\n")
 	}
 	t.names = h.Names()

@@ -48,7 +48,7 @@ func stage(r *replay.Replay, board game.Board, redact bool) (*scene.Game, error)
 	if err != nil {
 		return nil, err
 	}
-	b.Game.Redacted = b.Game.Redacted || redact
+	b.Game.Redacted, b.Game.Private = b.Game.Redacted || redact, b.Game.Private && !redact
 	for _, record := range r.All() {
 		if redact {
 			record = replay.Redact(record)

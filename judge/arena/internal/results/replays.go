@@ -28,6 +28,11 @@ func (r *Results) Replay(id string, user store.User) (*replay.Replay, error) {
 		return nil, err
 	}
 	game.Header.Redacted = !user.Organiser
+	for seat, p := range game.Header.Players {
+		if game.Header.Redacted && user.MaySee(p.Name) {
+			game.Header.PrivateSeats = append(game.Header.PrivateSeats, seat)
+		}
+	}
 	for i, record := range game.Records {
 		seat := 0
 		switch record := record.(type) {

@@ -89,6 +89,8 @@ type Game struct {
 	Turns      int  `json:"turns"`
 	Redacted   bool `json:"redacted"`
 	Unofficial bool `json:"unofficial"`
+	// Private marks a Redacted game that still has its owner's logs.
+	Private bool `json:"-"`
 	Progress
 }
 
@@ -147,7 +149,7 @@ func NewBuilder(h *replay.Header, board game.Board) (*Builder, error) {
 	b := &Builder{walker: walker, scores: make([]int64, len(h.Players)), faults: make([]int, len(h.Players)), Game: Game{
 		Game: h.Game, Variant: h.Variant, Map: h.MapName, Size: board.Map().Summary(), Seed: strconv.FormatInt(h.Seed, 10),
 		Players: h.Names(), TurnMS: h.Limits.TurnMS, SetupMS: h.Limits.SetupMS, Turns: walker.State.Turns(),
-		Redacted: h.Redacted, Unofficial: h.Unofficial, Progress: Progress{Steps: []Step{}},
+		Redacted: h.Redacted, Private: len(h.PrivateSeats) > 0, Unofficial: h.Unofficial, Progress: Progress{Steps: []Step{}},
 	}}
 	if !h.Started.IsZero() {
 		b.Game.Started = h.Started.UTC().Format(time.DateTime) + " UTC"
