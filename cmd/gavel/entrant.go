@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -127,9 +128,17 @@ func addOne(c *cli.Context, r *arena.Roster) error {
 		return err
 	}
 	alone := c.String("section") == "" && badinput.Is(r.CheckSection(""))
-	err := r.Add(c.Args().First(), c.String("section"), stdout)
-	if err == nil && alone {
+	if err := r.Add(c.Args().First(), c.String("section"), stdout); err != nil {
+		return err
+	}
+	if alone {
 		notice("warning: without --section, it is alone in section main: to move it, add a class list that gives its section")
+	}
+	sections, err := r.Sections()
+	for _, s := range sections {
+		if s.Stage != "open" && strings.EqualFold(s.Name, cmp.Or(c.String("section"), "main")) {
+			notice("warning: entries are closed in section %s, so it cannot submit until gavel entrant deadline TIME --reopen", text.Shell(s.Name))
+		}
 	}
 	return err
 }

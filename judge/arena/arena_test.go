@@ -22,9 +22,9 @@ func TestSectionsHaveTheirOwnDeadlinesAndFinales(t *testing.T) {
 	s.config.Plan.Seed = new(int64(4242424242))
 	red, blue, gone, green := s.add("red", "mon"), s.add("blue", "mon"), s.add("gone", "mon"), s.add("=green", "tue")
 	s.start()
-	for _, token := range []string{red, blue, gone} {
-		s.enter(token, "x")
-	}
+	s.enter(red, "x")
+	s.enter(blue, "x")
+	goneEntry := s.enter(gone, "y")
 	check(t, s.roster.Revoke("gone"))
 	seed := judge.DeriveSeed(4242424242, "finale", 1)
 	for _, path := range []string{"/", "/organiser", "/api/v1/arena", "/api/v1/standings", "/games/" + s.ladderGame("red").ID + "/replay"} {
@@ -45,17 +45,27 @@ func TestSectionsHaveTheirOwnDeadlinesAndFinales(t *testing.T) {
 	if other := get[api.Standings](s, "/standings", green); other.Table != "ladder" || other.Section.Seed != nil || slices.Contains(names(other), "red") {
 		t.Errorf("the other section is %+v", other)
 	}
-	for _, want := range []string{"blue,mon,,,no,yes,1,", ",finale,1,1\n", "gone,mon,,,yes,yes,1,", "\n'=green,tue,"} {
+	for _, want := range []string{"blue,mon,,,no,yes,1,", ",finale,1,1\n", "gone,mon,,,yes,yes,1,", goneEntry.SHA256, "\n'=green,tue,"} {
 		if got := s.export(); !strings.Contains(got, want) {
 			t.Errorf("the export lacks %q:\n%s", want, got)
 		}
 	}
 
 	wantError(t, s.roster.SetDeadline("mon", "+1h", false), "--reopen")
-	check(t, s.roster.SetDeadline("mon", "+1h", true))
+	decode[api.Arena](s, s.api("POST", "/deadline?section=mon&deadline=none&reopen=true", s.organiser, ""))
+	// A backup can hold a finale that its database does not know.
+	unknown := filepath.Join(s.config.Dir, "finales", "2-mon")
+	check(t, os.MkdirAll(filepath.Join(unknown, "games"), 0o755))
+	check(t, os.WriteFile(filepath.Join(unknown, "games", "0.jsonl"), nil, 0o644))
 	check(t, s.roster.NewToken("gone", new(bytes.Buffer)))
 	if again := s.finish("mon"); len(again.Rows) != 3 || *again.Section.Seed == seed {
 		t.Errorf("the second finale is %+v", again)
+	}
+	if kept, _ := filepath.Glob(unknown + ".*/games/0.jsonl"); len(kept) != 1 {
+		t.Error("the unknown finale is gone")
+	}
+	if page := s.send("GET", "/finales/2/projector.html", nil).body; !strings.Contains(page, "Finale: mon") {
+		t.Errorf("the projector does not name the section:\n%s", page)
 	}
 	first, err := contest.Open(filepath.Join(s.config.Dir, "finales", "1-mon"))
 	check(t, err)
@@ -121,6 +131,8 @@ func TestRestarts(t *testing.T) {
 	check(t, s.roster.SetDeadline("", "2099-02-02 12:00 UTC", false))
 
 	s.stop()
+	s.start().stop()
+	s.config.Deadlines = []string{"2099-01-01T13:00+01:00"} // The same time.
 	s.start().stop()
 	s.config.Plan = smallPlan(t, "3")
 	wantError(t, s.tryStart(), "the rules: was 2 tokens, now 3 tokens")

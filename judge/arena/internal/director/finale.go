@@ -149,9 +149,8 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 		spec.Entrants = append(spec.Entrants, b)
 	}
 	spec.Entrants = append(spec.Entrants, d.bundled[:max(0, d.seats()-len(entries))]...)
-	// No game is played before the store knows the folder, so one that is there is half made.
 	name := fmt.Sprintf("%d-%s", c.Finale.ID, text.Slug(c.Name))
-	if err := os.RemoveAll(d.Store.FinalePath(name)); err != nil {
+	if err := d.clearWay(d.Store.FinalePath(name)); err != nil {
 		return err
 	}
 	if _, err := contest.Create(d.Store.FinalePath(name), spec); err != nil {
@@ -162,4 +161,16 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 	}
 	c.Finale.Folder = name
 	return nil
+}
+
+// clearWay frees the path of a new finale. No game is played before the store
+// knows the folder, so one without games is half made. One with games came with
+// a backup whose database is older, and is kept.
+func (d *Director) clearWay(dir string) error {
+	if games, _ := os.ReadDir(filepath.Join(dir, "games")); len(games) == 0 {
+		return os.RemoveAll(dir)
+	}
+	aside := fmt.Sprintf("%s.%d", dir, time.Now().Unix())
+	d.Log.Warn("a finale that the database does not know is set aside", "folder", aside)
+	return os.Rename(dir, aside)
 }

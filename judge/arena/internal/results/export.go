@@ -53,7 +53,8 @@ func count(e *api.Entrant, s store.Submission) {
 	if e.Submissions++; e.Latest == nil {
 		e.Latest = new(Submission(s))
 	}
-	if s.Playing {
+	// A revoked entrant's plays no more, but may have earned its rank.
+	if s.Playing || e.Revoked && e.Playing == nil && s.Status == store.Passed {
 		e.Playing = new(Submission(s))
 	}
 }

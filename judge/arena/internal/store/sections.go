@@ -174,7 +174,7 @@ type Reschedule struct {
 	// Reopen takes entries again where they are frozen. A new finale follows.
 	Reopen bool
 	// Flag marks one from the server's command line. It is skipped if the last
-	// start had the same, so that a restart undoes no extension. It may have passed.
+	// start had the same time, so that a restart undoes no extension. It may have passed.
 	Flag bool
 }
 
@@ -186,7 +186,8 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 	}
 	return s.writeAndRefresh(func(tx querier) error {
 		if key := keyFlag + classlist.Key(r.Section); r.Flag {
-			if last, err := setting(tx, key); err != nil || last == r.Deadline {
+			last, err := setting(tx, key)
+			if before, invalid := deadline.Parse(last, now); err != nil || invalid == nil && before.At.Equal(due.At) {
 				return err
 			}
 			if err := setSetting(tx, key, r.Deadline); err != nil {
@@ -290,6 +291,11 @@ func (s *Store) FinalePath(folder string) string { return filepath.Join(s.Dir, f
 // FinaleFolder returns the folder of a finale that has been made, by its id.
 func (s *Store) FinaleFolder(id int64) (string, error) {
 	return one(s.reads, scanText, `SELECT folder FROM finales WHERE id = ? AND folder != ''`, id)
+}
+
+// FinaleSection returns the name of the section that a finale is of.
+func (s *Store) FinaleSection(id int64) (string, error) {
+	return one(s.reads, scanText, `SELECT c.name FROM finales f JOIN sections c ON c.id = f.section WHERE f.id = ?`, id)
 }
 
 // SetFinaleFolder records that a finale's contest has been made.

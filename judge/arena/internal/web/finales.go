@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/viewer"
 )
 
@@ -31,10 +32,18 @@ func (s *Site) finalePage(c *call) error {
 		}
 		return c.redirect(fmt.Sprintf("/games/finale-%d-%d", id, index))
 	}
+	section, err := s.Store.FinaleSection(id)
+	if err != nil {
+		return err
+	}
+	title := "Finale"
+	if section != store.MainSection {
+		title += ": " + section
+	}
 	s.finales.mu.Lock()
 	site := s.finales.byID[id]
 	if site == nil {
-		site = viewer.NewSite(folder, viewer.PageOptions{Title: fmt.Sprint("Finale ", id), Redact: true, Links: []viewer.Link{{Text: "Arena", URL: "/"}}})
+		site = viewer.NewSite(folder, viewer.PageOptions{Title: title, Redact: true, Links: []viewer.Link{{Text: "Arena", URL: "/"}}})
 		s.finales.byID[id] = site
 	}
 	s.finales.mu.Unlock()

@@ -101,10 +101,15 @@ func (s *Site) meJSON(c *call) error {
 
 func (s *Site) setDeadline(c *call) error {
 	change := store.Reschedule{Section: c.r.Form.Get("section"), Deadline: c.r.Form.Get("deadline")}
+	if word := c.r.Form.Get("reopen"); word == "true" {
+		change.Reopen = true
+	} else if word != "" && word != "false" {
+		return refusef(http.StatusBadRequest, "reopen is true or false")
+	}
 	if err := s.Store.SetDeadline(change, time.Now()); err != nil {
 		return err
 	}
-	s.Log.Info("deadline set", "section", change.Section, "deadline", change.Deadline)
+	s.Log.Info("deadline set", "section", change.Section, "deadline", change.Deadline, "reopen", change.Reopen)
 	return s.changedSections(c)
 }
 
