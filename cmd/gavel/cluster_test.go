@@ -165,7 +165,7 @@ func TestACoordinatorKilledAndResumed(t *testing.T) {
 
 			second := r.start(nil, append([]string{"contest", "--resume", "far", "--json"}, flags...)...)
 			second.says("worker stuck joined")
-			stuck.says("far is over")
+			stuck.says("; this worker played")
 			// Leaving with a game on its way to it would cost the acknowledgement wait.
 			testenv.Eventually(t, "it to hang again", func() bool { return len(testenv.PIDs(r.path("pid"))) > 1 })
 			stuck.signal(syscall.SIGINT)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -91,18 +92,17 @@ func (f *contestField) setFlags(c *cli.Context) error {
 	return nil
 }
 
-// blameFile names the TOML file and the key in an error that starts with a
+// blameFile names the TOML file and the key in an error that starts by naming a
 // flag that is set, but is not among those typed.
 func blameFile(c *cli.Context, typed []string, err error) error {
 	if !badinput.Is(err) {
 		return err
 	}
-	first, _, _ := strings.Cut(err.Error(), " ")
-	name, isFlag := strings.CutPrefix(first, "--")
-	if !isFlag || !c.IsSet(name) || slices.Contains(typed, name) {
+	named := regexp.MustCompile(`^(?:--|there is no )(\S+) `).FindStringSubmatch(err.Error())
+	if named == nil || !c.IsSet(named[1]) || slices.Contains(typed, named[1]) {
 		return err
 	}
-	return fmt.Errorf("%s: %s: %w", c.Args().First(), strings.ReplaceAll(name, "-", "_"), err)
+	return fmt.Errorf("%s: %s: %w", c.Args().First(), strings.ReplaceAll(named[1], "-", "_"), err)
 }
 
 func (f *contestField) path(path string) string {
@@ -114,6 +114,11 @@ func (f *contestField) path(path string) string {
 
 // load finds the bots, and reports all that cannot play at once.
 func (f *contestField) load(c *cli.Context) (bots []bot.Bot, s judge.Settings, err error) {
+	defer func() {
+		if badinput.Is(err) && f.hasBackslash() {
+			err = fmt.Errorf("%w\nIf a path has \\ between its folders, write / there", err)
+		}
+	}()
 	o, err := gameOptions(c, judge.Options{Maps: f.Maps, Dir: f.dir})
 	if err != nil {
 		return nil, s, err
@@ -139,6 +144,15 @@ func (f *contestField) load(c *cli.Context) (bots []bot.Bot, s judge.Settings, e
 		return nil, s, err
 	}
 	return bots, s, reportBroken(c, broken, len(bots))
+}
+
+// hasBackslash also finds one that TOML has read as an escape, as in "maps\town.json".
+func (f *contestField) hasBackslash() bool {
+	all := f.Field + strings.Join(f.Maps, "")
+	for _, e := range f.Entrants {
+		all += e.Bot
+	}
+	return strings.ContainsAny(all, "\\\b\t\n\f\r\x1b")
 }
 
 func (f *contestField) bots(game string) (bots []bot.Bot, broken []error, err error) {

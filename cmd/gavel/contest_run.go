@@ -71,7 +71,7 @@ func openToResume(c *cli.Context) (*contest.Folder, error) {
 func runOptions(c *cli.Context) (o contest.Options, err error) {
 	if c.IsSet("time") {
 		if o.Time, err = time.ParseDuration(c.String("time")); err != nil || o.Time <= 0 {
-			return o, badinput.Errorf("--time takes a time with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
+			return o, badinput.Errorf("--time takes a time above zero, with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
 		}
 	}
 	o.Even = c.Bool("watch")
@@ -113,6 +113,9 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 	if final == nil {
 		if bar.started {
 			progressf("Kept %s. Go on with: %s", text.Count(bar.now.Done, "finished game"), resumeCommand(folder))
+			if o.Remote != nil {
+				progressf("For workers to go on too, add the same --listen or --nats, and the same token.")
+			}
 		}
 		return err
 	}

@@ -73,7 +73,7 @@ func checkFormat(f *os.File, head []byte) error {
 	case starts("MZ"):
 		return requireSystem("windows", "Windows")
 	case starts("PK\x03\x04", "\x1f\x8b"):
-		return errors.New("it is an archive: unpack it, and give the folder")
+		return errors.New("it is an archive: unpack it, and give the folder (an arena also takes a .zip)")
 	case isSource(f.Name()):
 		return errors.New("it is source code: compile it, and give the result")
 	case bytes.IndexByte(head, 0) < 0:

@@ -199,7 +199,7 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 				finish = time.After(lingerForResume)
 			}
 			if t.Over {
-				w.drop(t.Run)
+				w.drop(t.Run, "is over")
 				if settled[t.Run] = true; w.Once {
 					finish, verdict, vanished = time.After(linger), nil, false
 				}
@@ -254,7 +254,7 @@ func (w *worker) dropGone(ctx context.Context) (some bool) {
 	for _, r := range w.current() {
 		ctx, cancel := context.WithTimeout(ctx, fetchWait)
 		if _, err := w.js.Consumer(ctx, r.Run, jobsConsumer); isGone(err) {
-			w.drop(r.Run)
+			w.drop(r.Run, "has lost its coordinator")
 			some = true
 		}
 		cancel()
@@ -263,7 +263,7 @@ func (w *worker) dropGone(ctx context.Context) (some bool) {
 }
 
 // drop abandons a run's games.
-func (w *worker) drop(name string) {
+func (w *worker) drop(name, why string) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	at := slices.IndexFunc(w.runs, func(r *run) bool { return r.Run == name })
@@ -273,7 +273,7 @@ func (w *worker) drop(name string) {
 	r := w.runs[at]
 	r.end()
 	w.runs = slices.Delete(w.runs, at, at+1)
-	w.Log.printf("%s is over; this worker played %d of its games", brief(r.Title), r.played.Load())
+	w.Log.printf("%s %s; this worker played %d of its games", brief(r.Title), why, r.played.Load())
 }
 
 func (w *worker) current() []*run {
