@@ -95,6 +95,10 @@ func (l *lines) ask(ctx context.Context, turn int, limit time.Duration) (Reply, 
 		l.Kill()
 		return reply, err
 	}
+	if output.answered && !output.remarked && turn != anyTurn && proc.Unread() >= len(l.message) {
+		output.remarked = true
+		output.log.Remark(unasked)
+	}
 	if reply = overMemory(l.judge(reply, outcome, limit), proc, l.setup.Log); reply.Fault != "" {
 		l.Kill()
 	} else if l.setup.Ponder {

@@ -86,3 +86,17 @@ func TestAKeptProcessThatFailsIsReplacedAtNoCost(t *testing.T) {
 		t.Errorf("the log is %q", log)
 	}
 }
+
+func TestAnAnswerToAnUnreadRequestIsRemarkedOn(t *testing.T) {
+	testenv.Linux(t)
+	for script, want := range map[string]bool{`sleep 0.05`: true, `read turn`: false} {
+		l, setup := lineBot(t, `read setup; echo '{"ready":true}'; while `+script+`; do echo '{"pass":true}'; done`)
+		if _, err := l.Setup(t.Context(), setup); err != nil {
+			t.Fatal(err)
+		}
+		reply, err := l.Turn(t.Context(), &Turn{State: []byte("{}")})
+		if log := setup.Log.Take(); err != nil || reply.Fault != "" || strings.Contains(log, "a second line") != want {
+			t.Errorf("%s: %q, error %v, log %q", script, reply.Detail, err, log)
+		}
+	}
+}

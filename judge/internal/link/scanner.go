@@ -13,9 +13,12 @@ import (
 // anyTurn is the turn of a request whose answer echoes none.
 const anyTurn = -1
 
-// surplus is the remark in the log of a bot that goes on after its answer. The
-// pause may hold such a line back until the bot's next turn.
-const surplus = `a second line that starts with { followed the answer; unless it echoes "turn", such a line can be taken for the next answer`
+// The remarks in the log of a bot that goes on after its answer. The pause may
+// hold such a line back until the bot's next turn, which makes it unasked.
+const (
+	surplus = `a second line that starts with { followed the answer; unless it echoes "turn", such a line can be taken for the next answer`
+	unasked = "this answer came before the request was read, as a second line that starts with { from the turn before does"
+)
 
 // A scanner finds the answer in a bot's output, and logs all the rest.
 type scanner struct {
