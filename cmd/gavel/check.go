@@ -9,6 +9,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 func init() { commands = append(commands, checkCommand) }
@@ -58,6 +59,9 @@ func printReport(c *cli.Context, report *check.Report) (err error) {
 	}
 	if err != nil || report.OK {
 		return err
+	}
+	if p := report.Problems[0]; p.Turn == nil && p.Fault == replay.Crash && !c.IsSet("game") {
+		progressf("If it is written for another game than %s, add --game.", report.Game)
 	}
 	if path, err := keepReplay(report.Replay); err != nil {
 		notice("%v", err)

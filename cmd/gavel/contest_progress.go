@@ -57,7 +57,7 @@ func (b *progressBar) update(p contest.Progress) {
 		return
 	}
 	if p.Test != nil && p.Test.Verdict != rating.Undecided {
-		progressf("%s is finished: the test decided after %s; seed %d", b.folder.Dir, text.Count(p.Done, "game"), b.folder.Spec.Seed)
+		progressf("%s is finished: the test stopped it after %s; seed %d", b.folder.Dir, text.Count(p.Done, "game"), b.folder.Spec.Seed)
 		return
 	}
 	progressf("Playing %s; seed %d, into %s", b.folder.Summary(), b.folder.Spec.Seed, b.folder.Dir)

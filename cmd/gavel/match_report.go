@@ -33,7 +33,7 @@ func printMatch(c *cli.Context, folder *contest.Folder) error {
 	} else if warning := folder.Coverage(); warning != "" {
 		printf("Note: %s.\n", warning)
 	} else if cycle := folder.Spec.Settings.Cycle(); r.Games < cycle*folder.RoundSize() {
-		printf("Note: the test decided before all %d combinations of map and rules had been played.\n", cycle)
+		printf("Note: the test stopped before all %d combinations of map and rules had been played.\n", cycle)
 	}
 	var faulty []string
 	for _, b := range r.Bots {

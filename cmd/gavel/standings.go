@@ -55,7 +55,7 @@ func showStandings(c *cli.Context) error {
 func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings) error {
 	noteTorn(folder, s)
 	if folder.Spec.Kind == contest.Match {
-		progressf("These are a contest's figures, with each Elo from the field's average. For the match's own: %s --json", resumeCommand(folder))
+		progressf("These are a contest's figures, with each Elo from the field's average. For the match's own: gavel standings %s", text.Shell(folder.Dir))
 	}
 	switch {
 	case c.Bool("json"):

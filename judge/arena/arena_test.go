@@ -52,7 +52,7 @@ func TestSectionsHaveTheirOwnDeadlinesAndFinales(t *testing.T) {
 	}
 
 	wantError(t, s.roster.SetDeadline("mon", "+1h", false), "--reopen")
-	decode[api.Arena](s, s.api("POST", "/deadline?section=mon&deadline=none&reopen=true", s.organiser, ""))
+	decode[api.Arena](s, s.api("POST", "/deadline", s.organiser, `{"section":"mon", "deadline":"none", "reopen": true }`))
 	// A backup can hold a finale that its database does not know.
 	unknown := filepath.Join(s.config.Dir, "finales", "2-mon")
 	check(t, os.MkdirAll(filepath.Join(unknown, "games"), 0o755))
@@ -64,7 +64,7 @@ func TestSectionsHaveTheirOwnDeadlinesAndFinales(t *testing.T) {
 	if kept, _ := filepath.Glob(unknown + ".*/games/0.jsonl"); len(kept) != 1 {
 		t.Error("the unknown finale is gone")
 	}
-	if page := s.send("GET", "/finales/2/projector.html", nil).body; !strings.Contains(page, "Finale: mon") {
+	if page := s.send("GET", "/finales/2/projector.html", nil).body; !strings.Contains(page, "Finale 2: mon") {
 		t.Errorf("the projector does not name the section:\n%s", page)
 	}
 	first, err := contest.Open(filepath.Join(s.config.Dir, "finales", "1-mon"))

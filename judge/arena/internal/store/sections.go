@@ -237,7 +237,7 @@ func checkNoneLate(tx querier, c *Section, due deadline.Time) error {
 func reopen(tx querier, c *Section, consent bool, now time.Time) error {
 	empty := c.Entrants == 0 || c.Stage(now) == Finished && c.Finale.Folder == ""
 	if c.Stage(now) != Ladder && !empty && !consent {
-		return badinput.Errorf("%w in section %q: to take entries again and play a new finale, use gavel entrant deadline with --reopen", ErrClosed, c.Name)
+		return badinput.Errorf("%w in section %q: to take entries again and play a new finale, use gavel entrant deadline with --reopen (in the API, reopen)", ErrClosed, c.Name)
 	}
 	return exec(tx, `UPDATE sections SET closed = NULL, finale = NULL WHERE id = ?`, c.ID)
 }

@@ -6,9 +6,11 @@ import (
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
 	"strings"
 	"time"
 
@@ -126,7 +128,7 @@ func (s *Site) admit(c *call, r route) error {
 	return c.checkFormKey(c.r.PostForm.Get("key"))
 }
 
-// readForm reads a small body into the request's Form. It may be a JSON object of strings.
+// readForm reads a small body into the request's Form. It may be a JSON object.
 func (c *call) readForm() error {
 	body, err := io.ReadAll(http.MaxBytesReader(c.ResponseWriter, c.r.Body, maxForm))
 	c.r.Body = io.NopCloser(bytes.NewReader(body))
@@ -142,16 +144,26 @@ func (c *call) readForm() error {
 		err = c.r.ParseMultipartForm(maxForm)
 	}
 	if err == nil && kind == "application/json" && len(body) > 0 {
-		var fields map[string]string
-		err = json.Unmarshal(body, &fields)
-		for name, value := range fields {
-			c.r.Form.Set(name, value)
-		}
+		err = readFields(body, c.r.Form)
 	}
 	if err != nil {
-		return refusef(http.StatusBadRequest, "the body must be a form, or a JSON object of strings, of at most %d KiB", maxForm>>10)
+		return refusef(http.StatusBadRequest, "the body must be a form, or a JSON object of strings and booleans, of at most %d KiB", maxForm>>10)
 	}
 	return nil
+}
+
+func readFields(body []byte, form url.Values) error {
+	var fields map[string]json.RawMessage
+	err := json.Unmarshal(body, &fields)
+	for name, raw := range fields {
+		value := string(raw)
+		if value != "true" && value != "false" {
+			value = ""
+			err = errors.Join(err, json.Unmarshal(raw, &value))
+		}
+		form.Set(name, value)
+	}
+	return err
 }
 
 func errToken() error {

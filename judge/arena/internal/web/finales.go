@@ -36,7 +36,7 @@ func (s *Site) finalePage(c *call) error {
 	if err != nil {
 		return err
 	}
-	title := "Finale"
+	title := fmt.Sprint("Finale ", id)
 	if section != store.MainSection {
 		title += ": " + section
 	}

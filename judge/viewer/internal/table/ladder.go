@@ -15,6 +15,10 @@ func (s *Snapshot) IsMatch() bool { return s.folder.Spec.Kind == contest.Match }
 // HasField reports whether a match has other bots than A and B, which then never meet.
 func (s *Snapshot) HasField() bool { return s.IsMatch() && len(s.Rows) > 2 }
 
+// AwaitsPairs reports whether A's and B's rows are still their results against
+// the field, and not against each other.
+func (s *Snapshot) AwaitsPairs() bool { return s.HasField() && s.Match == nil }
+
 // PerGame reports whether the ranking is by points a game.
 func (s *Snapshot) PerGame() bool { return s.folder.Spec.Kind == contest.Gauntlet }
 
