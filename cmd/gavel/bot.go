@@ -5,8 +5,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	_ "github.com/gavel-judge/gavel/cmd/gavel/internal/quickbot" // It serves this command when the name comes first.
 	"github.com/gavel-judge/gavel/examples"
-	_ "github.com/gavel-judge/gavel/internal/quickbot" // It serves this command when the name comes first.
 	"github.com/gavel-judge/gavel/internal/text"
 )
 

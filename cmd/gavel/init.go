@@ -6,8 +6,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel-judge/gavel/cmd/gavel/internal/starter"
 	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/internal/starter"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game/registry"
 )

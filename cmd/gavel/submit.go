@@ -5,10 +5,10 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/gavel-judge/gavel/internal/check"
-	"github.com/gavel-judge/gavel/internal/entry"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/check"
+	"github.com/gavel-judge/gavel/judge/entry"
 )
 
 func init() { commands = append(commands, submitCommand) }

@@ -6,10 +6,10 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/gavel-judge/gavel/internal/narrate"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/judge/replay/narrate"
 )
 
 // mostScores is the largest table for which each turn shows every score.

@@ -4,10 +4,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gavel-judge/gavel/internal/check"
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/check"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 

@@ -1,7 +1,7 @@
 // Bench measures gavel, and prints each figure beside a baseline from the same
 // run. docs/performance.md explains the rows. Run it from the checkout:
 //
-//	go run ./internal/bench [-fastchess PATH] [-scale 0.1] [ROW…]
+//	go run ./cmd/gavel-bench [-fastchess PATH] [-scale 0.1] [ROW…]
 package main
 
 import (
@@ -72,7 +72,7 @@ func (b *bench) run(names []string) (err error) {
 	defer os.RemoveAll(b.dir)
 	const module = "github.com/gavel-judge/gavel/"
 	build := exec.Command("go", "build", "-o", b.dir, module+"cmd/gavel",
-		module+"internal/bench/instant", module+"internal/bench/minimal", module+"internal/bench/uci")
+		module+"cmd/gavel-bench/instant", module+"cmd/gavel-bench/minimal", module+"cmd/gavel-bench/uci")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build the programs: %w\n%s", err, out)
 	}

@@ -5,12 +5,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/gavel-judge/gavel/internal/narrate"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
+	"github.com/gavel-judge/gavel/judge/replay/narrate"
 )
 
 const (
