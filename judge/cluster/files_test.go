@@ -175,7 +175,7 @@ func FuzzUnpack(f *testing.F) {
 func TestAKilledCoordinatorsScratchIsRemoved(t *testing.T) {
 	killed, live := must(newScratch()), must(newScratch())
 	defer live.remove()
-	killed.lock.Close()
+	killed.unlock()
 	old := time.Now().Add(-time.Hour)
 	must(0, errors.Join(os.Chtimes(killed.dir, old, old), os.Chtimes(live.dir, old, old)))
 	must(newScratch()).remove()

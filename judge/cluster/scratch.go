@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/gavel-judge/gavel/internal/filelock"
 )
 
 // userDir returns a folder for gavel in the user's cache, or failing that among
@@ -33,8 +35,8 @@ func userDir(name string) (string, error) {
 // A scratch folder is locked while it is in use, so that the next process can
 // tell one that a killed process left behind, and remove it.
 type scratch struct {
-	dir  string
-	lock *os.File
+	dir    string
+	unlock func()
 }
 
 func newScratch() (*scratch, error) {
@@ -59,18 +61,14 @@ func newScratch() (*scratch, error) {
 }
 
 func lockScratch(dir string) (*scratch, error) {
-	lock, err := os.Open(dir)
+	unlock, err := filelock.Take(dir, 0)
 	if err != nil {
 		return nil, err
 	}
-	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX|unix.LOCK_NB); err != nil {
-		lock.Close()
-		return nil, fmt.Errorf("cannot lock %s: %w", dir, err)
-	}
-	return &scratch{dir, lock}, nil
+	return &scratch{dir, unlock}, nil
 }
 
 func (s *scratch) remove() {
 	os.RemoveAll(s.dir)
-	s.lock.Close()
+	s.unlock()
 }

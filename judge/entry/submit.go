@@ -13,6 +13,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/filelock"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -100,14 +101,11 @@ func existing(folder, name string) (*Record, error) {
 // publish moves a staged version into folder. One rename makes it the entry:
 // that of the whole folder for a new name, and otherwise that of entry.json.
 func publish(staged, folder string, record Record) (*Receipt, error) {
-	lock, err := os.Open(filepath.Dir(folder))
+	unlock, err := filelock.Take(filepath.Dir(folder), filelock.Forever)
 	if err != nil {
 		return nil, err
 	}
-	defer lock.Close()
-	if err := unix.Flock(int(lock.Fd()), unix.LOCK_EX); err != nil {
-		return nil, fmt.Errorf("cannot lock %s: %w", lock.Name(), err)
-	}
+	defer unlock()
 	old, err := existing(folder, record.Name)
 	if err != nil {
 		return nil, err
@@ -116,7 +114,7 @@ func publish(staged, folder string, record Record) (*Receipt, error) {
 		if err = writeRecord(staged, &record); err == nil {
 			err = os.Rename(staged, folder)
 		}
-		return &Receipt{record, folder}, errors.Join(err, lock.Sync())
+		return &Receipt{record, folder}, errors.Join(err, atomicfile.Sync(filepath.Dir(folder)))
 	}
 	record.Previous = append(old.Previous, old.Version)
 	// The same bytes may have been submitted before, and that copy damaged since.

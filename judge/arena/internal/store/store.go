@@ -11,12 +11,12 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 
 	_ "modernc.org/sqlite" // The driver.
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/filelock"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -55,7 +55,7 @@ type Store struct {
 	// db takes every change. Reads have their own connections, or an upload that
 	// came in time would be let in only after those before it had reached the disk.
 	db, reads *sql.DB
-	lock      *os.File
+	unlock    func()
 }
 
 // Create opens the arena in dir, and makes one if dir is new or empty.
@@ -120,18 +120,13 @@ func Open(dir string) (*Store, error) {
 // Claim makes this process the folder's one server until Close, and clears
 // away what a server that was killed had left half done.
 func (s *Store) Claim() error {
-	f, err := os.OpenFile(filepath.Join(s.Dir, lockFile), os.O_CREATE|os.O_RDWR, 0o600)
-	if err != nil {
+	unlock, err := filelock.Take(filepath.Join(s.Dir, lockFile), 0)
+	if errors.Is(err, filelock.ErrHeld) {
+		return badinput.Errorf("another gavel serve is using %s: stop it first, or give --data another folder", s.Dir)
+	} else if err != nil {
 		return err
 	}
-	if err := syscall.Flock(int(f.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		_ = f.Close()
-		if errors.Is(err, syscall.EWOULDBLOCK) {
-			return badinput.Errorf("another gavel serve is using %s: stop it first, or give --data another folder", s.Dir)
-		}
-		return fmt.Errorf("cannot lock %s: %w", f.Name(), err)
-	}
-	s.lock = f
+	s.unlock = unlock
 	if err := os.RemoveAll(s.Scratch()); err != nil {
 		return err
 	}
@@ -155,8 +150,8 @@ func (s *Store) Ping() error {
 // Close closes the store.
 func (s *Store) Close() error {
 	err := errors.Join(s.reads.Close(), s.db.Close())
-	if s.lock != nil {
-		err = errors.Join(err, s.lock.Close())
+	if s.unlock != nil {
+		s.unlock()
 	}
 	return err
 }
