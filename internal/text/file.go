@@ -1,11 +1,13 @@
 package text
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
@@ -32,23 +34,24 @@ func ReadFile(path string, limit int64) ([]byte, error) {
 	if int64(len(data)) > limit {
 		return nil, tooLarge
 	}
-	return Decode(data)
+	return Decode(data), nil
 }
 
-// Decode drops a byte-order mark, and turns UTF-16 that has one into UTF-8.
-func Decode(data []byte) ([]byte, error) {
-	if !IsUTF16(data) {
-		return bytes.TrimPrefix(data, []byte(BOM)), nil
+// Decode turns a file that a person saved into UTF-8. A byte-order mark names
+// the encoding, and is dropped. Without one, what is not UTF-8 is Windows-1252.
+// (Package html/charset looks at the first 1,024 bytes alone, so it would take
+// a UTF-8 file whose first accent comes later for Windows-1252.)
+func Decode(data []byte) []byte {
+	unmarked := encoding.Nop
+	if !utf8.Valid(data) {
+		unmarked = charmap.Windows1252
 	}
-	return io.ReadAll(FromUTF16(bytes.NewReader(data)))
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unmarked.NewDecoder()), data) // Every byte decodes.
+	return decoded
 }
 
-// IsUTF16 reports whether data starts with a UTF-16 byte-order mark.
-func IsUTF16(data []byte) bool {
-	return bytes.HasPrefix(data, []byte("\xff\xfe")) || bytes.HasPrefix(data, []byte("\xfe\xff"))
-}
-
-// FromUTF16 reads UTF-16 that starts with a byte-order mark as UTF-8.
-func FromUTF16(r io.Reader) io.Reader {
-	return transform.NewReader(r, unicode.UTF16(unicode.LittleEndian, unicode.ExpectBOM).NewDecoder())
+// NewReader is Decode for a stream that gavel wrote, which is UTF-8 unless an
+// editor has saved it with a byte-order mark.
+func NewReader(r io.Reader) io.Reader {
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }

@@ -94,7 +94,7 @@ func Read(in io.Reader) (*Replay, error) {
 			return nil, errTooLarge
 		}
 		// A power cut can leave zeros where the end of a file was.
-		line := bytes.Trim(bytes.TrimPrefix(lines.Bytes(), []byte(text.BOM)), " \t\r\x00")
+		line := bytes.Trim(lines.Bytes(), " \t\r\x00")
 		if len(line) == 0 {
 			continue
 		}
@@ -130,17 +130,14 @@ func Read(in io.Reader) (*Replay, error) {
 func unpack(in io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(in)
 	start, _ := buffered.Peek(2) // The next read meets the same error.
-	switch {
-	case bytes.Equal(start, []byte{0x1f, 0x8b}):
-		unzipped, err := gzip.NewReader(buffered)
-		if err != nil {
-			return nil, fmt.Errorf("its gzip header is damaged: %w", err)
-		}
-		return unzipped, nil
-	case text.IsUTF16(start):
-		return text.FromUTF16(buffered), nil
+	if !bytes.Equal(start, []byte{0x1f, 0x8b}) {
+		return text.NewReader(buffered), nil
 	}
-	return buffered, nil
+	unzipped, err := gzip.NewReader(buffered)
+	if err != nil {
+		return nil, fmt.Errorf("its gzip header is damaged: %w", err)
+	}
+	return text.NewReader(unzipped), nil
 }
 
 func (r *Replay) add(line []byte, number int) error {

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/gavel-judge/gavel/internal/text"
 )
@@ -155,24 +154,11 @@ func read(path string) (*File, error) {
 	}
 	f := &File{Name: filepath.Base(path), Data: data}
 	if isSource(path) {
-		f.outline = scanSource(asUTF8(data))
+		f.outline = scanSource(string(text.Decode(data)))
 	} else {
 		f.outline, err = scanClass(data)
 	}
 	return f, err
-}
-
-// asUTF8 takes a source file as editors save it: with a byte-order mark, as
-// UTF-16, or as Latin-1.
-func asUTF8(data []byte) string {
-	if decoded, err := text.Decode(data); err == nil && utf8.Valid(decoded) {
-		return string(decoded)
-	}
-	var latin strings.Builder
-	for _, b := range data {
-		latin.WriteRune(rune(b))
-	}
-	return latin.String()
 }
 
 // A folder holds Java files, which it reads when they are first wanted.

@@ -10,6 +10,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+
+	"github.com/gavel-judge/gavel/internal/text"
 )
 
 //go:embed java
@@ -76,7 +78,7 @@ func (p *Player) Stage(dir string) ([]string, error) {
 			name = p.properName()
 		}
 		if isSource(name) {
-			data = []byte(asUTF8(data))
+			data = []byte(string(text.Decode(data)))
 			// The compiler finds the rest by name, and skips those that it does not need.
 			if i == 0 || len(f.types) != 1 || f.types[0].name != stem(name) || !isSource(p.Files[0].Name) {
 				args = append(args, name)

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/pelletier/go-toml/v2"
 
@@ -62,8 +61,8 @@ func parse(data []byte, known map[string]Type) (*File, []error) {
 	// Neither a lone CR nor a mark from a file joined on is TOML.
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n"+text.BOM, "\n").Replace(string(data))
 	lines := strings.Split(source, "\n")
-	if err := checkEncoding(data, lines); err != nil {
-		return nil, []error{err}
+	if bytes.IndexByte(data, 0) >= 0 {
+		return nil, []error{errors.New("it has zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8")}
 	}
 	// The keys and their types are known only at run time.
 	var root map[string]any
@@ -81,16 +80,6 @@ func parse(data []byte, known map[string]Type) (*File, []error) {
 		return nil, problems
 	}
 	return f, nil
-}
-
-func checkEncoding(data []byte, lines []string) error {
-	if bytes.IndexByte(data, 0) >= 0 {
-		return errors.New("it has zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8")
-	}
-	if at := slices.IndexFunc(lines, func(line string) bool { return !utf8.ValidString(line) }); at >= 0 {
-		return fmt.Errorf("line %d is in an older encoding, such as Windows-1252: save the file as UTF-8", at+1)
-	}
-	return nil
 }
 
 func explain(err error, lines []string) error {

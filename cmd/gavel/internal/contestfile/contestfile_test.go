@@ -68,7 +68,6 @@ func TestMistakesAreNamed(t *testing.T) {
 		"games\u00a0= 4":                         "no-break space",
 		`maps = ["maps\city.json"]`:              "/ between its folders",
 		"maps = [1]":                             "a list of maps",
-		"# caf\xe9":                              "line 1 is in an older encoding",
 		"g\x00a\x00":                             "UTF-16",
 		"games = 1\ngames = 2":                   "already",
 		"turn_ms = 1\nturn-ms = 2":               "given twice",

@@ -11,10 +11,8 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"golang.org/x/text/cases"
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/gavel-judge/gavel/internal/text"
@@ -64,10 +62,6 @@ func Parse(data []byte) (*List, error) {
 		return nil, errors.New("it is not text: save it as CSV in UTF-8")
 	}
 	list := &List{}
-	if !utf8.Valid(data) {
-		data, _ = charmap.Windows1252.NewDecoder().Bytes(data) // Every byte decodes.
-		list.Notices = append(list.Notices, "the list is not UTF-8, and was read as Windows-1252: check the names with accents")
-	}
 	content := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x1a", "").Replace(string(data))
 	table, err := findTable(content)
 	if err != nil {

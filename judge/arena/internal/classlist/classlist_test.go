@@ -40,7 +40,6 @@ func TestWhatIsAssumedIsSaid(t *testing.T) {
 	for content, want := range map[string]string{
 		"red\nblue\n":                  "every line was read as a name",
 		"name,deadline\nred,monday\n":  `ignored: "deadline"`,
-		"name\nr\xe9d\n":               "Windows-1252",
 		"name\nred\nred\n":             "line 3 was left out: it repeats line 2",
 		"name\nred\nPoints Possible\n": "line 3 was left out",
 	} {
