@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/gavel-judge/gavel/internal/text"
 )
 
 func folderOf(t *testing.T, files map[string]string) string {
@@ -124,7 +126,7 @@ func FuzzScan(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		class, _ := scanClass(data)
 		// These names become file names and arguments.
-		for _, o := range []outline{scanSource(asUTF8(data)), class} {
+		for _, o := range []outline{scanSource(string(text.Decode(data))), class} {
 			for _, declared := range o.types {
 				if !o.inPackage && !isName(declared.name) {
 					t.Fatalf("it declares %q", declared.name)
