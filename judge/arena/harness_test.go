@@ -246,9 +246,9 @@ func (s *site) finished(section string) (table api.Standings) {
 }
 
 // ladderGame waits for a ladder game of an entrant's.
-func (s *site) ladderGame(name string) api.Game {
+func (s *site) ladderGame(name string) api.GameSummary {
 	s.t.Helper()
-	var games []api.Game
+	var games []api.GameSummary
 	testenv.Eventually(s.t, "a ladder game", func() bool {
 		games = get[api.Games](s, "/games?table=ladder&entrant="+url.QueryEscape(name), s.organiser).Games
 		return len(games) > 0

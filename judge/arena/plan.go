@@ -37,7 +37,7 @@ func (c *Config) settle(s *store.Store) (*store.Plan, error) {
 	if old == nil {
 		return &plan, s.SetPlan(&plan, false)
 	}
-	games, finales := differences(gameFacts(old), gameFacts(&plan)), differences(finaleFacts(old), finaleFacts(&plan))
+	games, finales := differences(gameSettings(old), gameSettings(&plan)), differences(finaleSettings(old), finaleSettings(&plan))
 	if games+finales == "" {
 		return old, nil
 	}
@@ -65,17 +65,17 @@ func checkPlan(plan *store.Plan) error {
 	return err
 }
 
-// A fact is one setting, as it is shown and as it is compared.
-type fact struct{ name, shown, exact string }
+// A setting is one of the plan's, as it is shown and as it is compared.
+type setting struct{ name, shown, exact string }
 
-func factOf[T any](name string, value T) fact {
-	return fact{name, fmt.Sprint(value), fmt.Sprint(value)}
+func settingOf[T any](name string, value T) setting {
+	return setting{name, fmt.Sprint(value), fmt.Sprint(value)}
 }
 
-// gameFacts are the settings that a check's verdict depends on.
-func gameFacts(p *store.Plan) []fact {
+// gameSettings are the settings that a check's verdict depends on.
+func gameSettings(p *store.Plan) []setting {
 	s := p.Contest.Settings
-	rules, maps := fact{name: "the rules"}, fact{name: "--map"}
+	rules, maps := setting{name: "the rules"}, setting{name: "--map"}
 	for _, v := range s.Variants {
 		rules.shown, rules.exact = rules.shown+", "+v.Name, rules.exact+string(v.Rules)
 	}
@@ -83,30 +83,30 @@ func gameFacts(p *store.Plan) []fact {
 		maps.shown, maps.exact = maps.shown+", "+strings.TrimSpace(fmt.Sprintf("%s %.8s", m.Name, m.SHA256)), maps.exact+m.Generator+m.SHA256+" "
 	}
 	rules.shown, maps.shown = strings.TrimPrefix(rules.shown, ", "), strings.TrimPrefix(maps.shown, ", ")
-	return []fact{
-		factOf("--game", s.Game), rules, maps, factOf("--players", p.Seats()), factOf("--turn-ms", s.Limits.TurnMS),
-		factOf("--setup-ms", s.Limits.SetupMS), factOf("--ponder", s.Limits.Ponder), factOf("--memory", s.Limits.Memory),
+	return []setting{
+		settingOf("--game", s.Game), rules, maps, settingOf("--players", p.Seats()), settingOf("--turn-ms", s.Limits.TurnMS),
+		settingOf("--setup-ms", s.Limits.SetupMS), settingOf("--ponder", s.Limits.Ponder), settingOf("--memory", s.Limits.Memory),
 	}
 }
 
-func finaleFacts(p *store.Plan) []fact {
-	seed := fact{name: "--seed", shown: "drawn"}
+func finaleSettings(p *store.Plan) []setting {
+	seed := setting{name: "--seed", shown: "drawn"}
 	if p.Seed != nil {
 		seed.shown, seed.exact = "a secret", fmt.Sprint(*p.Seed)
 	}
-	count := func(name string, n int) fact {
+	count := func(name string, n int) setting {
 		if n == 0 {
-			return factOf(name, "the default")
+			return settingOf(name, "the default")
 		}
-		return factOf(name, n)
+		return settingOf(name, n)
 	}
-	return []fact{
-		factOf("--format", cmp.Or(p.Contest.Kind, contest.RoundRobin)), factOf("--points", cmp.Or(p.Contest.Points, contest.PointsStandard)),
+	return []setting{
+		settingOf("--format", cmp.Or(p.Contest.Kind, contest.RoundRobin)), settingOf("--points", cmp.Or(p.Contest.Points, contest.PointsStandard)),
 		count("--games", p.Contest.Games), count("--tables", p.Contest.Tables), seed,
 	}
 }
 
-func differences(old, given []fact) (lines string) {
+func differences(old, given []setting) (lines string) {
 	for i, was := range old {
 		if was.exact != given[i].exact {
 			lines += fmt.Sprintf("  %s: was %s, now %s\n", was.name, was.shown, given[i].shown)

@@ -81,7 +81,7 @@ func (p *puppet) parrot(ctx context.Context, model []byte) {
 			sleep(ctx, lookEvery)
 			continue
 		}
-		j, _, _ := unseal[job](p.space, msg.Data())
+		j, _, _ := unseal[job](p.namespace, msg.Data())
 		header := must(p.run.game(j, p.Name)).Header()
 		result.Index, result.Players = header.Index, header.Names()
 		out.Reset()

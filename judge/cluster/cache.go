@@ -94,7 +94,7 @@ func (c cache) fetchMap(ctx context.Context, store jetstream.ObjectStore, b blob
 }
 
 // fetchBot returns the bot as it is on this machine.
-func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s shipped) (bot.Bot, error) {
+func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s shippedBot) (bot.Bot, error) {
 	b, name := s.Bot, s.Bot.Path
 	switch {
 	case b.Kind == bot.Bundled:
@@ -145,7 +145,7 @@ type lease struct {
 }
 
 // lease fetches a bot again if it has gone since the worker joined.
-func (c cache) lease(ctx context.Context, store jetstream.ObjectStore, s shipped, b *bot.Bot) (lease, error) {
+func (c cache) lease(ctx context.Context, store jetstream.ObjectStore, s shippedBot, b *bot.Bot) (lease, error) {
 	file, err := os.Open(b.Path)
 	if err != nil {
 		if _, err = c.fetchBot(ctx, store, s); err == nil {

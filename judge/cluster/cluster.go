@@ -53,11 +53,11 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// A patient context tells the NATS client how long to wait, by a deadline that
+// A rollingDeadline context tells the NATS client how long to wait, by a deadline that
 // is always that far away, and yet ends only when it is cancelled.
-type patient struct {
+type rollingDeadline struct {
 	context.Context
 	wait time.Duration
 }
 
-func (p patient) Deadline() (time.Time, bool) { return time.Now().Add(p.wait), true }
+func (p rollingDeadline) Deadline() (time.Time, bool) { return time.Now().Add(p.wait), true }

@@ -26,9 +26,9 @@ const lostServer = "lost the NATS server at %s; trying again until it is back"
 // maxKeyFile is the most bytes in a certificate, key or credentials file.
 const maxKeyFile = 1 << 20
 
-// A line is a connection to a server, as the holder of a token.
-type line struct {
-	space
+// A connection is to a server, as the holder of a token.
+type connection struct {
+	namespace
 	conn *nats.Conn
 	js   jetstream.JetStream
 	// hosts names the servers, without any login that their URLs hold.
@@ -39,12 +39,12 @@ type line struct {
 
 var errUnreachable = errors.New("cannot reach")
 
-// dial connects once. From then on the line reconnects by itself, for ever,
+// dial connects once. From then on it reconnects by itself, for ever,
 // unless the server refuses its login.
-func dial(ctx context.Context, a Access, log Log, extra ...nats.Option) (*line, error) {
-	l := &line{space: spaceFor(a.Token), closed: make(chan struct{})}
+func dial(ctx context.Context, a Access, log Log, extra ...nats.Option) (*connection, error) {
+	c := &connection{namespace: namespaceFor(a.Token), closed: make(chan struct{})}
 	var err error
-	if l.hosts, err = hostsOf(a.URL); err != nil {
+	if c.hosts, err = hostsOf(a.URL); err != nil {
 		return nil, badinput.Mark(err)
 	}
 	options, err := a.login()
@@ -55,33 +55,33 @@ func dial(ctx context.Context, a Access, log Log, extra ...nats.Option) (*line, 
 	options = append(options,
 		nats.Name("gavel"), nats.SetCustomDialer(dialer), nats.SkipHostLookup(), nats.Timeout(10*time.Second),
 		nats.MaxReconnects(-1), nats.ReconnectWait(500*time.Millisecond), nats.PingInterval(20*time.Second),
-		nats.ClosedHandler(func(*nats.Conn) { close(l.closed) }),
+		nats.ClosedHandler(func(*nats.Conn) { close(c.closed) }),
 		nats.DisconnectErrHandler(func(conn *nats.Conn, err error) {
 			if err != nil && !conn.IsClosed() {
-				log.printf(lostServer, l.hosts)
+				log.printf(lostServer, c.hosts)
 			}
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
 			if !isRefusal(err) {
-				log.printf("the NATS server at %s: %v", l.hosts, err)
+				log.printf("the NATS server at %s: %v", c.hosts, err)
 			}
 		}),
 	)
-	if l.conn, err = nats.Connect(a.URL, append(options, extra...)...); err != nil {
-		return nil, l.explain(err)
+	if c.conn, err = nats.Connect(a.URL, append(options, extra...)...); err != nil {
+		return nil, c.explain(err)
 	}
-	if l.js, err = jetstream.New(l.conn); err != nil {
-		l.close()
+	if c.js, err = jetstream.New(c.conn); err != nil {
+		c.close()
 	}
-	return l, err
+	return c, err
 }
 
-func (l *line) close() {
-	if l.conn.IsConnected() {
-		_ = l.conn.FlushTimeout(time.Second) // Nothing that is still unsent matters.
+func (c *connection) close() {
+	if c.conn.IsConnected() {
+		_ = c.conn.FlushTimeout(time.Second) // Nothing that is still unsent matters.
 	}
-	l.conn.Close()
-	<-l.closed
+	c.conn.Close()
+	<-c.closed
 }
 
 // A dialer gives up when ctx ends, which nats.Connect has no other way to do.
@@ -95,22 +95,22 @@ func isRefusal(err error) bool {
 	return errors.Is(err, nats.ErrAuthorization) || errors.Is(err, nats.ErrAuthExpired) || errors.Is(err, nats.ErrAuthRevoked)
 }
 
-func (l *line) explain(err error) error {
+func (c *connection) explain(err error) error {
 	var unknown x509.UnknownAuthorityError
 	var op *net.OpError
 	switch {
 	case isRefusal(err):
-		return badinput.Errorf("the NATS server at %s refused the token or credentials: use those of the command that the coordinator printed", l.hosts)
+		return badinput.Errorf("the NATS server at %s refused the token or credentials: use those of the command that the coordinator printed", c.hosts)
 	case errors.As(err, &unknown):
-		return badinput.Errorf("the certificate of the NATS server at %s is signed by an authority that this machine does not know: give that authority's certificate with --nats-ca", l.hosts)
+		return badinput.Errorf("the certificate of the NATS server at %s is signed by an authority that this machine does not know: give that authority's certificate with --nats-ca", c.hosts)
 	case errors.Is(err, nats.ErrSecureConnWanted):
-		return badinput.Errorf("the NATS server at %s does not offer TLS: give it a certificate, or connect without TLS", l.hosts)
+		return badinput.Errorf("the NATS server at %s does not offer TLS: give it a certificate, or connect without TLS", c.hosts)
 	case errors.Is(err, nats.ErrNoServers):
-		return fmt.Errorf("%w a NATS server at %s: nothing listens there", errUnreachable, l.hosts)
+		return fmt.Errorf("%w a NATS server at %s: nothing listens there", errUnreachable, c.hosts)
 	case errors.As(err, &op) && op.Op == "dial":
-		return fmt.Errorf("%w a NATS server at %s: %w", errUnreachable, l.hosts, op.Err)
+		return fmt.Errorf("%w a NATS server at %s: %w", errUnreachable, c.hosts, op.Err)
 	}
-	return fmt.Errorf("cannot connect to the NATS server at %s: %w", l.hosts, err)
+	return fmt.Errorf("cannot connect to the NATS server at %s: %w", c.hosts, err)
 }
 
 // hostsOf insists on a host in each URL, as the client takes none to mean this
@@ -198,10 +198,10 @@ const codeNoLeader = jetstream.ErrorCode(server.JSClusterNotAvailErr)
 
 // publish tries until a stream has the message, the server refuses it, or ctx
 // ends. The stream may get it more than once.
-func (l *line) publish(ctx context.Context, subject string, data []byte) error {
+func (c *connection) publish(ctx context.Context, subject string, data []byte) error {
 	for {
 		once, cancel := withRequestWait(ctx)
-		_, err := l.js.Publish(once, subject, data)
+		_, err := c.js.Publish(once, subject, data)
 		cancel()
 		var answer *jetstream.APIError
 		refused := errors.As(err, &answer) && answer.ErrorCode != codeNoLeader && answer.Code != http.StatusTooManyRequests

@@ -33,8 +33,8 @@ type Options struct {
 // A Coordinator has workers play the games of any number of contests at once.
 // It is a contest.Remote, and must be closed.
 type Coordinator struct {
-	*line
-	server  *embedded // nil with a server of the user's
+	*connection
+	server  *embeddedServer // nil with a server of the user's
 	url     string
 	ackWait time.Duration
 	log     Log
@@ -58,7 +58,7 @@ func Start(ctx context.Context, o Options) (_ *Coordinator, err error) {
 		c.url, o.Access = c.server.url, Access{URL: "nats://" + c.server.Addr().String(), Token: o.Token}
 		extra = append(extra, nats.InProcessServer(c.server.Server))
 	}
-	if c.line, err = dial(ctx, o.Access, o.Log, extra...); err == nil {
+	if c.connection, err = dial(ctx, o.Access, o.Log, extra...); err == nil {
 		err = c.subscribe(ctx)
 	}
 	if err != nil {
@@ -85,7 +85,7 @@ func (c *Coordinator) URL() string { return c.url }
 
 // Close disconnects, and stops the server if Start started it.
 func (c *Coordinator) Close() {
-	if c.line != nil {
+	if c.connection != nil {
 		c.close()
 	}
 	if c.server != nil {
@@ -95,22 +95,22 @@ func (c *Coordinator) Close() {
 
 // greet tells a worker of every run. It asks again, so an answer may be lost.
 func (c *Coordinator) greet(msg *nats.Msg) {
-	if _, _, err := unseal[hello](c.space, msg.Data); err != nil {
+	if _, _, err := unseal[hello](c.namespace, msg.Data); err != nil {
 		return
 	}
 	c.mu.Lock()
 	queues := slices.Collect(maps.Values(c.queues))
 	c.mu.Unlock()
 	if len(queues) == 0 {
-		_ = msg.Respond(seal(c.space, terms{build: thisBuild()}, nil))
+		_ = msg.Respond(seal(c.namespace, announcement{build: thisBuild()}, nil))
 	}
 	for _, q := range queues {
-		_ = msg.Respond(seal(c.space, q.announced, nil))
+		_ = msg.Respond(seal(c.namespace, q.announced, nil))
 	}
 }
 
 func (c *Coordinator) note(msg *nats.Msg) {
-	n, _, err := unseal[notice](c.space, msg.Data)
+	n, _, err := unseal[notice](c.namespace, msg.Data)
 	c.mu.Lock()
 	q := c.queues[n.Run]
 	c.mu.Unlock()
@@ -118,7 +118,7 @@ func (c *Coordinator) note(msg *nats.Msg) {
 		return
 	}
 	if q != nil {
-		q.crew.set(n.Worker, n.Refused == "" && !n.Left)
+		q.workers.set(n.Worker, n.Refused == "" && !n.Left)
 	}
 	switch name := brief(n.Worker); {
 	case n.Refused != "":

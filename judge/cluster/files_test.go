@@ -96,19 +96,19 @@ func TestAWorkerTakesOnlyWhatWasAnnounced(t *testing.T) {
 	sound := must(q.shipBot(t.Context(), folderBot(t)))
 	store := func(data []byte) blob { return must(q.put(t.Context(), q.store, bytes.NewReader(data))) }
 	outside := folderBot(t)
-	for name, change := range map[string]func(*shipped){
-		"a path for a name": func(s *shipped) { s.Bot.Path = "../" + s.Bot.Path },
-		"an absolute path":  func(s *shipped) { s.Bot.Path = outside.Path },
-		"a path for a hash": func(s *shipped) { s.Bot.SHA256 = "../x" },
-		"a command":         func(s *shipped) { s.Bot.Kind = bot.Command },
-		"other files":       func(s *shipped) { s.Bot.SHA256 = hashOf(nil) },
-		"a shorter size":    func(s *shipped) { s.Archive.Size-- },
-		"a longer size":     func(s *shipped) { s.Archive.Size++ },
-		"a huge size":       func(s *shipped) { s.Archive.Size = 1 << 40 },
-		"a link for a bot": func(s *shipped) {
+	for name, change := range map[string]func(*shippedBot){
+		"a path for a name": func(s *shippedBot) { s.Bot.Path = "../" + s.Bot.Path },
+		"an absolute path":  func(s *shippedBot) { s.Bot.Path = outside.Path },
+		"a path for a hash": func(s *shippedBot) { s.Bot.SHA256 = "../x" },
+		"a command":         func(s *shippedBot) { s.Bot.Kind = bot.Command },
+		"other files":       func(s *shippedBot) { s.Bot.SHA256 = hashOf(nil) },
+		"a shorter size":    func(s *shippedBot) { s.Archive.Size-- },
+		"a longer size":     func(s *shippedBot) { s.Archive.Size++ },
+		"a huge size":       func(s *shippedBot) { s.Archive.Size = 1 << 40 },
+		"a link for a bot": func(s *shippedBot) {
 			s.Archive = store(archiveOf(tar.Header{Typeflag: tar.TypeSymlink, Name: s.Bot.Path, Linkname: outside.Path}))
 		},
-		"a replaced object": func(s *shipped) {
+		"a replaced object": func(s *shippedBot) {
 			s.Archive = store([]byte("honest"))
 			must(q.store.PutString(t.Context(), s.Archive.SHA256, "forged"))
 		},

@@ -22,10 +22,10 @@ import (
 
 // A run is one run of a contest, as a worker that is ready to play it sees it.
 type run struct {
-	terms
+	announcement
 	store    jetstream.ObjectStore
 	consumer jetstream.Consumer
-	entrants []shipped
+	entrants []shippedBot
 	bots     []bot.Bot // the entrants, as they are on this machine
 	limits   replay.Limits
 	dealer   *judge.Dealer
@@ -45,11 +45,11 @@ type unfitError struct{ error }
 
 // join fetches all that a run needs before taking a game, so that a worker that
 // lacks something takes none, and no download competes with a bot on the clock.
-func (w *worker) join(ctx context.Context, t terms) (_ *run, err error) {
+func (w *worker) join(ctx context.Context, t announcement) (_ *run, err error) {
 	if t.AckWait <= 0 {
 		return nil, fmt.Errorf("the contest's terms: %w", errDamaged)
 	}
-	r := &run{terms: t}
+	r := &run{announcement: t}
 	if r.consumer, err = w.js.Consumer(ctx, t.Run, jobsConsumer); err != nil {
 		return nil, err
 	}
@@ -77,7 +77,7 @@ func (w *worker) join(ctx context.Context, t terms) (_ *run, err error) {
 			err = checkRunnable(ctx, &b, m.Settings.Game, r.limits)
 		}
 		if err != nil {
-			return nil, ownFault(fmt.Errorf("bot %s: %w", text.Shell(s.Bot.Name), err))
+			return nil, unfitIfLocal(fmt.Errorf("bot %s: %w", text.Shell(s.Bot.Name), err))
 		}
 		r.bots = append(r.bots, b)
 	}
@@ -85,8 +85,8 @@ func (w *worker) join(ctx context.Context, t terms) (_ *run, err error) {
 	return r, nil
 }
 
-// ownFault makes a failure of this machine's disk final. One of the network may pass.
-func ownFault(err error) error {
+// unfitIfLocal makes a failure of this machine's disk final. One of the network may pass.
+func unfitIfLocal(err error) error {
 	if path := (*fs.PathError)(nil); errors.As(err, &path) {
 		return unfitError{err}
 	}
@@ -116,7 +116,7 @@ func (w *worker) dealerFor(ctx context.Context, store jetstream.ObjectStore, m *
 		}
 		data, err := w.cache.fetchMap(ctx, store, m.Maps[i])
 		if err != nil {
-			return nil, ownFault(fmt.Errorf("map %s: %w", source.Name, err))
+			return nil, unfitIfLocal(fmt.Errorf("map %s: %w", source.Name, err))
 		}
 		if source.Map, err = g.Maps().Parse(data); err != nil {
 			return nil, unfitError{fmt.Errorf("map %s: %w", source.Name, err)}

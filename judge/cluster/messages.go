@@ -16,7 +16,7 @@ import (
 )
 
 // format is the version of the messages. The envelope, the subjects that name no
-// run, terms and notice must stay readable by every version: that is how two
+// run, announcement and notice must stay readable by every version: that is how two
 // versions tell each other that they differ.
 const format = 1
 
@@ -27,8 +27,8 @@ type message interface{ kind() string }
 // A hello is a worker asking what there is to play.
 type hello struct{}
 
-// terms announce a run, or with no Run just the coordinator.
-type terms struct {
+// An announcement tells of a run, or with no Run just the coordinator.
+type announcement struct {
 	build
 	Run string `json:"run,omitempty"`
 	// Title is what people call the contest.
@@ -78,45 +78,45 @@ type outcome struct {
 	Lost bool `json:"lost,omitempty"`
 }
 
-func (hello) kind() string   { return "hello" }
-func (terms) kind() string   { return "terms" }
-func (notice) kind() string  { return "notice" }
-func (job) kind() string     { return "job" }
-func (outcome) kind() string { return "outcome" }
+func (hello) kind() string        { return "hello" }
+func (announcement) kind() string { return "terms" }
+func (notice) kind() string       { return "notice" }
+func (job) kind() string          { return "job" }
+func (outcome) kind() string      { return "outcome" }
 
 // A manifest is what all of a run's games share. It is an object, since it can
 // be larger than a message.
 type manifest struct {
 	Settings judge.Settings `json:"settings"`
 	// Maps holds the fixed maps, by position in Settings.Maps.
-	Maps     []blob    `json:"maps"`
-	Entrants []shipped `json:"entrants"`
+	Maps     []blob       `json:"maps"`
+	Entrants []shippedBot `json:"entrants"`
 }
 
-// A shipped bot has only its file's name as Path, and no Dir.
-type shipped struct {
+// A shippedBot has only its file's name as Path, and no Dir.
+type shippedBot struct {
 	Bot     bot.Bot `json:"bot"`
 	Archive blob    `json:"archive,omitzero"`
 }
 
-// A space is the part of a server that belongs to one token.
-type space struct {
+// A namespace is the part of a server that belongs to one token.
+type namespace struct {
 	prefix string
 	key    []byte
 }
 
-func spaceFor(token string) space {
-	return space{
+func namespaceFor(token string) namespace {
+	return namespace{
 		prefix: "gavel." + hex.EncodeToString(sign([]byte(token), "subjects", nil)[:8]) + ".",
 		key:    sign([]byte(token), "signatures", nil),
 	}
 }
 
-func (s space) hellos() string             { return s.prefix + "hello" }
-func (s space) terms() string              { return s.prefix + "terms" }
-func (s space) notices() string            { return s.prefix + "notices" }
-func (s space) jobs(run string) string     { return s.prefix + run + "." + jobsConsumer }
-func (s space) outcomes(run string) string { return s.prefix + run + "." + outcomesConsumer }
+func (s namespace) hellos() string             { return s.prefix + "hello" }
+func (s namespace) announcements() string      { return s.prefix + "terms" }
+func (s namespace) notices() string            { return s.prefix + "notices" }
+func (s namespace) jobs(run string) string     { return s.prefix + run + "." + jobsConsumer }
+func (s namespace) outcomes(run string) string { return s.prefix + run + "." + outcomesConsumer }
 
 // The consumers of a run's stream. The stream and the object store have the
 // run's own name.
@@ -133,10 +133,10 @@ func sign(key []byte, kind string, data []byte) []byte {
 }
 
 // seal returns a message as it is sent: a signature, a line of JSON, the body.
-func seal[M message](s space, m M, body []byte) []byte {
-	line, _ := json.Marshal(m) // Every field of a message encodes.
-	data := make([]byte, sha256.Size, sha256.Size+len(line)+1+len(body))
-	data = append(append(append(data, line...), '\n'), body...)
+func seal[M message](s namespace, m M, body []byte) []byte {
+	head, _ := json.Marshal(m) // Every field of a message encodes.
+	data := make([]byte, sha256.Size, sha256.Size+len(head)+1+len(body))
+	data = append(append(append(data, head...), '\n'), body...)
 	copy(data, sign(s.key, m.kind(), data[sha256.Size:]))
 	return data
 }
@@ -144,12 +144,12 @@ func seal[M message](s space, m M, body []byte) []byte {
 var errUnsigned = errors.New("it is not signed with the token")
 
 // unseal undoes seal.
-func unseal[M message](s space, data []byte) (m M, body []byte, err error) {
+func unseal[M message](s namespace, data []byte) (m M, body []byte, err error) {
 	if len(data) < sha256.Size || !hmac.Equal(data[:sha256.Size], sign(s.key, m.kind(), data[sha256.Size:])) {
 		return m, nil, errUnsigned
 	}
-	line, body, _ := bytes.Cut(data[sha256.Size:], []byte("\n"))
-	err = decode(line, &m)
+	head, body, _ := bytes.Cut(data[sha256.Size:], []byte("\n"))
+	err = decode(head, &m)
 	return m, body, err
 }
 

@@ -19,12 +19,12 @@ import (
 // sample is a signature in hexadecimal, a space and the message.
 func TestTheSampleMessagesOpen(t *testing.T) {
 	lines := strings.Split(string(must(os.ReadFile("../../testdata/cluster-1.txt"))), "\n")
-	if got := spaceFor("sample").hellos(); got != lines[0] {
+	if got := namespaceFor("sample").hellos(); got != lines[0] {
 		t.Errorf("the subject is %s, not %s", got, lines[0])
 	}
 	stored := blob{hashOf(nil), 5}
 	opens(t, lines[1], hello{})
-	opens(t, lines[2], terms{build: build{1, "v1.0.0", "linux/amd64"}, Run: "gavel_1", Title: "finale", Manifest: stored, AckWait: time.Second})
+	opens(t, lines[2], announcement{build: build{1, "v1.0.0", "linux/amd64"}, Run: "gavel_1", Title: "finale", Manifest: stored, AckWait: time.Second})
 	opens(t, lines[3], notice{Worker: "red", Run: "gavel_1", Refused: "too old"})
 	opens(t, lines[4], job{Index: 3, Attempt: 4, Round: 1, Seed: 7, SeatSeeds: []int64{8, 9}, Entrants: []int{1, 0}, Avoid: []string{"red"}})
 	opens(t, lines[5], outcome{Index: 3, Attempt: 4, Worker: "blue", Stored: stored})
@@ -33,15 +33,15 @@ func TestTheSampleMessagesOpen(t *testing.T) {
 func opens[M message](t *testing.T, line string, want M) {
 	t.Helper()
 	signature, text, _ := strings.Cut(line, " ")
-	got, _, err := unseal[M](spaceFor("sample"), append(must(hex.DecodeString(signature)), text+"\n"...))
-	if diff := cmp.Diff(want, got, cmp.AllowUnexported(terms{})); err != nil || diff != "" {
+	got, _, err := unseal[M](namespaceFor("sample"), append(must(hex.DecodeString(signature)), text+"\n"...))
+	if diff := cmp.Diff(want, got, cmp.AllowUnexported(announcement{})); err != nil || diff != "" {
 		t.Errorf("%s: %v %s", want.kind(), err, diff)
 	}
 }
 
 func TestOnlyAnUntouchedMessageOpens(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
-		s := spaceFor(rapid.String().Draw(t, "token"))
+		s := namespaceFor(rapid.String().Draw(t, "token"))
 		want, body := outcome{Worker: rapid.String().Draw(t, "worker")}, rapid.SliceOf(rapid.Byte()).Draw(t, "body")
 		data := seal(s, want, body)
 		if got, gotBody, err := unseal[outcome](s, data); err != nil || got != want || !bytes.Equal(gotBody, body) {
@@ -61,12 +61,12 @@ func TestOnlyAnUntouchedMessageOpens(t *testing.T) {
 func FuzzMessages(f *testing.F) {
 	f.Add([]byte(`{"index":3,"seat_seeds":[8,9],"entrants":[1,0],"stored":{"sha256":"a","size":5}}` + "\nbody"))
 	f.Add([]byte(`{"settings":{"maps":[{"name":"\u`))
-	s := spaceFor(token)
+	s := namespaceFor(token)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _, jobErr := unseal[job](s, append(sign(s.key, "job", data), data...))
 		_, _, outcomeErr := unseal[outcome](s, append(sign(s.key, "outcome", data), data...))
-		_, _, termsErr := unseal[terms](s, append(sign(s.key, "terms", data), data...))
-		if err := errors.Join(jobErr, outcomeErr, termsErr, decode(data, &manifest{})); errors.Is(err, errUnsigned) {
+		_, _, announcementErr := unseal[announcement](s, append(sign(s.key, "terms", data), data...))
+		if err := errors.Join(jobErr, outcomeErr, announcementErr, decode(data, &manifest{})); errors.Is(err, errUnsigned) {
 			t.Fatal(err)
 		}
 	})

@@ -34,10 +34,10 @@ const (
 var errDamaged = errors.New("it is not what was announced")
 
 // largestBody leaves room under the server's limit for the rest of a message.
-func (l *line) largestBody() int { return int(min(largestMessage, l.conn.MaxPayload()/2)) }
+func (c *connection) largestBody() int { return int(min(largestMessage, c.conn.MaxPayload()/2)) }
 
 // put stores an object.
-func (l *line) put(ctx context.Context, store jetstream.ObjectStore, content io.ReadSeeker) (blob, error) {
+func (c *connection) put(ctx context.Context, store jetstream.ObjectStore, content io.ReadSeeker) (blob, error) {
 	sum := sha256.New()
 	size, err := io.Copy(sum, content)
 	if err == nil {
@@ -51,7 +51,7 @@ func (l *line) put(ctx context.Context, store jetstream.ObjectStore, content io.
 	// ahead of it. This one allows for a line of 100 kB a second.
 	ctx, cancel := context.WithTimeout(ctx, min(transferWait, stallWait+time.Duration(size)*10*time.Microsecond))
 	defer cancel()
-	meta := jetstream.ObjectMeta{Name: b.SHA256, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(l.largestBody())}}
+	meta := jetstream.ObjectMeta{Name: b.SHA256, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(c.largestBody())}}
 	_, err = store.Put(ctx, meta, content)
 	return b, err
 }
@@ -68,7 +68,7 @@ func get(ctx context.Context, store jetstream.ObjectStore, b blob, limit int64, 
 	defer stalled.Stop()
 	// The client gives a whole download 5 seconds if its context has no deadline,
 	// and a read that waits for data looks at the context only at the deadline.
-	object, err := store.Get(patient{ctx, 250 * time.Millisecond}, b.SHA256)
+	object, err := store.Get(rollingDeadline{ctx, 250 * time.Millisecond}, b.SHA256)
 	if err != nil {
 		return err
 	}
@@ -87,7 +87,7 @@ func getBytes(ctx context.Context, store jetstream.ObjectStore, b blob, limit in
 	return data.Bytes(), err
 }
 
-// A download reads on past a patient deadline, and restarts a timer whenever
+// A download reads on past a rollingDeadline, and restarts a timer whenever
 // data comes.
 type download struct {
 	object  io.Reader

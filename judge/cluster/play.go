@@ -41,7 +41,7 @@ type delivery struct {
 // receive acknowledges an outcome before its replay is stored: if the
 // coordinator dies in between, so does the run, and the next plays the game again.
 func (q *queue) receive(msg jetstream.Msg) {
-	o, body, err := unseal[outcome](q.space, msg.Data())
+	o, body, err := unseal[outcome](q.namespace, msg.Data())
 	if err != nil {
 		q.log.printf("dropped a message among the replays: %v", err)
 	} else if !q.deliver(delivery{outcome: o, body: body}) {
@@ -76,7 +76,7 @@ func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out
 	defer q.waiting.Delete(fx.Index)
 
 	j := job{Index: fx.Index, Round: fx.Round, Seed: g.Seed, SeatSeeds: g.SeatSeeds, Entrants: fx.Entrants}
-	var h history
+	var h failureHistory
 	for {
 		j.Attempt = q.attempts.Add(1)
 		if err := q.submit(ctx, j); err != nil {
@@ -87,7 +87,7 @@ func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out
 		case err != nil:
 			return nil, err
 		case r != nil:
-			q.room.finished.Add(1)
+			q.capacity.finished.Add(1)
 			return r.Result, write(out, r)
 		case d.reclaimed:
 			return nil, contest.ErrReturned
@@ -97,12 +97,12 @@ func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out
 			sleep(ctx, q.ackWait/30)
 		default:
 			if h.failures == 0 {
-				q.room.failed.Add(1)
-				defer q.room.failed.Add(-1)
+				q.capacity.failed.Add(1)
+				defer q.capacity.failed.Add(-1)
 			}
 			h.add(d.Worker, d.Failure)
 		}
-		if j.Avoid = h.workers; !q.crew.hasOther(h.workers, h.last, q.ackWait) {
+		if j.Avoid = h.workers; !q.workers.hasOther(h.workers, h.last, q.ackWait) {
 			j.Avoid = nil
 			h.repeats++
 		}
@@ -112,15 +112,15 @@ func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out
 	}
 }
 
-// A history is how a game has failed so far.
-type history struct {
+// A failureHistory is how a game has failed so far.
+type failureHistory struct {
 	workers           []string
 	failures, repeats int
 	last              time.Time
 	reason            string
 }
 
-func (h *history) add(worker, reason string) {
+func (h *failureHistory) add(worker, reason string) {
 	if !slices.Contains(h.workers, worker) {
 		h.workers = append(h.workers, worker)
 	}
@@ -130,7 +130,7 @@ func (h *history) add(worker, reason string) {
 
 // submit puts a job on the queue, however long the server is away.
 func (q *queue) submit(ctx context.Context, j job) error {
-	err := q.publish(ctx, q.jobs(q.run), seal(q.space, j, nil))
+	err := q.publish(ctx, q.jobs(q.run), seal(q.namespace, j, nil))
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	} else if err != nil {

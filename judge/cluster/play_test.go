@@ -84,7 +84,7 @@ func TestMessagesWithoutTheTokenAreDropped(t *testing.T) {
 	t.Parallel()
 	s, f := newStage(t, Options{}), smallContest(t, 2)
 	wait := s.play(f)
-	forger, wrong := s.puppet("forger"), spaceFor("wrong")
+	forger, wrong := s.puppet("forger"), namespaceFor("wrong")
 	j, msg := forger.take()
 	run := forger.run.Run
 	must(forger.js.Publish(t.Context(), s.outcomes(run), seal(wrong, outcome{Attempt: j.Attempt, Worker: "forger"}, forger.replay(j, nil))))
@@ -137,7 +137,7 @@ func TestAGameThatFailsEverywhereIsReported(t *testing.T) {
 					sleep(ctx, lookEvery)
 					continue
 				}
-				switch j, _, _ := unseal[job](p.space, msg.Data()); {
+				switch j, _, _ := unseal[job](p.namespace, msg.Data()); {
 				case j.Index != 1:
 					p.answer(j, msg, outcome{}, p.replay(j, nil))
 				case slices.Contains(j.Avoid, "only"):
@@ -189,10 +189,10 @@ func TestAWorkerOfAnotherBuildIsRefused(t *testing.T) {
 		done := make(chan error, 1)
 		s.running.Go(func() { done <- Work(t.Context(), s.workerOptions("odd")) })
 		s.says("waits for a contest")
-		other := terms{build: thisBuild()}
+		other := announcement{build: thisBuild()}
 		change(&other.build)
 		testenv.Eventually(t, "the worker to exit", func() bool {
-			must(0, s.conn.Publish(s.terms(), seal(s.space, other, nil)))
+			must(0, s.conn.Publish(s.announcements(), seal(s.namespace, other, nil)))
 			return len(done) > 0
 		})
 		if err := <-done; err == nil || !strings.Contains(err.Error(), want) {

@@ -26,7 +26,7 @@ const maxSlots = 100_000
 type queue struct {
 	*Coordinator
 	run       string
-	announced terms
+	announced announcement
 	localJobs int
 
 	store     jetstream.ObjectStore
@@ -37,8 +37,8 @@ type queue struct {
 	stop    context.CancelCauseFunc
 	watcher conc.WaitGroup
 
-	crew     crew
-	room     room
+	workers  workerSet
+	capacity capacity
 	attempts atomic.Int64
 	// verifying bounds how many replays are in memory unpacked.
 	verifying chan struct{}
@@ -51,14 +51,14 @@ func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int
 	if err := CheckBots(f.Spec.Entrants); err != nil {
 		return nil, err
 	}
-	family := familyOf(f)
-	c.sweep(ctx, family)
+	prefix := runPrefix(f)
+	c.sweep(ctx, prefix)
 	q := &queue{
-		Coordinator: c, run: family + rand.Text()[:8], localJobs: localJobs,
+		Coordinator: c, run: prefix + rand.Text()[:8], localJobs: localJobs,
 		verifying: make(chan struct{}, runtime.GOMAXPROCS(0)),
 	}
 	q.ctx, q.stop = context.WithCancelCause(context.Background())
-	q.announced = terms{build: thisBuild(), Run: q.run, Title: filepath.Base(f.Dir), AckWait: c.ackWait}
+	q.announced = announcement{build: thisBuild(), Run: q.run, Title: filepath.Base(f.Dir), AckWait: c.ackWait}
 	err := q.create(ctx)
 	if err != nil {
 		err = fmt.Errorf("cannot make a queue on the NATS server at %s: %w", c.hosts, err)
@@ -73,12 +73,12 @@ func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int
 	c.queues[q.run] = q
 	c.mu.Unlock()
 	q.watcher.Go(q.watch)
-	_ = c.conn.Publish(c.terms(), seal(c.space, q.announced, nil)) // Workers also ask.
+	_ = c.conn.Publish(c.announcements(), seal(c.namespace, q.announced, nil)) // Workers also ask.
 	return q, nil
 }
 
-// familyOf returns how the name of every run of a contest's folder starts.
-func familyOf(f *contest.Folder) string {
+// runPrefix returns how the name of every run of a contest's folder starts.
+func runPrefix(f *contest.Folder) string {
 	// Without either, runs are only harder to tell apart.
 	host, _ := os.Hostname()
 	dir, _ := filepath.Abs(f.Dir)
@@ -86,11 +86,11 @@ func familyOf(f *contest.Folder) string {
 }
 
 // sweep removes what a killed run of the same folder left on the server.
-func (c *Coordinator) sweep(ctx context.Context, family string) {
+func (c *Coordinator) sweep(ctx context.Context, prefix string) {
 	var stale []string
 	for name := range c.js.StreamNames(ctx).Name() {
 		// An object store is a stream too.
-		if strings.HasPrefix(strings.TrimPrefix(name, "OBJ_"), family) {
+		if strings.HasPrefix(strings.TrimPrefix(name, "OBJ_"), prefix) {
 			stale = append(stale, name)
 		}
 	}
@@ -153,7 +153,7 @@ func (q *queue) Close() error {
 		q.receiving.Stop()
 	}
 	// A worker that misses this finds the stream gone.
-	_ = q.conn.Publish(q.terms(), seal(q.space, terms{build: thisBuild(), Run: q.run, Over: true}, nil))
+	_ = q.conn.Publish(q.announcements(), seal(q.namespace, announcement{build: thisBuild(), Run: q.run, Over: true}, nil))
 	wait := 10 * time.Second
 	if !q.conn.IsConnected() {
 		wait = 0

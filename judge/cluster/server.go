@@ -14,21 +14,21 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 )
 
-// An embedded server lives as long as its coordinator, and keeps nothing: the
+// An embeddedServer lives as long as its coordinator, and keeps nothing: the
 // contest's folder is the only record.
-type embedded struct {
+type embeddedServer struct {
 	*server.Server
 	store *scratch
 	// url is the one for workers.
 	url string
 }
 
-func listen(address string, a Access) (*embedded, error) {
+func listen(address string, a Access) (*embeddedServer, error) {
 	options, err := serverOptions(address, a)
 	if err != nil {
 		return nil, badinput.Mark(err)
 	}
-	e := &embedded{}
+	e := &embeddedServer{}
 	if e.store, err = newScratch(); err != nil {
 		return nil, err
 	}
@@ -92,7 +92,7 @@ func serverOptions(address string, a Access) (*server.Options, error) {
 	return options, nil
 }
 
-func (e *embedded) stop() {
+func (e *embeddedServer) stop() {
 	e.Shutdown()
 	e.WaitForShutdown()
 	e.store.remove()

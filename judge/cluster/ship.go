@@ -117,35 +117,35 @@ func (q *queue) ship(ctx context.Context, spec *contest.Spec) (blob, error) {
 	return q.put(ctx, q.store, bytes.NewReader(data))
 }
 
-func (q *queue) shipBot(ctx context.Context, b bot.Bot) (shipped, error) {
+func (q *queue) shipBot(ctx context.Context, b bot.Bot) (shippedBot, error) {
 	if b.Kind == bot.Bundled {
-		return shipped{Bot: b}, nil
+		return shippedBot{Bot: b}, nil
 	}
 	work, err := newScratch()
 	if err != nil {
-		return shipped{}, err
+		return shippedBot{}, err
 	}
 	defer work.remove()
 	// The copy has just the files that the hash covers, and is known to match it.
 	files := filepath.Join(work.dir, "files")
 	if b, err = b.CopyTo(files); err != nil {
-		return shipped{}, err
+		return shippedBot{}, err
 	}
 	archive, err := os.Create(filepath.Join(work.dir, "files.tar"))
 	if err != nil {
-		return shipped{}, err
+		return shippedBot{}, err
 	}
 	defer archive.Close()
 	if err := pack(archive, files); err != nil {
-		return shipped{}, err
+		return shippedBot{}, err
 	}
 	if _, err := archive.Seek(0, io.SeekStart); err != nil {
-		return shipped{}, err
+		return shippedBot{}, err
 	}
 	// The folder that it runs in here is not on the worker.
 	b.Path, b.Dir = filepath.Base(b.Path), ""
 	stored, err := q.put(ctx, q.store, archive)
-	return shipped{b, stored}, err
+	return shippedBot{b, stored}, err
 }
 
 func pack(out io.Writer, dir string) error {
@@ -162,17 +162,17 @@ func unpack(in io.Reader, dir string) error {
 	}
 	defer root.Close()
 	archive := tar.NewReader(in)
-	for files, room := 0, int64(maxBotBytes); ; files++ {
+	for files, left := 0, int64(maxBotBytes); ; files++ {
 		header, err := archive.Next()
 		switch {
 		case errors.Is(err, io.EOF):
 			return nil
 		case err != nil:
 			return err
-		case files > maxBotFiles || header.Size > room:
+		case files > maxBotFiles || header.Size > left:
 			return fmt.Errorf("it is past the limit of %d MiB or %s", maxBotBytes>>20, text.Count(maxBotFiles, "file"))
 		}
-		room -= max(0, header.Size)
+		left -= max(0, header.Size)
 		if err := unpackEntry(root, header, archive); err != nil {
 			return err
 		}

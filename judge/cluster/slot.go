@@ -32,8 +32,8 @@ const (
 type slot struct {
 	*worker
 	judge *judge.Judge
-	// setbacks counts the games in a row that the slot failed at.
-	setbacks int
+	// failures counts the games in a row that the slot failed at.
+	failures int
 	// unfinished is the last job that the slot was interrupted in.
 	unfinished jetstream.Msg
 }
@@ -62,14 +62,14 @@ func (w *worker) fill(ctx context.Context, n int) jetstream.Msg {
 func (s *slot) take(r *run) bool {
 	// With a real deadline, a job that was on its way would be lost until its
 	// acknowledgement wait was up.
-	msg, err := r.consumer.Next(jetstream.FetchContext(patient{r.ctx, fetchWait}))
+	msg, err := r.consumer.Next(jetstream.FetchContext(rollingDeadline{r.ctx, fetchWait}))
 	if err != nil {
 		if !errors.Is(err, nats.ErrTimeout) {
 			sleep(r.ctx, 250*time.Millisecond)
 		}
 		return false
 	}
-	j, _, err := unseal[job](s.space, msg.Data())
+	j, _, err := unseal[job](s.namespace, msg.Data())
 	if err != nil {
 		s.Log.printf("dropped a message among the games: %v", err)
 		_ = msg.Term() // If this is lost, it comes again.
@@ -79,8 +79,8 @@ func (s *slot) take(r *run) bool {
 		return true
 	}
 	// A broken worker fails faster than a sound one plays, and would get most games.
-	sleep(r.ctx, r.AckWait/30<<min(s.setbacks, 5))
-	s.setbacks++
+	sleep(r.ctx, r.AckWait/30<<min(s.failures, 5))
+	s.failures++
 	return r.ctx.Err() == nil
 }
 
@@ -88,7 +88,7 @@ func (s *slot) take(r *run) bool {
 // reports false if the worker failed. An acknowledgement that is lost only has
 // the game played twice, so no failure to send one is reported.
 func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
-	h := hold(msg, r.AckWait)
+	h := startHeartbeat(msg, r.AckWait)
 	defer h.release()
 	o := outcome{Index: j.Index, Attempt: j.Attempt, Worker: s.Name}
 	var body []byte
@@ -118,7 +118,7 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 	}
 	ctx, cancel := context.WithTimeout(r.ctx, max(r.AckWait, DefaultAckWait))
 	defer cancel()
-	if err := s.publish(ctx, s.outcomes(r.Run), seal(s.space, o, body)); err != nil {
+	if err := s.publish(ctx, s.outcomes(r.Run), seal(s.namespace, o, body)); err != nil {
 		if r.ctx.Err() != nil {
 			s.unfinished = msg
 			return false
@@ -129,13 +129,13 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 	}
 	_ = msg.Ack()
 	if played {
-		s.setbacks = 0
+		s.failures = 0
 	}
 	return err == nil
 }
 
 // play returns the game's replay, compressed if it is large.
-func (s *slot) play(r *run, j job, h *holder) ([]byte, error) {
+func (s *slot) play(r *run, j job, h *heartbeat) ([]byte, error) {
 	g, err := r.game(j, s.Name)
 	if err != nil {
 		return nil, err

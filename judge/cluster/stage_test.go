@@ -139,7 +139,7 @@ type puppet struct {
 // puppet joins the stage's one run.
 func (s *stage) puppet(name string) *puppet {
 	w := &worker{WorkerOptions: s.workerOptions(name)}
-	w.cache, w.line = must(openCache(w.Cache)), must(dial(s.t.Context(), w.Access, nil))
+	w.cache, w.connection = must(openCache(w.Cache)), must(dial(s.t.Context(), w.Access, nil))
 	s.t.Cleanup(w.close)
 	p := &puppet{worker: w, t: s.t}
 	// As a worker does, it tries again: one server of a cluster may be behind.
@@ -173,7 +173,7 @@ func (p *puppet) take() (job, jetstream.Msg) {
 		msg, _ = p.run.consumer.Next(jetstream.FetchMaxWait(10 * time.Second))
 		return msg != nil
 	})
-	j, _, err := unseal[job](p.space, msg.Data())
+	j, _, err := unseal[job](p.namespace, msg.Data())
 	return must(j, err), msg
 }
 
@@ -193,7 +193,7 @@ func (p *puppet) replay(j job, change func(*judge.Game)) []byte {
 func (p *puppet) answer(j job, msg jetstream.Msg, o outcome, body []byte) {
 	o.Index, o.Attempt, o.Worker = j.Index, j.Attempt, p.Name
 	// The run may be over by now. If not, a failure shows as a game not played.
-	_, _ = p.js.Publish(p.t.Context(), p.outcomes(p.run.Run), seal(p.space, o, body))
+	_, _ = p.js.Publish(p.t.Context(), p.outcomes(p.run.Run), seal(p.namespace, o, body))
 	_ = msg.Ack()
 }
 

@@ -49,7 +49,7 @@ type WorkerOptions struct {
 
 type worker struct {
 	WorkerOptions
-	*line
+	*connection
 	cache cache
 
 	mu   sync.Mutex
@@ -122,7 +122,7 @@ func (w *worker) connect(ctx context.Context, lost, reconnected chan<- struct{})
 		options = append(options, nats.DisconnectErrHandler(func(*nats.Conn, error) { signal(lost) }))
 	}
 	for first := true; ; first = false {
-		if w.line, err = dial(ctx, w.Access, w.Log, options...); !errors.Is(err, errUnreachable) {
+		if w.connection, err = dial(ctx, w.Access, w.Log, options...); !errors.Is(err, errUnreachable) {
 			return err
 		}
 		if first {
@@ -137,13 +137,13 @@ func (w *worker) connect(ctx context.Context, lost, reconnected chan<- struct{})
 // hear subscribes to what coordinators announce, and to their answers to ask.
 func (w *worker) hear() (_ <-chan *nats.Msg, ask func(), err error) {
 	heard, inbox := make(chan *nats.Msg, 256), w.conn.NewInbox()
-	for _, subject := range []string{w.terms(), inbox} {
+	for _, subject := range []string{w.announcements(), inbox} {
 		if _, err := w.conn.ChanSubscribe(subject, heard); err != nil {
 			return nil, nil, err
 		}
 	}
 	// If a question is lost, the next is soon asked.
-	return heard, func() { _ = w.conn.PublishRequest(w.hellos(), inbox, seal(w.space, hello{}, nil)) }, nil
+	return heard, func() { _ = w.conn.PublishRequest(w.hellos(), inbox, seal(w.namespace, hello{}, nil)) }, nil
 }
 
 // follow joins and leaves runs as they are announced.
@@ -190,7 +190,7 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 				w.Log.printf("%v", verdict)
 			}
 		case msg := <-heard:
-			t, _, err := unseal[terms](w.space, msg.Data)
+			t, _, err := unseal[announcement](w.namespace, msg.Data)
 			if err != nil || settled[t.Run] {
 				continue
 			}
@@ -213,7 +213,7 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 }
 
 // consider joins a run if it can, and fails only if it never could.
-func (w *worker) consider(ctx context.Context, t terms) error {
+func (w *worker) consider(ctx context.Context, t announcement) error {
 	if err := t.admits(thisBuild()); err != nil {
 		return err
 	}
@@ -245,7 +245,7 @@ func (w *worker) consider(ctx context.Context, t terms) error {
 // tell is for the coordinator's log. No game depends on a notice arriving.
 func (w *worker) tell(n notice) {
 	n.Worker, n.Refused = w.Name, brief(n.Refused)
-	_ = w.conn.Publish(w.notices(), seal(w.space, n, nil))
+	_ = w.conn.Publish(w.notices(), seal(w.namespace, n, nil))
 }
 
 // dropGone drops the runs that ended without a word, as a killed coordinator's do,

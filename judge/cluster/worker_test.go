@@ -101,7 +101,7 @@ func TestAShortStallSpoilsOnlyAGameWithATimeout(t *testing.T) {
 	play := func(entrants ...int) error {
 		job := &slot{worker: p.worker, judge: &judge.Judge{}}
 		defer job.judge.Close()
-		h := hold(msg, p.run.AckWait)
+		h := startHeartbeat(msg, p.run.AckWait)
 		defer h.release()
 		h.mu.Lock()
 		h.longest = 3 * tick

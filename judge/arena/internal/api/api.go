@@ -51,13 +51,13 @@ type Standings struct {
 
 // Games is one page of games, the latest first.
 type Games struct {
-	Games []Game `json:"games"`
-	Page  int    `json:"page"`
-	Pages int    `json:"pages"`
+	Games []GameSummary `json:"games"`
+	Page  int           `json:"page"`
+	Pages int           `json:"pages"`
 }
 
-// A Game is a finished game. Its lists are by seat.
-type Game struct {
+// A GameSummary is a finished game. Its lists are by seat.
+type GameSummary struct {
 	ID      string   `json:"id"`
 	Players []string `json:"players"`
 	Scores  []int64  `json:"scores"`

@@ -47,27 +47,27 @@ type Director struct {
 	dealer  *judge.Dealer
 	bundled []bot.Bot
 	cores   cores
-	shelf   shelf
+	files   submissionFiles
 	// gate is read-locked while an upload is being stored, so that entries
 	// freeze only after the last one that came in time.
 	gate sync.RWMutex
 
-	mu       sync.Mutex
-	changed  chan struct{}
-	checking map[int64]bool
-	pairing  map[player]bool // in a ladder round now
-	benched  map[player]time.Time
-	trouble  map[string]string
+	mu         sync.Mutex
+	changed    chan struct{}
+	checking   map[int64]bool
+	pairing    map[player]bool // in a ladder round now
+	sittingOut map[player]time.Time
+	trouble    map[string]string
 }
 
 // New returns a Director for a store that has been claimed.
 func New(c Config) (*Director, error) {
 	d := &Director{
 		Config: c, cores: cores{free: c.Jobs}, changed: make(chan struct{}),
-		checking: map[int64]bool{}, pairing: map[player]bool{}, benched: map[player]time.Time{}, trouble: map[string]string{},
+		checking: map[int64]bool{}, pairing: map[player]bool{}, sittingOut: map[player]time.Time{}, trouble: map[string]string{},
 	}
 	settings := c.Plan.Contest.Settings
-	d.shelf = shelf{store: c.Store, game: settings.Game, bots: map[int64]*shelved{}}
+	d.files = submissionFiles{store: c.Store, game: settings.Game, bots: map[int64]*unpackedSubmission{}}
 	names := slices.DeleteFunc(examples.Names(settings.Game), func(name string) bool { return name == examples.Sparring })
 	// One entry and the bundled bots must fill a table.
 	for at := 0; len(names) < d.seats()-1; at++ {

@@ -56,7 +56,7 @@ func (d *Director) sweep() error {
 	for _, e := range entries {
 		keep[e.ID] = true
 	}
-	return d.shelf.sweep(keep)
+	return d.files.sweep(keep)
 }
 
 // seedFor draws a finale's seed as it begins. One that the organiser chose is
@@ -141,7 +141,7 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 	spec := d.Plan.Contest
 	spec.Seed, spec.Entrants = c.Finale.Seed, nil
 	for _, sub := range entries {
-		b, putBack, err := d.shelf.take(sub)
+		b, putBack, err := d.files.take(sub)
 		if err != nil {
 			return fmt.Errorf("submission %d of %s: %w", sub.ID, sub.Entrant, err)
 		}

@@ -21,11 +21,11 @@ const (
 	maxGames = 60
 	// maxReplays bounds the ladder's files and rows, however small they are.
 	maxReplays = 20_000
-	// rest is how long a ladder with nothing to play takes to notice what another process changed.
-	rest   = 5 * time.Second
-	settle = 25 * time.Millisecond
-	// bench is how long an entry sits out after the judge failed in its round.
-	bench = 2 * time.Minute
+	// idlePoll is how long a ladder with nothing to play takes to notice what another process changed.
+	idlePoll = 5 * time.Second
+	idleGap  = 25 * time.Millisecond
+	// sitOutFor is how long an entry sits out after the judge failed in its round.
+	sitOutFor = 2 * time.Minute
 )
 
 // A player is an entrant's submission, or a bundled bot with a submission of 0.
@@ -107,7 +107,7 @@ func (d *Director) ladderNext(ctx context.Context) (bool, error) {
 		select {
 		case <-ctx.Done():
 		case <-changed:
-		case <-time.After(rest):
+		case <-time.After(idlePoll):
 		}
 		return true, nil
 	}
@@ -116,7 +116,7 @@ func (d *Director) ladderNext(ctx context.Context) (bool, error) {
 	defer d.mu.Unlock()
 	// An entry that the judge cannot play always has the fewest games, and must not hold up the others.
 	if delete(d.pairing, table[0]); err != nil {
-		d.benched[table[0]] = time.Now().Add(bench)
+		d.sittingOut[table[0]] = time.Now().Add(sitOutFor)
 	}
 	return true, err
 }
@@ -129,7 +129,7 @@ func (d *Director) idleCore(ctx context.Context) (held context.Context, release 
 			return nil, nil, err
 		}
 		select {
-		case <-time.After(settle):
+		case <-time.After(idleGap):
 			return held, release, nil
 		case <-held.Done():
 			if release(); ctx.Err() != nil {
@@ -151,7 +151,7 @@ func (d *Director) claimTable() (section int64, table []player, err error) {
 	var neediest player
 	for _, f := range fields {
 		for _, p := range f.players {
-			if free := !d.pairing[p] && time.Now().After(d.benched[p]); free && (best == nil || f.games[p] < best.games[neediest]) && f.needsGames(p) {
+			if free := !d.pairing[p] && time.Now().After(d.sittingOut[p]); free && (best == nil || f.games[p] < best.games[neediest]) && f.needsGames(p) {
 				best, neediest = f, p
 			}
 		}
@@ -160,7 +160,7 @@ func (d *Director) claimTable() (section int64, table []player, err error) {
 		return 0, nil, nil
 	}
 	d.pairing[neediest] = true
-	if able := slices.DeleteFunc(slices.Clone(best.players), func(p player) bool { return time.Now().Before(d.benched[p]) }); len(able) >= d.seats() {
+	if able := slices.DeleteFunc(slices.Clone(best.players), func(p player) bool { return time.Now().Before(d.sittingOut[p]) }); len(able) >= d.seats() {
 		best.players = able
 	}
 	return best.section, best.table(neediest, d.seats(), rand.Uint64()), nil
@@ -278,5 +278,5 @@ func (d *Director) ladderBot(p player) (bot.Bot, func(), error) {
 	if !sub.Playing || section.Stage(time.Now()) != store.Ladder {
 		return bot.Bot{}, nil, errGone
 	}
-	return d.shelf.take(sub)
+	return d.files.take(sub)
 }

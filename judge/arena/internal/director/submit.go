@@ -98,7 +98,7 @@ func (d *Director) check(ctx context.Context, sub store.Submission) (reason, log
 		return "", "", err
 	}
 	defer release()
-	b, putBack, err := d.shelf.take(sub)
+	b, putBack, err := d.files.take(sub)
 	if badinput.Is(err) {
 		return fmt.Sprintf("%s cannot be started: %v", sub.Filename, err), "", nil
 	} else if err != nil {

@@ -40,7 +40,7 @@ func Current(c *store.Section) Table {
 type Results struct {
 	store     *store.Store
 	standings cache[*contest.Standings]
-	games     cache[[]api.Game]
+	games     cache[[]api.GameSummary]
 
 	mu      sync.Mutex
 	finales map[int64]*contest.Folder
@@ -179,8 +179,8 @@ func byElo(rows []contest.Row) []contest.Row {
 	return rows
 }
 
-func ladderGame(g store.LadderGame) api.Game {
-	summary := api.Game{ID: fmt.Sprintf("%s-%d", Ladder, g.ID)}
+func ladderGame(g store.LadderGame) api.GameSummary {
+	summary := api.GameSummary{ID: fmt.Sprintf("%s-%d", Ladder, g.ID)}
 	for _, seat := range g.Seats {
 		summary.Players = append(summary.Players, seat.Name)
 		summary.Scores = append(summary.Scores, seat.Score)
@@ -191,8 +191,8 @@ func ladderGame(g store.LadderGame) api.Game {
 }
 
 // Games returns the finished games that have a replay, the oldest first.
-func (r *Results) Games(c *store.Section, table Table) ([]api.Game, error) {
-	return r.games.get(c, table, func() (list []api.Game, err error) {
+func (r *Results) Games(c *store.Section, table Table) ([]api.GameSummary, error) {
+	return r.games.get(c, table, func() (list []api.GameSummary, err error) {
 		if table == Finale {
 			return r.finaleGames(c.Finale.ID)
 		}
@@ -206,13 +206,13 @@ func (r *Results) Games(c *store.Section, table Table) ([]api.Game, error) {
 	})
 }
 
-func (r *Results) finaleGames(id int64) (list []api.Game, err error) {
+func (r *Results) finaleGames(id int64) (list []api.GameSummary, err error) {
 	folder, err := r.Finale(id)
 	if err != nil {
 		return nil, err
 	}
 	err = folder.Outcomes(func(o contest.Outcome) error {
-		g := api.Game{ID: fmt.Sprintf("%s-%d-%d", Finale, id, o.Index), Scores: o.Result.Scores, Ranks: o.Result.Ranks, Faults: o.Result.Faults}
+		g := api.GameSummary{ID: fmt.Sprintf("%s-%d-%d", Finale, id, o.Index), Scores: o.Result.Scores, Ranks: o.Result.Ranks, Faults: o.Result.Faults}
 		for _, e := range o.Entrants {
 			g.Players = append(g.Players, folder.Spec.Entrants[e].Name)
 		}

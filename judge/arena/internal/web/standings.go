@@ -71,7 +71,7 @@ type standingsView struct {
 	choice
 	Standings api.Standings
 	Winners   []string
-	Latest    []api.Game
+	Latest    []api.GameSummary
 	Settings  judge.Settings
 	Players   int
 }
@@ -124,7 +124,7 @@ func winners(rows []contest.Row) (names []string) {
 // games returns one page of the games of an entrant, or of all for "".
 func (s *Site) games(ch choice, entrant string, page int) (api.Games, error) {
 	all, err := s.Results.Games(&ch.Section.stored, ch.Table)
-	list, found := api.Games{Games: []api.Game{}, Page: page}, 0
+	list, found := api.Games{Games: []api.GameSummary{}, Page: page}, 0
 	for _, g := range slices.Backward(all) {
 		if entrant != "" && !slices.Contains(g.Players, entrant) {
 			continue

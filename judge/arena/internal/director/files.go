@@ -16,18 +16,18 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 )
 
-// A shelf holds submissions unpacked and ready to start. It is only a cache:
+// submissionFiles holds submissions unpacked and ready to start. It is only a cache:
 // the uploads are the record.
-type shelf struct {
+type submissionFiles struct {
 	store *store.Store
 	game  string
 
 	mu   sync.Mutex
-	bots map[int64]*shelved
+	bots map[int64]*unpackedSubmission
 }
 
-type shelved struct {
-	users int // guarded by the shelf's mu
+type unpackedSubmission struct {
+	users int // guarded by submissionFiles.mu
 
 	mu  sync.Mutex
 	dir string // "" until it has been unpacked
@@ -36,11 +36,11 @@ type shelved struct {
 
 // take returns a submission as a bot, whose files stay until release. An error
 // that is bad input is the submission's fault.
-func (s *shelf) take(sub store.Submission) (b bot.Bot, release func(), err error) {
+func (s *submissionFiles) take(sub store.Submission) (b bot.Bot, release func(), err error) {
 	s.mu.Lock()
 	item := s.bots[sub.ID]
 	if item == nil {
-		item = &shelved{}
+		item = &unpackedSubmission{}
 		s.bots[sub.ID] = item
 	}
 	item.users++
@@ -61,7 +61,7 @@ func (s *shelf) take(sub store.Submission) (b bot.Bot, release func(), err error
 	return item.bot, release, nil
 }
 
-func (s *shelf) prepare(sub store.Submission) (string, bot.Bot, error) {
+func (s *submissionFiles) prepare(sub store.Submission) (string, bot.Bot, error) {
 	dir, err := os.MkdirTemp(s.store.Scratch(), fmt.Sprintf("bot-%d-", sub.ID))
 	if err != nil {
 		return "", bot.Bot{}, err
@@ -82,7 +82,7 @@ func (s *shelf) prepare(sub store.Submission) (string, bot.Bot, error) {
 	return dir, b, nil
 }
 
-func (s *shelf) unpack(sub store.Submission, dir string) (string, error) {
+func (s *submissionFiles) unpack(sub store.Submission, dir string) (string, error) {
 	in, err := os.Open(s.store.FilePath(sub.ID))
 	if err != nil {
 		return "", err
@@ -111,7 +111,7 @@ func (s *shelf) unpack(sub store.Submission, dir string) (string, error) {
 }
 
 // sweep removes the bots that nobody uses, except those to keep.
-func (s *shelf) sweep(keep map[int64]bool) (err error) {
+func (s *submissionFiles) sweep(keep map[int64]bool) (err error) {
 	var dirs []string
 	s.mu.Lock()
 	for id, item := range s.bots {

@@ -21,10 +21,10 @@ const (
 	failedPerSlot = 4
 )
 
-// A room is how many games the workers can use: one for each that they hold or
+// capacity is how many games the workers can use: one for each that they hold or
 // are asking for, and as many as they finish between two looks, to hide the trip
 // to the coordinator and back.
-type room struct {
+type capacity struct {
 	finished atomic.Int64 // since the last look
 	// failed counts the games under way that some worker has failed at. They
 	// must not take the place of games that it can play.
@@ -37,23 +37,23 @@ type room struct {
 
 // Room implements contest.Queue.
 func (q *queue) Room() (int, <-chan struct{}) {
-	r := &q.room
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.changed == nil {
-		r.changed = make(chan struct{})
+	c := &q.capacity
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if c.changed == nil {
+		c.changed = make(chan struct{})
 	}
-	return r.size, r.changed
+	return c.size, c.changed
 }
 
-func (r *room) set(size int) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if size != r.size && r.changed != nil {
-		close(r.changed)
-		r.changed = nil
+func (c *capacity) set(size int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if size != c.size && c.changed != nil {
+		close(c.changed)
+		c.changed = nil
 	}
-	r.size = size
+	c.size = size
 }
 
 // watch follows the workers, through what JetStream knows of their consumer.
@@ -69,14 +69,14 @@ func (q *queue) watch() {
 			if err := q.fatal(err); err != nil {
 				q.stop(err)
 				// A Play is the only way to tell the contest.
-				q.room.set(1)
+				q.capacity.set(1)
 			}
 			continue
 		}
-		finished := int(q.room.finished.Swap(0))
+		finished := int(q.capacity.finished.Swap(0))
 		// A game that is being declined is held too, but not for long.
 		if finished > 0 || held > 0 && info.NumAckPending > 0 && info.Delivered.Consumer == delivered {
-			q.crew.seenPlaying()
+			q.workers.seenPlaying()
 		}
 		if info.Delivered.Consumer != delivered || info.NumWaiting > 0 || info.NumPending == 0 && info.NumAckPending == 0 {
 			lastTaken = time.Now()
@@ -90,7 +90,7 @@ func (q *queue) watch() {
 			}
 		}
 		most := slices.Max(slots[:])
-		q.room.set(most + finished + min(int(q.room.failed.Load()), failedPerSlot*most))
+		q.capacity.set(most + finished + min(int(q.capacity.failed.Load()), failedPerSlot*most))
 	}
 }
 
@@ -124,9 +124,9 @@ func (q *queue) reclaim(most int) (some bool) {
 	}
 	for msg := range batch.Messages() {
 		// Otherwise the contest would send the game straight back.
-		q.room.set(0)
+		q.capacity.set(0)
 		some = true
-		if j, _, err := unseal[job](q.space, msg.Data()); err == nil {
+		if j, _, err := unseal[job](q.namespace, msg.Data()); err == nil {
 			if !q.deliver(delivery{outcome: outcome{Index: j.Index, Attempt: j.Attempt}, reclaimed: true}) {
 				continue
 			}
@@ -136,14 +136,14 @@ func (q *queue) reclaim(most int) (some bool) {
 	return some
 }
 
-// A crew is the workers that have joined a run and not said that they left.
-type crew struct {
+// A workerSet is the workers that have joined a run and not said that they left.
+type workerSet struct {
 	mu      sync.Mutex
 	names   map[string]bool
 	playing time.Time
 }
 
-func (c *crew) set(name string, present bool) {
+func (c *workerSet) set(name string, present bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if c.names == nil {
@@ -152,7 +152,7 @@ func (c *crew) set(name string, present bool) {
 	c.names[name] = present
 }
 
-func (c *crew) seenPlaying() {
+func (c *workerSet) seenPlaying() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.playing = time.Now()
@@ -161,7 +161,7 @@ func (c *crew) seenPlaying() {
 // hasOther reports whether a worker that has not failed at a game may yet take
 // it. One that was killed never says that it left, so when nobody has played
 // for as long as patience, since the game's last failure, the answer is no.
-func (c *crew) hasOther(failed []string, lastFailure time.Time, patience time.Duration) bool {
+func (c *workerSet) hasOther(failed []string, lastFailure time.Time, patience time.Duration) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if time.Since(c.playing) > patience && time.Since(lastFailure) > patience {

@@ -9,17 +9,17 @@ import (
 )
 
 const (
-	// tick is how often a holder notes that the worker is running.
+	// tick is how often a heartbeat notes that the worker is running.
 	tick = 100 * time.Millisecond
 	// longStall spoils a game even if no bot was faulted: one may have watched
 	// the clock and thought less.
 	longStall = 2 * time.Second
 )
 
-// A holder keeps a job from being handed out again while its game runs, with
+// A heartbeat keeps a job from being handed out again while its game runs, with
 // JetStream's in-progress acknowledgement. It also notices when the worker has
 // been stopped, swapped out or starved.
-type holder struct {
+type heartbeat struct {
 	done    chan struct{}
 	ticking conc.WaitGroup
 
@@ -28,8 +28,8 @@ type holder struct {
 	longest time.Duration
 }
 
-func hold(msg jetstream.Msg, ackWait time.Duration) *holder {
-	h := &holder{done: make(chan struct{}), last: time.Now()}
+func startHeartbeat(msg jetstream.Msg, ackWait time.Duration) *heartbeat {
+	h := &heartbeat{done: make(chan struct{}), last: time.Now()}
 	h.ticking.Go(func() {
 		ticker := time.NewTicker(tick)
 		defer ticker.Stop()
@@ -51,14 +51,14 @@ func hold(msg jetstream.Msg, ackWait time.Duration) *holder {
 
 // longestStall notes that the worker is running now, and returns the longest
 // time between two such notes.
-func (h *holder) longestStall() time.Duration {
+func (h *heartbeat) longestStall() time.Duration {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.longest, h.last = max(h.longest, time.Since(h.last)), time.Now()
 	return h.longest
 }
 
-func (h *holder) release() {
+func (h *heartbeat) release() {
 	close(h.done)
 	h.ticking.Wait()
 }
