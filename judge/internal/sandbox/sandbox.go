@@ -9,7 +9,6 @@
 package sandbox
 
 import (
-	"fmt"
 	"syscall"
 )
 
@@ -47,16 +46,6 @@ type Launch struct {
 type Refusal struct{ Errno syscall.Errno }
 
 func (r *Refusal) Error() string { return r.Errno.Error() }
-
-// Size writes a number of bytes in the largest unit that divides it.
-func Size(bytes int64) string {
-	for i, unit := range []string{"GiB", "MiB", "KiB"} {
-		if size := int64(1) << (30 - 10*i); bytes%size == 0 {
-			return fmt.Sprintf("%d %s", bytes/size, unit)
-		}
-	}
-	return fmt.Sprintf("%d bytes", bytes)
-}
 
 // NamespaceAdvice is the cure where namespaces cannot be made.
 const NamespaceAdvice = "this system or container restricts user namespaces, and docs/sandbox.md says how to allow them"

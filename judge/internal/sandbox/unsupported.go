@@ -32,6 +32,6 @@ func (*Cell) Status() (status uint32, ok bool) { return 0, false }
 func (*Cell) OverMemory() bool                 { return false }
 func (*Cell) Close()                           {}
 func MapIDs(*syscall.SysProcAttr)              {}
-func ShownToAll(string) string                 { return "" }
+func shownToAll(string) string                 { return "" }
 func Thaw([]string)                            {}
 func RemoveCgroups([]string)                   {}

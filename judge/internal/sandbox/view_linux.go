@@ -53,9 +53,9 @@ func isSystem(path string) bool {
 	return v.covers(path)
 }
 
-// ShownToAll returns the system folder, if any, through which every bot sees
+// shownToAll returns the system folder, if any, through which every bot sees
 // an absolute path.
-func ShownToAll(path string) string {
+func shownToAll(path string) string {
 	for _, e := range system().entries {
 		if resolved, err := filepath.EvalSymlinks(e.path); err == nil && within(path, resolved) {
 			return resolved
