@@ -34,14 +34,14 @@ type Cause struct {
 	key, lastReplay string
 }
 
-// A Loss is a game in which someone outscored the entrant.
+// A Loss is a game in which someone was ranked above the entrant.
 type Loss struct {
 	Index int    `json:"index"`
 	Map   string `json:"map"`
 	Seat  int    `json:"seat"`
 	Rank  int    `json:"rank"`
 	Score int64  `json:"score"`
-	// Winner is the first seat with the best score.
+	// Winner is the first seat in first place.
 	Winner      string `json:"winner"`
 	WinnerScore int64  `json:"winner_score"`
 	Faults      int    `json:"faults"`

@@ -185,6 +185,9 @@ func readJSON[T any](path string, into *T) error {
 	} else if format > Format {
 		return fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", format, Format)
 	}
+	if err := strictjson.CheckKeys[T](root); err != nil {
+		return err
+	}
 	if err := json.Unmarshal(root, into); err != nil {
 		return fmt.Errorf("a field has the wrong type: %w", err)
 	}

@@ -15,7 +15,6 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -170,8 +169,8 @@ func (f *Folder) checkResult(fx Fixture, r *replay.Result) error {
 		return errors.New("its result has another index")
 	case len(r.Scores) != len(fx.Entrants) || r.Players != nil && !slices.EqualFunc(r.Players, fx.Entrants, isPlanned):
 		return errors.New("its result has other players")
-	case !slices.Equal(r.Ranks, game.Ranks(r.Scores)):
-		return errors.New("its ranks do not follow from its scores")
+	case slices.Min(r.Ranks) != 1:
+		return errors.New("its ranks do not start from 1")
 	}
 	return nil
 }

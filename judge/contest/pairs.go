@@ -30,7 +30,10 @@ func (p pair) duels(hasField bool) (duels [2]duel) {
 		}
 		seatA, seatB := slices.Index(a.Entrants, 0), slices.Index(b.Entrants, 1)
 		scoreA, scoreB := a.Result.Scores[seatA], b.Result.Scores[seatB]
-		order := cmp.Or(cmp.Compare(b.Result.Ranks[seatB], a.Result.Ranks[seatA]), cmp.Compare(scoreA, scoreB))
+		order := cmp.Compare(b.Result.Ranks[seatB], a.Result.Ranks[seatA])
+		if order == 0 && hasField {
+			order = cmp.Compare(scoreA, scoreB)
+		}
 		duels[i] = duel{seat: seatA, halves: order + 1, margin: scoreA - scoreB}
 	}
 	return duels

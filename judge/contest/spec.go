@@ -45,9 +45,9 @@ const (
 
 // The ways to give points for a game.
 const (
-	// PointsStandard gives 1 for each opponent outscored and ½ for each tie.
+	// PointsStandard gives 1 for each opponent ranked below and ½ for each tie.
 	PointsStandard = "standard"
-	// PointsICFP gives the number of seats less the number who scored more.
+	// PointsICFP gives the number of seats less the number ranked above.
 	PointsICFP = "icfp"
 )
 

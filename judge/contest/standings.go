@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/rating"
 )
 
@@ -18,7 +19,7 @@ type Standings struct {
 	Torn int   `json:"torn,omitempty"`
 	Rows []Row `json:"standings"`
 	// Cross holds the points that each row's entrant took from each other's,
-	// at 1 for outscoring it and ½ for a tie, in the Met games that they shared.
+	// at 1 for ranking above it and ½ for a tie, in the Met games that they shared.
 	Cross [][]float64 `json:"-"`
 	Met   [][]int     `json:"-"`
 }
@@ -58,11 +59,16 @@ func (f *Folder) Standings() (*Standings, error) {
 }
 
 // Tabulate returns the standings of games that are in no folder. It takes only
-// Entrants, Players and Points from spec, and no Index from the outcomes.
+// Entrants, Players and Points from spec, and no Index from the outcomes. A result
+// without ranks is ranked by its scores.
 func Tabulate(spec *Spec, outcomes []Outcome) *Standings {
 	t := newTally(&Spec{Entrants: spec.Entrants, Players: max(2, spec.Players), Points: spec.Points}, len(outcomes), max(1, len(outcomes)))
 	for i, o := range outcomes {
 		o.Index = i
+		if o.Result.Ranks == nil {
+			ranked := *o.Result
+			ranked.Ranks, o.Result = game.Ranks(ranked.Scores), &ranked
+		}
 		t.add(o)
 	}
 	return t.standings()

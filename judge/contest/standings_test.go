@@ -81,6 +81,18 @@ func TestPointsTiesAndRanks(t *testing.T) {
 	}
 }
 
+func TestRanksOutrankScores(t *testing.T) {
+	upset, tie := outcome([]int{0, 1}, 1, 9), outcome([]int{1, 0}, 7, 3)
+	upset.Result.Ranks, tie.Result.Ranks = []int{1, 2}, []int{1, 1}
+	s := Tabulate(&Spec{Entrants: field(2)}, []Outcome{upset, tie})
+	if r := s.Rows[0]; r.Name != "e0" || r.Wins != 1 || r.Draws != 1 || r.Points != 1.5 || s.Cross[0][1] != 1.5 || *r.Elo <= 0 {
+		t.Errorf("the first row is %+v", r)
+	}
+	if d := (pair{upset, tie}).duels(false); d[0].halves != 2 || d[1].halves != 1 {
+		t.Errorf("a match counts them as %+v", d)
+	}
+}
+
 // perform draws scores whose order follows the Elo model.
 func perform(dice *rand.Rand, truth []float64, entrants []int) Outcome {
 	var scores []int64

@@ -7,8 +7,6 @@ import (
 	"math"
 	"slices"
 
-	"github.com/gavel-judge/gavel/internal/strictjson"
-	"github.com/gavel-judge/gavel/judge/contest/internal/store"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -27,7 +25,6 @@ type Conduct struct {
 // A study gathers what only the whole of each replay tells.
 type study struct {
 	folder *Folder
-	reader store.Reader
 	bots   []Conduct
 	// times counts each bot's turns by their rounded microseconds.
 	times []map[int64]int
@@ -55,8 +52,14 @@ func (s *study) add(p pair) (isNew bool, err error) {
 		for seat, e := range o.Entrants {
 			s.bots[e].Faults += o.Result.Faults[seat]
 		}
-		if err := s.reader.Turns(s.folder.ReplayPath(o.Index), func(turn strictjson.Value) { s.addTurn(o, turn) }); err != nil {
+		whole, err := replay.ReadFile(s.folder.ReplayPath(o.Index))
+		if err != nil {
 			return false, err
+		}
+		for _, record := range whole.Records {
+			if turn, ok := record.(*replay.Turn); ok {
+				s.addTurn(o, turn)
+			}
 		}
 	}
 	sum := s.moves.Sum64()
@@ -64,22 +67,11 @@ func (s *study) add(p pair) (isNew bool, err error) {
 	return isNew, nil
 }
 
-func (s *study) addTurn(o Outcome, turn strictjson.Value) {
-	seat, ms, fault := int64(-1), 0.0, ""
-	for key, value := range turn.Members() {
-		switch string(key) {
-		case "seat":
-			seat, _ = value.Int()
-		case "move":
-			s.moves.Write(value)
-		case "ms":
-			ms, _ = value.Float()
-		case "fault":
-			fault, _ = value.Text()
-		}
-	}
-	wasAsked := replay.Fault(fault) != replay.Retired && (fault == "" || ms > 0)
-	if seat < 0 || seat >= int64(len(o.Entrants)) || !wasAsked || ms < 0 || ms > 1e12 {
+func (s *study) addTurn(o Outcome, turn *replay.Turn) {
+	s.moves.Write(turn.Move)
+	seat, ms := turn.Seat, turn.MS
+	wasAsked := turn.Fault != replay.Retired && (turn.Fault == "" || ms > 0)
+	if seat >= len(o.Entrants) || !wasAsked || ms < 0 || ms > 1e12 {
 		return
 	}
 	e := o.Entrants[seat]

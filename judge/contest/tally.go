@@ -41,11 +41,11 @@ func (t *tally) add(o Outcome) {
 	defer t.mu.Unlock()
 	t.games++
 	t.done.add(o.Index)
-	scores := o.Result.Scores
+	ranks := o.Result.Ranks
 	for seat, e := range o.Entrants {
 		var above, level, below int
 		for other, opponent := range o.Entrants {
-			order := cmp.Compare(scores[seat], scores[other])
+			order := cmp.Compare(ranks[other], ranks[seat])
 			switch {
 			case other == seat:
 			case order < 0:
@@ -61,7 +61,7 @@ func (t *tally) add(o Outcome) {
 		}
 		row := &t.rows[e]
 		row.Games++
-		row.Score += scores[seat]
+		row.Score += o.Result.Scores[seat]
 		row.Faults += o.Result.Faults[seat]
 		switch {
 		case above > 0:
@@ -72,7 +72,7 @@ func (t *tally) add(o Outcome) {
 			row.Wins++
 		}
 		if t.spec.Points == PointsICFP {
-			row.Points += float64(len(scores) - above)
+			row.Points += float64(len(ranks) - above)
 		} else {
 			row.Points += float64(below) + float64(level)/2
 		}

@@ -3,6 +3,7 @@ package replay
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"compress/gzip"
 	"errors"
 	"fmt"
@@ -86,7 +87,7 @@ func Read(in io.Reader) (*Replay, error) {
 		return nil, err
 	}
 	lines := bufio.NewScanner(plain)
-	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
+	lines.Buffer(make([]byte, 8<<10), maxLineBytes)
 	r := &Replay{}
 	var cut error // set by a line that ends early, which only the last may
 	for number, size := 1, 0; lines.Scan(); number++ {
@@ -144,7 +145,7 @@ func (r *Replay) add(line []byte, number int) error {
 	record, err := ParseRecord(line)
 	header, isHeader := record.(*Header)
 	switch {
-	case r.Header == nil && err != nil && bytes.Contains(line[:min(len(line), 64)], []byte(`"header"`)):
+	case r.Header == nil && err != nil && typeOf(line) == "header":
 		return fmt.Errorf("its header cannot be read: %w", err)
 	case r.Header == nil && !isHeader:
 		return errors.New(`it is not a replay: its first line is not a {"type":"header",…} record`)
@@ -158,10 +159,11 @@ func (r *Replay) add(line []byte, number int) error {
 	switch record := record.(type) {
 	case *Header:
 		r.Header = header
+		err = r.checkRuled(header.Rules)
 	case *Setup:
-		err = r.addExchange(record, record.Seat, record.Fault)
+		err = cmp.Or(r.checkRuled(record.Declared), r.addExchange(record, record.Seat, record.Fault))
 	case *Turn:
-		err = r.addExchange(record, record.Seat, record.Fault)
+		err = cmp.Or(r.checkRuled(record.Move), r.addExchange(record, record.Seat, record.Fault))
 	case *Result:
 		if seats := len(r.Header.Players); len(record.Scores) != seats {
 			return fmt.Errorf("the result has %s for %d seats", text.Count(len(record.Scores), "score"), seats)
@@ -170,6 +172,15 @@ func (r *Replay) add(line []byte, number int) error {
 	}
 	r.lines = append(r.lines, number)
 	return err
+}
+
+// checkRuled checks the keys of a value that belongs to the game. In format 1
+// the built-in rules wrote it, and they never repeat a key.
+func (r *Replay) checkRuled(value []byte) error {
+	if r.Header.Format > 1 {
+		return nil
+	}
+	return strictjson.CheckDistinctKeys(value)
 }
 
 func (r *Replay) addExchange(record Record, seat int, fault Fault) error {
@@ -190,8 +201,7 @@ func ParseRecord(line []byte) (Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	kind, _ := object.Get("type").Text()
-	switch kind {
+	switch typeOf(object) {
 	case "header":
 		return parseHeader(object)
 	case "setup":
@@ -216,7 +226,16 @@ func ParseRecord(line []byte) (Record, error) {
 	return nil, errors.New(`its "type" is not header, setup, turn or result`)
 }
 
-func decode(object strictjson.Value, into Record, required ...string) error {
+// typeOf also serves for a line that is damaged further on.
+func typeOf(record strictjson.Value) string {
+	kind, _ := record.Get("type").Text()
+	return kind
+}
+
+func decode[T any](object strictjson.Value, into *T, required ...string) error {
+	if err := strictjson.CheckKeys[T](object, "type"); err != nil {
+		return err
+	}
 	for _, name := range required {
 		if v := object.Get(name); v == nil || v.IsNull() {
 			return fmt.Errorf("the record has no %q", name)

@@ -105,6 +105,17 @@ func TestVerifyNamesTheFirstLineThatDisagrees(t *testing.T) {
 		{"voronoi.jsonl", `"game":"voronoi"`, `"game":"go"`, `line 1: there is no game called "go"`},
 		{"voronoi.jsonl", `"format":1`, `"format":2`, "install a newer gavel"},
 		{"voronoi.jsonl", `"target":1,`, `"target":100,`, "line 1: its map is broken"},
+		{"voronoi.jsonl", `"scores":[97,361]`, `"scores":[9999,0],"Scores":[97,361]`, `line 13: the key "Scores" is "scores" in another case`},
+		{"voronoi.jsonl", `"scores":[97,361]`, `"scores":[9999,0],"ſcores":[97,361]`, `line 13: the key "ſcores" is "scores" in another case`},
+		{"voronoi.jsonl", `"scores":[97,361]`, `"scores":[9999,0],"\u0073cores":[97,361]`, `line 13: the key "scores" is there twice`},
+		{"voronoi.jsonl", `"turn":3,`, `"turn":3,"Type":"result",`, `line 7: the key "Type" is "type"`},
+		{"voronoi.jsonl", `"turn":3,`, `"turn":3,"type":"result",`, `line 7: the key "type" is there twice`},
+		{"voronoi.jsonl", `"fault":"crash"`, `"FAULT":"crash"`, `line 6: the key "FAULT" is "fault"`},
+		{"voronoi.jsonl", `{"vertex":6}`, `{"vertex":6,"vertex":8}`, `line 7: the key "vertex" is there twice`},
+		{"voronoi.jsonl", `"name":"red"`, `"name":"blue","Name":"red"`, `its header cannot be read: the key "Name"`},
+		{"voronoi.jsonl", `"turn_ms":`, `"turn_ms":1,"turn_ms":`, `its header cannot be read: the key "turn_ms"`},
+		{"voronoi.jsonl", `"tokens":4`, `"tokens":4,"Tokens":9`, `the key "Tokens"`},
+		{"voronoi.jsonl", `"target":1,`, `"target":1,"target":2,`, `line 1: its map is broken`},
 		{"punter.jsonl.gz", `"futures":true`, `"futures":false`, "line 2: seat 0 declares what the rules do not allow"},
 	} {
 		if err := verify(strings.Replace(sample(t, c.file), c.old, c.new, 1)); err == nil || !strings.Contains(err.Error(), c.want) {

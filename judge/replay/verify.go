@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/game/registry"
 )
@@ -22,6 +23,9 @@ func (h *Header) Board() (game.Game, game.Board, error) {
 		return nil, nil, err
 	}
 	m, err := g.Maps().Parse(h.Map)
+	if err == nil {
+		err = strictjson.CheckDistinctKeys([]byte(h.Map))
+	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("its map is broken: %w", err)
 	}

@@ -1,9 +1,8 @@
-// Package store reads and writes the replay files of a contest cheaply: a
-// result without the rest of its file, whether or not the file is packed.
+// Package store packs the replay files of a contest, and finds the last line of
+// one without reading the rest. Package replay does all the parsing.
 package store
 
 import (
-	"bufio"
 	"bytes"
 	"compress/gzip"
 	"errors"
@@ -26,9 +25,6 @@ const (
 	longTail  = 64 << 10
 )
 
-// maxUnpacked is the limit on a replay.
-const maxUnpacked = 1 << 30
-
 // memberStart is how each gzip member that Pack writes begins.
 const memberStart = "\x1f\x8b\x08\x00\x00\x00\x00\x00"
 
@@ -40,7 +36,6 @@ type Reader struct {
 
 	buffer []byte
 	unzip  gzip.Reader
-	lines  *bufio.Reader
 }
 
 // Result returns the result that ends a replay, or nil if it is torn or gone.
@@ -89,9 +84,6 @@ func (r *Reader) result(path string) (*replay.Result, error) {
 		}
 	}
 	// Another program may have packed it, or saved it in another encoding.
-	if packed {
-		return lastResult(r.unpackTail(bufio.NewReader(io.NewSectionReader(file, 0, info.Size())))), nil
-	}
 	return readWhole(file)
 }
 
@@ -124,28 +116,17 @@ func readWhole(file *os.File) (*replay.Result, error) {
 	return nil, nil
 }
 
-// unpackTail returns the end of what packed holds, or nil if it is damaged.
+// unpackTail returns what a last gzip member holds, or nil if that is damaged
+// or is too long to be a result alone.
 func (r *Reader) unpackTail(packed io.Reader) []byte {
-	var tail tailWriter
 	if r.unzip.Reset(packed) != nil {
 		return nil
 	}
-	var chunk [4096]byte
-	if _, err := io.CopyBuffer(&tail, io.LimitReader(&r.unzip, maxUnpacked), chunk[:]); err != nil {
+	tail, err := io.ReadAll(io.LimitReader(&r.unzip, longTail+1))
+	if err != nil || len(tail) > longTail {
 		return nil
 	}
 	return tail
-}
-
-// A tailWriter keeps at least the last longTail bytes.
-type tailWriter []byte
-
-func (w *tailWriter) Write(p []byte) (int, error) {
-	if len(*w) > 2*longTail {
-		*w = append((*w)[:0], (*w)[len(*w)-longTail:]...)
-	}
-	*w = append(*w, p...)
-	return len(p), nil
 }
 
 func lastResult(tail []byte) *replay.Result {

@@ -69,8 +69,8 @@ func (s *Snapshot) Entrant(entrant int) (*Entrant, error) {
 func (s *Snapshot) game(o contest.Outcome, seat int) (Game, int) {
 	r := o.Result
 	rival := (seat + 1) % len(r.Scores)
-	for other, score := range r.Scores {
-		if other != seat && score > r.Scores[rival] {
+	for other, rank := range r.Ranks {
+		if other != seat && rank < r.Ranks[rival] {
 			rival = other
 		}
 	}
@@ -78,9 +78,9 @@ func (s *Snapshot) game(o contest.Outcome, seat int) (Game, int) {
 		Index: o.Index, Seat: seat, Rank: r.Ranks[seat], Faults: r.Faults[seat], Outcome: "lost", Deal: s.deal(o.Fixture),
 		Score: r.Scores[seat], Rival: s.folder.Spec.Entrants[o.Entrants[rival]].Name, RivalScore: r.Scores[rival],
 	}
-	if g.Score > g.RivalScore {
+	if g.Rank < r.Ranks[rival] {
 		g.Outcome = "won"
-	} else if g.Score == g.RivalScore {
+	} else if g.Rank == r.Ranks[rival] {
 		g.Outcome = "drawn"
 	}
 	return g, o.Entrants[rival]
