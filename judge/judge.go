@@ -79,7 +79,11 @@ func (j *Judge) Play(ctx context.Context, g *Game, out io.Writer) (*replay.Resul
 		if err != nil {
 			return nil, err
 		}
-		if err := t.record(t.rule(s, reply)); err != nil {
+		turn, err := t.rule(s, reply)
+		if err != nil {
+			return nil, err
+		}
+		if err := t.record(turn); err != nil {
 			return nil, err
 		}
 	}

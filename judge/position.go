@@ -60,7 +60,7 @@ func PositionAt(r *replay.Replay, turn int) (*Position, error) {
 				p.Played, p.before, p.bound = record, r.Records[:i], bound[record.Seat]
 				return p, nil
 			}
-			p.history = append(p.history, link.Played{Seat: record.Seat, Move: record.Move})
+			p.history = append(p.history, link.Played{Seat: record.Seat, Move: record.Move, To: link.Everyone})
 		}
 	}
 	if len(p.history) == 0 {
@@ -94,7 +94,21 @@ func (p *Position) Input(limits replay.Limits) ([]byte, error) {
 	}
 	setup := (&Game{Deal: p.deal, Limits: limits}).setupFor(p.Played.Seat)
 	p.restore(state, &setup)
-	return link.Opening(&setup, &link.Turn{History: p.history, State: state.AppendView(nil)}), nil
+	var history link.History
+	defer history.Close()
+	if err := p.tell(&history); err != nil {
+		return nil, err
+	}
+	return link.Opening(&setup, &link.Turn{Number: p.Played.Turn, History: &history, State: state.AppendView(nil)})
+}
+
+func (p *Position) tell(history *link.History) error {
+	for _, played := range p.history {
+		if err := history.Add(played); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Ask starts a bot, gives it the position, and rules on its answer. The turn's
@@ -115,12 +129,14 @@ func (j *Judge) Ask(ctx context.Context, p *Position, b bot.Bot, limits replay.L
 	defer t.leave()
 	s := t.seats[p.Played.Seat]
 	p.restore(t.state, &s.setup)
-	t.history = slices.Clone(p.history)
+	if err := p.tell(&t.history); err != nil {
+		return nil, err
+	}
 	reply, err := t.ask(ctx, s)
 	if err != nil {
 		return nil, fmt.Errorf("bot %s: %w", b.Name, err)
 	}
-	turn := t.rule(s, reply)
+	turn, err := t.rule(s, reply)
 	turn.Log = setupLog + turn.Log
-	return turn, nil
+	return turn, err
 }

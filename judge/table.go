@@ -30,7 +30,7 @@ type table struct {
 	game    *Game
 	state   game.State
 	seats   []*seat
-	history []link.Played
+	history link.History
 	faults  []int
 	view    []byte
 
@@ -105,11 +105,11 @@ func (t *table) ask(ctx context.Context, s *seat) (link.Reply, error) {
 		}
 	}
 	t.view = t.state.AppendView(t.view[:0])
-	return s.link.Turn(ctx, &link.Turn{History: t.history, State: t.view})
+	return s.link.Turn(ctx, &link.Turn{Number: t.history.Len(), History: &t.history, State: t.view})
 }
 
 // rule plays the reply, or a pass in its place, and returns the turn's record.
-func (t *table) rule(s *seat, reply link.Reply) *replay.Turn {
+func (t *table) rule(s *seat, reply link.Reply) (*replay.Turn, error) {
 	answer := []byte(reply.Answer)
 	if reply.Fault != "" {
 		answer = []byte(game.Pass)
@@ -126,9 +126,8 @@ func (t *table) rule(s *seat, reply link.Reply) *replay.Turn {
 	if reply.Fault != replay.Retired {
 		s.lostTurns = inARow(s.lostTurns, reply)
 	}
-	turn := &replay.Turn{Turn: len(t.history), Seat: s.setup.Seat, Move: ruling.Move, Exchange: s.exchange(reply)}
-	t.history = append(t.history, link.Played{Seat: turn.Seat, Move: turn.Move})
-	return turn
+	turn := &replay.Turn{Turn: t.history.Len(), Seat: s.setup.Seat, Move: ruling.Move, Exchange: s.exchange(reply)}
+	return turn, t.history.Add(link.Played{Seat: turn.Seat, Move: turn.Move, To: link.Everyone})
 }
 
 func (t *table) record(record replay.Record) error {
@@ -147,7 +146,7 @@ func (t *table) record(record replay.Record) error {
 func (t *table) finish(ctx context.Context) (*replay.Result, error) {
 	scores := t.state.Scores()
 	result := &replay.Result{Index: t.game.Index, Scores: scores, Ranks: game.Ranks(scores), Faults: t.faults}
-	end := &link.End{History: t.history, Scores: scores, Ranks: result.Ranks}
+	end := &link.End{History: &t.history, Scores: scores, Ranks: result.Ranks}
 	for i, s := range t.seats {
 		result.Players = append(result.Players, t.game.Bots[i].Name)
 		if s.link.Ready() {
@@ -165,6 +164,7 @@ func (t *table) leave() {
 		s.link.Kill()
 		s.link.Close()
 	}
+	t.history.Close()
 	t.transcript.flush(true)
 }
 

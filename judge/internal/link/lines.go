@@ -21,7 +21,7 @@ type lines struct {
 
 	proc     *process.Process // nil when the bot is not running
 	reusable bool
-	told     int // how many moves this process has heard
+	told     int // how far into the history this process has heard
 	output   scanner
 	message  []byte
 
@@ -68,12 +68,14 @@ func (l *lines) askReady(ctx context.Context) (Reply, error) {
 	return reply, nil
 }
 
-func (l *lines) Turn(ctx context.Context, turn *Turn) (Reply, error) {
-	l.message = appendTurn(l.message[:0], &l.setup, turn, l.told)
-	l.told = len(turn.History)
+func (l *lines) Turn(ctx context.Context, turn *Turn) (_ Reply, err error) {
+	if l.message, err = appendTurn(l.message[:0], &l.setup, turn, l.told); err != nil {
+		return Reply{}, err
+	}
+	l.told = turn.History.Len()
 	l.reclaim()
 	l.proc.Drain(&l.output)
-	return l.ask(ctx, len(turn.History), l.setup.TurnLimit)
+	return l.ask(ctx, turn.Number, l.setup.TurnLimit)
 }
 
 // ask sends l.message and waits for the answer. It kills a bot at fault.
@@ -176,9 +178,11 @@ func (l *lines) End(_ context.Context, end *End, keep bool) {
 		// the game that follows.
 		l.proc.Pause()
 	}
-	l.message = appendEnd(l.message[:0], end, l.told)
-	l.proc.Send(l.message)
-	if !keep {
+	var err error
+	if l.message, err = appendEnd(l.message[:0], &l.setup, end, l.told); err == nil {
+		l.proc.Send(l.message)
+	}
+	if !keep || err != nil {
 		l.Close()
 	}
 }

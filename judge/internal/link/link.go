@@ -67,22 +67,17 @@ type Setup struct {
 	Bound   []byte
 }
 
-// Played is a move as it was ruled.
-type Played struct {
-	Seat int
-	Move []byte
-}
-
 // A Turn asks for a move.
 type Turn struct {
-	// History is every move so far, so its length is the turn's number.
-	History []Played
+	// Number counts every seat's turns from 0.
+	Number  int
+	History *History
 	State   []byte
 }
 
 // An End gives the result.
 type End struct {
-	History []Played
+	History *History
 	Scores  []int64
 	Ranks   []int
 }

@@ -21,18 +21,6 @@ func appendInts[N int | int64](dst []byte, prefix string, list []N) []byte {
 	return append(dst, ']')
 }
 
-func appendMoves(dst []byte, moves []Played) []byte {
-	dst = append(dst, `,"moves":[`...)
-	for i, played := range moves {
-		if i > 0 {
-			dst = append(dst, ',')
-		}
-		dst = appendInt(dst, `{"seat":`, played.Seat)
-		dst = append(append(append(dst, `,"move":`...), played.Move...), '}')
-	}
-	return append(dst, ']')
-}
-
 func appendSetup(dst []byte, s *Setup) []byte {
 	dst = appendInt(dst, `{"type":"setup","protocol":`, protocol.Version)
 	dst = strconv.AppendQuote(append(dst, `,"game":`...), s.Game)
@@ -51,19 +39,19 @@ func appendSetup(dst []byte, s *Setup) []byte {
 	return append(append(append(dst, `,"map":`...), s.Map...), "}\n"...)
 }
 
-// appendTurn appends a turn for a bot that has been told that many moves.
-func appendTurn(dst []byte, s *Setup, t *Turn, told int) []byte {
-	dst = appendInt(dst, `{"type":"turn","turn":`, len(t.History))
+// appendTurn appends a turn for a bot that has been told the history up to told.
+func appendTurn(dst []byte, s *Setup, t *Turn, told int) ([]byte, error) {
+	dst = appendInt(dst, `{"type":"turn","turn":`, t.Number)
 	dst = appendInt(dst, `,"time_ms":`, s.TurnLimit.Milliseconds())
-	dst = appendMoves(dst, t.History[told:])
-	return append(append(append(dst, `,"state":`...), t.State...), "}\n"...)
+	dst, err := t.History.appendMoves(dst, s.Seat, told)
+	return append(append(append(dst, `,"state":`...), t.State...), "}\n"...), err
 }
 
-func appendEnd(dst []byte, e *End, told int) []byte {
-	dst = appendMoves(append(dst, `{"type":"end"`...), e.History[told:])
+func appendEnd(dst []byte, s *Setup, e *End, told int) ([]byte, error) {
+	dst, err := e.History.appendMoves(append(dst, `{"type":"end"`...), s.Seat, told)
 	dst = appendInts(dst, `,"scores":`, e.Scores)
-	return append(appendInts(dst, `,"ranks":`, e.Ranks), "}\n"...)
+	return append(appendInts(dst, `,"ranks":`, e.Ranks), "}\n"...), err
 }
 
 // Opening returns the lines that put a new bot of the line protocol at a turn.
-func Opening(s *Setup, t *Turn) []byte { return appendTurn(appendSetup(nil, s), s, t, 0) }
+func Opening(s *Setup, t *Turn) ([]byte, error) { return appendTurn(appendSetup(nil, s), s, t, 0) }

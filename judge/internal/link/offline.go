@@ -55,7 +55,7 @@ func (o *offline) Setup(ctx context.Context, setup *Setup) (Reply, error) {
 }
 
 func (o *offline) Turn(ctx context.Context, turn *Turn) (Reply, error) {
-	o.backlog, o.asked = appendOfflineMoves(o.backlog, latestMoves(turn.History, o.setup.Players)), len(turn.History)
+	o.backlog, o.asked = appendOfflineMoves(o.backlog, latestMoves(turn.History.last(o.setup.Players), o.setup.Players)), turn.Number
 	reply, state, err := o.ask(ctx, o.setup.TurnLimit, []byte(`{"move":{"moves":[`), o.backlog, []byte(`]},"state":`), o.state, []byte("}"))
 	// An object with neither a move nor a state is no answer, and must not wipe the state.
 	if err == nil && reply.Fault == "" && (state != nil || hasOfflineMove(reply.Answer)) {
@@ -175,7 +175,7 @@ func (o *offline) Kill() {}
 func (o *offline) End(ctx context.Context, end *End, _ bool) {
 	defer o.Close()
 	// A seat that was not asked for its last turn is retired.
-	if last := o.asked + o.setup.Players; o.asked >= 0 && last < len(end.History) {
+	if last := o.asked + o.setup.Players; o.asked >= 0 && last < end.History.Len() {
 		return
 	}
 	proc, _, _ := o.greet(ctx)

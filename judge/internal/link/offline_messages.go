@@ -39,7 +39,7 @@ func offlineSetup(s *Setup) []byte {
 // latestMoves returns each seat's last move in history, or nil if it has none.
 func latestMoves(history []Played, seats int) [][]byte {
 	latest := make([][]byte, seats)
-	for _, played := range history[max(0, len(history)-seats):] {
+	for _, played := range history {
 		latest[played.Seat] = played.Move
 	}
 	return latest
@@ -66,7 +66,7 @@ func appendOfflineMoves(list []byte, bySeat [][]byte) []byte {
 // offlineStop returns the stop, up to its state, for a seat that was last
 // asked when there had been told moves.
 func offlineStop(end *End, seat, told int) []byte {
-	news := latestMoves(end.History[told:], len(end.Scores))
+	news := latestMoves(end.History.last(min(end.History.Len()-told, len(end.Scores))), len(end.Scores))
 	news[seat] = nil
 	dst := append([]byte(`{"stop":{"moves":[`), appendOfflineMoves(nil, news)...)
 	dst = append(dst, `],"scores":[`...)
