@@ -3,7 +3,6 @@
 package contestfile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -11,9 +10,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/pelletier/go-toml/v2"
-
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/internal/tomlfile"
 )
 
 // MaxBytes is the size of the largest file.
@@ -37,6 +35,8 @@ type File struct {
 	Maps  []string
 	// Settings holds values as they would be typed, by the flag's name.
 	Settings map[string]string
+	// Set holds the game's options as they would be typed after --set.
+	Set map[string]string
 }
 
 // An Entrant is a BOT argument or, with a Name, a spec.
@@ -57,61 +57,21 @@ func Read(path string, known map[string]Type) (*File, error) {
 }
 
 func parse(data []byte, known map[string]Type) (*File, []error) {
-	const mostProblems = 20
-	// Neither a lone CR nor a mark from a file joined on is TOML.
-	source := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n"+text.BOM, "\n").Replace(string(data))
-	lines := strings.Split(source, "\n")
-	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, []error{errors.New("it has zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8")}
-	}
-	// The keys and their types are known only at run time.
-	var root map[string]any
-	if err := toml.Unmarshal([]byte(source), &root); err != nil {
-		return nil, []error{explain(err, lines)}
+	doc, err := tomlfile.Parse(data)
+	if err != nil {
+		return nil, []error{err}
 	}
 	f := &File{Settings: map[string]string{}}
 	var problems []error
-	for _, key := range slices.Sorted(maps.Keys(root)) {
-		if err := f.set(key, root[key], known); err != nil && len(problems) < mostProblems {
-			problems = append(problems, atKey(lines, key, err))
+	for _, key := range slices.Sorted(maps.Keys(doc.Root)) {
+		if err := f.set(key, doc.Root[key], known); err != nil && len(problems) < tomlfile.MostProblems {
+			problems = append(problems, doc.At(err, key))
 		}
 	}
 	if len(problems) > 0 {
 		return nil, problems
 	}
 	return f, nil
-}
-
-func explain(err error, lines []string) error {
-	message := text.Clip(strings.TrimPrefix(err.Error(), "toml: "), 200)
-	var syntax *toml.DecodeError
-	if !errors.As(err, &syntax) {
-		return errors.New(message)
-	}
-	row, _ := syntax.Position()
-	line := lines[min(max(row, 1), len(lines))-1]
-	_, value, hasValue := strings.Cut(line, "=")
-	switch value = strings.TrimSpace(value); {
-	case strings.ContainsAny(line, "“”‘’"):
-		message = `it has curly quotes: type straight ones, "like this"`
-	case strings.Contains(line, "\u00a0"):
-		message = "it has a no-break space: type an ordinary one"
-	case strings.Contains(line, `\`):
-		message += "; write a path with / between its folders"
-	case hasValue && value != "" && !strings.ContainsAny(value, `"'[{`) && !strings.Contains(message, "already"):
-		message += `; text needs quotes, as in time = "20m", and true and false are in lower case`
-	}
-	return fmt.Errorf("line %d: %s", row, message)
-}
-
-// atKey adds the line on which a key stands, if it is written plainly.
-func atKey(lines []string, key string, err error) error {
-	for i, line := range lines {
-		if rest, ok := strings.CutPrefix(strings.TrimLeft(line, " \t["), key); ok && strings.IndexAny(rest, " \t=].") == 0 {
-			return fmt.Errorf("line %d: %w", i+1, err)
-		}
-	}
-	return err
 }
 
 func (f *File) set(key string, value any, known map[string]Type) (err error) {
@@ -121,6 +81,8 @@ func (f *File) set(key string, value any, known map[string]Type) (err error) {
 	switch {
 	case key == "entrants":
 		return f.setEntrants(value)
+	case key == "set":
+		return f.setOptions(value)
 	case key == "maps":
 		if f.Maps = texts(value); len(f.Maps) == 0 {
 			return errors.New(`maps takes a list of maps in quotes, as in maps = ["grid", "city.json"]`)
@@ -136,6 +98,20 @@ func (f *File) set(key string, value any, known map[string]Type) (err error) {
 		return fmt.Errorf("%s takes %s", key, [...]string{Text: "text in quotes", Whole: "a whole number, without quotes", Switch: "true or false, without quotes"}[kind])
 	}
 	f.Settings[flag] = typed
+	return nil
+}
+
+func (f *File) setOptions(value any) error {
+	table, ok := value.(map[string]any)
+	if !ok {
+		return errors.New("set is a table of the game's options: write [set], and under it lines such as width = 8")
+	}
+	f.Set = map[string]string{}
+	for name, value := range table {
+		if f.Set[name], ok = tomlfile.Typed(value); !ok {
+			return fmt.Errorf("the option %s must be a number, true, false, text or a list", text.Clip(name, 60))
+		}
+	}
 	return nil
 }
 
@@ -168,7 +144,7 @@ func texts(value any) []string {
 }
 
 func unknown(key string, known map[string]Type) error {
-	keys := []string{"entrants", "maps"}
+	keys := []string{"entrants", "maps", "set"}
 	for _, flag := range slices.Sorted(maps.Keys(known)) {
 		keys = append(keys, strings.ReplaceAll(flag, "-", "_"))
 	}
