@@ -1,8 +1,6 @@
 package main
 
 import (
-	"path/filepath"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/text"
@@ -58,18 +56,17 @@ func submitToFolder(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	stored := filepath.Join(receipt.Folder, receipt.File)
 	if c.Bool("json") {
 		return printJSON(struct {
 			*check.Report
 			Name   string `json:"name"`
 			SHA256 string `json:"sha256"`
 			Stored string `json:"stored"`
-		}{report, receipt.Name, receipt.SHA256, stored})
+		}{report, receipt.Name, receipt.SHA256, receipt.Path})
 	}
-	printf("%sEntered %s as %s\nSHA-256 %s\n", report, text.Line(receipt.Name), text.Shell(stored), receipt.SHA256)
-	if n := len(receipt.Previous); n > 0 {
-		printf("It replaces %s, which is kept.\n", text.Shell(filepath.Join(receipt.Folder, receipt.Previous[n-1].File)))
+	printf("%sEntered %s as %s\nSHA-256 %s\n", report, text.Line(receipt.Name), text.Shell(receipt.Path), receipt.SHA256)
+	if receipt.Replaced != "" {
+		printf("It replaces %s, which is kept.\n", text.Shell(receipt.Replaced))
 	}
 	return nil
 }

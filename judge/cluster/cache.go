@@ -17,6 +17,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/stored"
 	"github.com/gavel-judge/gavel/maps"
 )
 
@@ -48,15 +49,11 @@ func openCache(dir string) (c cache, err error) {
 		if strings.HasPrefix(kind, "part-") {
 			keep = keepPartFor
 		}
-		if info, err := entry.Info(); err == nil && isHash(sum) && kind != "" && time.Since(info.ModTime()) > keep {
+		if info, err := entry.Info(); err == nil && stored.IsHash(sum) && kind != "" && time.Since(info.ModTime()) > keep {
 			os.RemoveAll(filepath.Join(dir, entry.Name()))
 		}
 	}
 	return cache{dir}, err
-}
-
-func isHash(s string) bool {
-	return len(s) == 2*sha256.Size && strings.Trim(s, "0123456789abcdef") == ""
 }
 
 func hashOf(data []byte) string {
@@ -66,7 +63,7 @@ func hashOf(data []byte) string {
 
 // entry returns an entry's path, and marks it as used.
 func (c cache) entry(sum, kind string) (string, error) {
-	if !isHash(sum) {
+	if !stored.IsHash(sum) {
 		return "", fmt.Errorf("%w: it has no valid hash", errDamaged)
 	}
 	path := filepath.Join(c.dir, sum+".gavel-"+kind)

@@ -16,7 +16,7 @@ import (
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
-	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/internal/stored"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -105,22 +105,15 @@ func (w *worker) limitsFor(limits replay.Limits) (replay.Limits, error) {
 }
 
 func (w *worker) dealerFor(ctx context.Context, store jetstream.ObjectStore, m *manifest) (*judge.Dealer, error) {
-	g, err := registry.Find(m.Settings.Game)
-	if err != nil {
+	var fetchErr error
+	err := stored.LoadMaps(&m.Settings, func(at int) (data []byte, _ error) {
+		data, fetchErr = w.cache.fetchMap(ctx, store, m.Maps[at])
+		return data, fetchErr
+	})
+	if fetchErr != nil {
+		return nil, unfitIfLocal(err)
+	} else if err != nil {
 		return nil, unfitError{err}
-	}
-	for i := range m.Settings.Maps {
-		source := &m.Settings.Maps[i]
-		if source.Generator != "" {
-			continue
-		}
-		data, err := w.cache.fetchMap(ctx, store, m.Maps[i])
-		if err != nil {
-			return nil, unfitIfLocal(fmt.Errorf("map %s: %w", source.Name, err))
-		}
-		if source.Map, err = g.Maps().Parse(data); err != nil {
-			return nil, unfitError{fmt.Errorf("map %s: %w", source.Name, err)}
-		}
 	}
 	// Each job brings its own seats.
 	dealer, err := judge.NewDealer(m.Settings, 2)

@@ -22,25 +22,25 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 )
 
-// Format is the version of the entry.json that this package writes.
-const Format = 1
+// format is the version of the entry.json that this package writes.
+const format = 1
 
-// MaxBytes is the size of the largest submission, unpacked.
-const MaxBytes = 128 << 20
+// maxBytes is the size of the largest submission, unpacked.
+const maxBytes = 128 << 20
 
 const recordFile = "entry.json"
 
-// A Record is entry.json: the version that plays, and those that it replaced.
-type Record struct {
+// A record is entry.json: the version that plays, and those that it replaced.
+type record struct {
 	Format int    `json:"format"`
 	Name   string `json:"name"`
-	Version
+	version
 	// Previous is oldest first.
-	Previous []Version `json:"previous,omitempty"`
+	Previous []version `json:"previous,omitempty"`
 }
 
-// A Version is one submission.
-type Version struct {
+// A version is one submission.
+type version struct {
 	SHA256 string `json:"sha256"`
 	// File is the bot, relative to the folder of entry.json.
 	File    string `json:"file"`
@@ -50,8 +50,8 @@ type Version struct {
 	Submitted time.Time `json:"submitted"`
 }
 
-// CheckName reports why an entry cannot have that name.
-func CheckName(name string) error {
+// checkName reports why an entry cannot have that name.
+func checkName(name string) error {
 	if strings.ContainsAny(name, `/\`) || strings.TrimSpace(name) != name && strings.TrimSpace(name) != "" {
 		return errors.New("the name cannot hold a slash, or start or end with a space")
 	}
@@ -70,19 +70,19 @@ func folderFor(name string) string {
 
 // readRecord reads the entry.json in a folder. If there is none, the error is
 // fs.ErrNotExist.
-func readRecord(folder string) (*Record, error) {
+func readRecord(folder string) (*record, error) {
 	data, err := text.ReadFile(filepath.Join(folder, recordFile), 16<<20)
 	if err == nil {
 		_, err = strictjson.Parse(data)
 	}
-	var r Record
+	var r record
 	if err == nil {
 		err = json.Unmarshal(data, &r)
 	}
 	switch {
 	case err != nil:
-	case r.Format > Format:
-		err = fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", r.Format, Format)
+	case r.Format > format:
+		err = fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", r.Format, format)
 	case r.Format < 1 || !filepath.IsLocal(r.File):
 		err = errors.New(`it has no valid "format" and "file"`)
 	default:
@@ -95,7 +95,7 @@ func readRecord(folder string) (*Record, error) {
 }
 
 // load returns the bot of a record, after checking that it is as submitted.
-func (r *Record) load(folder, game string) (bot.Bot, error) {
+func (r *record) load(folder, game string) (bot.Bot, error) {
 	if r.Game != game {
 		return bot.Bot{}, fmt.Errorf("it was submitted for --game %s, and this game is %s", text.Shell(r.Game), game)
 	}

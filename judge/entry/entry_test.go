@@ -61,7 +61,7 @@ func TestANewVersionReplacesTheOldWhichIsKept(t *testing.T) {
 	if _, hashes, _ := field(t, dir); !slices.Equal(hashes, []string{program(t, source, "one").SHA256}) {
 		t.Errorf("the field is %v", hashes)
 	}
-	old, err := os.ReadFile(filepath.Join(receipt.Folder, receipt.Previous[1].File))
+	old, err := os.ReadFile(receipt.Replaced)
 	if left, _ := os.ReadDir(dir); err != nil || !strings.Contains(string(old), "two") || len(left) != 1 {
 		t.Errorf("the old version is %q, %v; the folder holds %v", old, err, left)
 	}
@@ -116,7 +116,7 @@ func TestASubmissionPastTheLimitOrOverAnothersFileIsRefused(t *testing.T) {
 	if _, err := Submit(dir, b, "voronoi", accept); err == nil || !strings.Contains(err.Error(), "not an earlier submission") {
 		t.Errorf("over a plain program: %v", err)
 	}
-	if err := os.Truncate(b.Path, MaxBytes+1); err != nil {
+	if err := os.Truncate(b.Path, maxBytes+1); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := Submit(t.TempDir(), b, "voronoi", accept); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {
@@ -134,7 +134,7 @@ func TestAFieldListsEveryUnusableEntry(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		return filepath.Join(receipt.Folder, receipt.File)
+		return receipt.Path
 	}
 	submit("other", "punter")
 	program(t, submit("edited", "voronoi"), "later")

@@ -67,9 +67,9 @@ func entrantAt(path, game string) (bot.Bot, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
 		return bot.Open(path, "", game)
 	}
-	record, err := readRecord(path)
+	rec, err := readRecord(path)
 	if err == nil {
-		return record.load(path, game)
+		return rec.load(path, game)
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return bot.Bot{}, err
 	}

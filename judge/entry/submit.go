@@ -24,9 +24,17 @@ const versionDigits = 16
 
 // A Receipt says what Submit stored.
 type Receipt struct {
-	Record
-	// Folder holds entry.json.
-	Folder string
+	Name, SHA256 string
+	// Path is the stored bot, and Replaced the one that played before it, if any.
+	Path, Replaced string
+}
+
+func (r *record) receipt(folder string) *Receipt {
+	receipt := &Receipt{Name: r.Name, SHA256: r.SHA256, Path: filepath.Join(folder, r.File)}
+	if n := len(r.Previous); n > 0 {
+		receipt.Replaced = filepath.Join(folder, r.Previous[n-1].File)
+	}
+	return receipt
 }
 
 // checkBot reports why a bot cannot be submitted.
@@ -35,8 +43,8 @@ func checkBot(b bot.Bot) error {
 		return badinput.Errorf("a %s bot has no files of its own to store: give a file or a folder", b.Kind)
 	}
 	size, err := b.Size()
-	if err == nil && size > MaxBytes {
-		err = fmt.Errorf("%s has %s bytes, which is past the limit of %d MiB for a submission", b.Path, text.Number(size), MaxBytes>>20)
+	if err == nil && size > maxBytes {
+		err = fmt.Errorf("%s has %s bytes, which is past the limit of %d MiB for a submission", b.Path, text.Number(size), maxBytes>>20)
 	}
 	return badinput.Mark(err)
 }
@@ -44,7 +52,7 @@ func checkBot(b bot.Bot) error {
 // Submit stores b in dir under its name, if try accepts a copy of it. Whatever
 // happens, dir shows either the entry as it was or the whole of the new one.
 func Submit(dir string, b bot.Bot, game string, try func(stored bot.Bot) error) (*Receipt, error) {
-	if err := errors.Join(badinput.Mark(CheckName(b.Name)), checkBot(b)); err != nil {
+	if err := errors.Join(badinput.Mark(checkName(b.Name)), checkBot(b)); err != nil {
 		return nil, err
 	}
 	folder := filepath.Join(dir, folderFor(b.Name))
@@ -56,8 +64,8 @@ func Submit(dir string, b bot.Bot, game string, try func(stored bot.Bot) error) 
 		return nil, fmt.Errorf("cannot write to %s: %w", dir, text.Cause(err))
 	}
 	defer os.RemoveAll(staging)
-	version := b.SHA256[:versionDigits]
-	stored, err := b.CopyTo(filepath.Join(staging, "entry", version))
+	versionDir := b.SHA256[:versionDigits]
+	stored, err := b.CopyTo(filepath.Join(staging, "entry", versionDir))
 	if err != nil {
 		return nil, err
 	}
@@ -70,11 +78,11 @@ func Submit(dir string, b bot.Bot, game string, try func(stored bot.Bot) error) 
 	if err != nil {
 		return nil, err
 	}
-	record := Record{Format: Format, Name: b.Name, Version: Version{
-		SHA256: b.SHA256, File: filepath.Join(version, filepath.Base(stored.Path)), Dialect: b.Dialect, Game: game,
+	rec := record{Format: format, Name: b.Name, version: version{
+		SHA256: b.SHA256, File: filepath.Join(versionDir, filepath.Base(stored.Path)), Dialect: b.Dialect, Game: game,
 		Submitted: time.Now().UTC().Truncate(time.Second),
 	}}
-	return publish(filepath.Join(staging, "entry"), folder, record)
+	return publish(filepath.Join(staging, "entry"), folder, rec)
 }
 
 func newStaging(dir string) (string, error) {
@@ -85,7 +93,7 @@ func newStaging(dir string) (string, error) {
 }
 
 // existing returns the record that a new submission replaces, if there is one.
-func existing(folder, name string) (*Record, error) {
+func existing(folder, name string) (*record, error) {
 	if _, err := os.Lstat(folder); err != nil {
 		return nil, nil
 	}
@@ -100,37 +108,37 @@ func existing(folder, name string) (*Record, error) {
 
 // publish moves a staged version into folder. One rename makes it the entry:
 // that of the whole folder for a new name, and otherwise that of entry.json.
-func publish(staged, folder string, record Record) (*Receipt, error) {
+func publish(staged, folder string, rec record) (*Receipt, error) {
 	unlock, err := filelock.Take(filepath.Dir(folder), filelock.Forever)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	old, err := existing(folder, record.Name)
+	old, err := existing(folder, rec.Name)
 	if err != nil {
 		return nil, err
 	}
 	if old == nil {
-		if err = writeRecord(staged, &record); err == nil {
+		if err = writeRecord(staged, &rec); err == nil {
 			err = os.Rename(staged, folder)
 		}
-		return &Receipt{record, folder}, errors.Join(err, atomicfile.Sync(filepath.Dir(folder)))
+		return rec.receipt(folder), errors.Join(err, atomicfile.Sync(filepath.Dir(folder)))
 	}
-	record.Previous = append(old.Previous, old.Version)
+	rec.Previous = append(old.Previous, old.version)
 	// The same bytes may have been submitted before, and that copy damaged since.
-	version := filepath.Dir(record.File)
-	place := version
+	versionDir := filepath.Dir(rec.File)
+	place := versionDir
 	for n := 2; paths.Exists(filepath.Join(folder, place)); n++ {
-		place = fmt.Sprintf("%s-%d", version, n)
+		place = fmt.Sprintf("%s-%d", versionDir, n)
 	}
-	record.File = filepath.Join(place, filepath.Base(record.File))
-	if err = os.Rename(filepath.Join(staged, version), filepath.Join(folder, place)); err == nil {
-		err = writeRecord(folder, &record)
+	rec.File = filepath.Join(place, filepath.Base(rec.File))
+	if err = os.Rename(filepath.Join(staged, versionDir), filepath.Join(folder, place)); err == nil {
+		err = writeRecord(folder, &rec)
 	}
-	return &Receipt{record, folder}, err
+	return rec.receipt(folder), err
 }
 
-func writeRecord(folder string, r *Record) error {
+func writeRecord(folder string, r *record) error {
 	data, err := json.MarshalIndent(r, "", "  ")
 	if err == nil {
 		err = atomicfile.Sync(filepath.Join(folder, filepath.Dir(r.File)))

@@ -8,7 +8,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/gavel-judge/gavel/judge/contest"
-	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/internal/stored"
 )
 
 // The keys in the settings table.
@@ -55,21 +55,13 @@ func (s *Store) Plan() (*Plan, error) {
 	if err := json.Unmarshal([]byte(data), &plan); err != nil {
 		return nil, fmt.Errorf("the stored settings are damaged: %w", err)
 	}
-	g, err := registry.Find(plan.Contest.Settings.Game)
+	settings := &plan.Contest.Settings
+	err = stored.LoadMaps(settings, func(at int) ([]byte, error) {
+		data, err := setting(s.reads, keyMap+settings.Maps[at].SHA256)
+		return []byte(data), err
+	})
 	if err != nil {
 		return nil, err
-	}
-	for i := range plan.Contest.Settings.Maps {
-		source := &plan.Contest.Settings.Maps[i]
-		if source.Generator != "" {
-			continue
-		}
-		if data, err = setting(s.reads, keyMap+source.SHA256); err == nil {
-			source.Map, err = g.Maps().Parse([]byte(data))
-		}
-		if err != nil {
-			return nil, fmt.Errorf("the stored map %s: %w", source.Name, err)
-		}
 	}
 	return &plan, nil
 }
