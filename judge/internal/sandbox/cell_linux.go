@@ -29,7 +29,7 @@ const (
 	scratchSize = 64 << 20
 )
 
-// scratch is the only folder in which a bot can write.
+// scratch is a bot's home, and its folder for temporary files.
 const scratch = "/tmp"
 
 // patience is how many seconds a sandbox may take to start.
@@ -53,6 +53,7 @@ type Cell struct {
 
 	status            uint32
 	ended, overMemory bool
+	unsaved           unix.Errno
 }
 
 // New plans a sandbox on one processor. It makes nothing yet.
@@ -73,39 +74,6 @@ func New(spec *Spec, program Program, cpu int) (*Cell, error) {
 		c.cgroups = append(c.cgroups, filepath.Join(h.dir, name))
 	}
 	return c, c.planView(program)
-}
-
-func (c *Cell) planView(program Program) error {
-	for _, path := range c.spec.Files {
-		c.view.show(path)
-		if isSystem(path) {
-			// If it is a link, it stays one inside.
-			if target, err := filepath.EvalSymlinks(path); err == nil {
-				c.view.show(target)
-			}
-		}
-	}
-	path := wardenPath
-	if program.Path != self {
-		var err error
-		if path, err = c.view.showProgram(program.Path, c.view.covers(program.Path)); err != nil {
-			return err
-		}
-	}
-	args := slices.Clone(program.Args)
-	if args[0] == program.Path {
-		args[0] = path
-	}
-	if filepath.Base(path) == "java" && !slices.Contains(c.spec.Files, path) {
-		// Java sizes its heap by the machine, and would outgrow the limit
-		// before it thought of collecting garbage.
-		args = slices.Insert(args, 1, fmt.Sprintf("-Xmx%dk", c.spec.Memory>>10*3/4))
-	}
-	c.orders.program, c.orders.env = Program{Path: path, Args: args, Dir: cmp.Or(program.Dir, "/")}, c.view.environment()
-	c.orders.readAll = c.orders.demote && (path == wardenPath && isPrivate(self, false) || slices.ContainsFunc(c.view.entries, func(e entry) bool {
-		return isPrivate(e.path, slices.Contains(c.spec.Files, e.path))
-	}))
-	return nil
 }
 
 // Cgroups returns the folders that Open will make, so that they can be
@@ -130,10 +98,17 @@ func (c *Cell) Open(standard []int) (Launch, error) {
 	if err := c.openCgroups(&launch); err != nil {
 		return launch, fmt.Errorf("cannot make a cgroup (set %s=off to do without): %w", cgroupsSetting, err)
 	}
+	scratchBytes := int64(scratchSize)
+	if c.spec.Workspace != "" {
+		scratchBytes, c.orders.workspacePath, c.orders.workspaceSize = c.spec.Memory, c.spec.Workspace, c.spec.Memory
+		if c.orders.workspace, err = c.lend(&launch, c.spec.Workspace, unix.O_DIRECTORY); err != nil {
+			return launch, err
+		}
+	}
 	warden, err := c.showWarden(&launch)
 	launch.Args = slices.Concat(
 		[]string{c.bubblewrap, "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--hostname", "sandbox", "--as-pid-1", "--die-with-parent"},
-		c.privileges(), devices(c.orders.watch > 0), c.view.mounts(c.orders.program.Dir), warden, c.masks(),
+		c.privileges(), devices(c.orders.watch > 0), c.view.mounts(scratchBytes), warden, c.masks(),
 		[]string{"--remount-ro", "/proc", "--remount-ro", "/", "--chdir", "/", "--", wardenPath}, c.orders.encode())
 	return launch, err
 }
@@ -144,7 +119,7 @@ func (c *Cell) privileges() []string {
 	if !c.orders.demote {
 		return append(args, "--unshare-user")
 	}
-	for _, capability := range []string{"SETUID", "SETGID", "KILL", "DAC_OVERRIDE", "SYS_PTRACE"} {
+	for _, capability := range []string{"SETUID", "SETGID", "CHOWN", "KILL", "DAC_OVERRIDE", "SYS_PTRACE"} {
 		args = append(args, "--cap-add", "CAP_"+capability)
 	}
 	return args
@@ -293,6 +268,8 @@ func (c *Cell) hear() {
 		switch kind, value := decodeReport(message[:n]); kind {
 		case reportMemory:
 			c.overMemory = true
+		case reportUnsaved:
+			c.unsaved = unix.Errno(value)
 		case reportEnded:
 			c.status, c.ended = value, true
 		}
@@ -317,6 +294,18 @@ func (c *Cell) Freeze(frozen bool) bool {
 func (c *Cell) Status() (status uint32, ok bool) {
 	c.hear()
 	return c.status, c.ended
+}
+
+// WorkspaceError says why the workspace of a program that has ended was not
+// saved, although it succeeded. Its status then reads as a failure.
+func (c *Cell) WorkspaceError() error {
+	switch c.hear(); c.unsaved {
+	case 0:
+		return nil
+	case unix.EFBIG:
+		return ErrWorkspaceTooLarge
+	}
+	return fmt.Errorf("cannot write what was built to %s: %w", c.spec.Workspace, c.unsaved)
 }
 
 // OverMemory reports whether any of the bot was killed for its use of memory.

@@ -3,6 +3,7 @@ package sandbox
 import (
 	"encoding/binary"
 	"fmt"
+	"reflect"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -25,7 +26,8 @@ const (
 	reportBorn    = iota + 1 // sent by the bot's process, so that its id comes along
 	reportStarted            // the errno, if the program could not be run
 	reportMemory
-	reportEnded // the wait status
+	reportUnsaved // the errno, if the workspace could not be saved
+	reportEnded   // the wait status
 
 	reportSize = 6
 )
@@ -53,14 +55,36 @@ type orders struct {
 	cgroupV2  int    // the cgroup's folder
 	cgroupsV1 [3]int // each one's tasks file
 
+	// writable are the tmpfs folders other than scratch, in the order of originalOf.
+	writable []string
+	// One of them may be the workspace, of which the real folder is open.
+	workspacePath string
+	workspace     int
+	workspaceSize int64
+
 	env     []string
 	program Program
 }
 
+// numbers are the fields that share the first argument.
+func (o *orders) numbers() []any {
+	return []any{
+		&o.cpu, &o.watch, &o.signalled, &o.demote, &o.readAll, &o.cgroupV2, &o.cgroupsV1[0], &o.cgroupsV1[1], &o.cgroupsV1[2],
+		&o.workspace, &o.workspaceSize,
+	}
+}
+
+func (o *orders) lists() []*[]string { return []*[]string{&o.writable, &o.env, &o.program.Args} }
+
 func (o *orders) encode() []string {
-	numbers := fmt.Sprintln(o.cpu, o.watch, o.signalled, o.demote, o.readAll, o.cgroupV2, o.cgroupsV1[0], o.cgroupsV1[1], o.cgroupsV1[2])
-	args := append([]string{numbers, o.program.Path, o.program.Dir, strconv.Itoa(len(o.env))}, o.env...)
-	return append(args, o.program.Args...)
+	args := []string{"", o.program.Path, o.program.Dir, o.workspacePath}
+	for _, number := range o.numbers() {
+		args[0] += fmt.Sprint(reflect.ValueOf(number).Elem(), " ")
+	}
+	for _, list := range o.lists() {
+		args = append(append(args, strconv.Itoa(len(*list))), *list...)
+	}
+	return args
 }
 
 func decodeOrders(args []string) (o orders, err error) {
@@ -68,12 +92,18 @@ func decodeOrders(args []string) (o orders, err error) {
 	if len(args) < fixed {
 		return o, unix.EINVAL
 	}
-	n, err := strconv.Atoi(args[fixed-1])
-	if err != nil || n < 0 || n > len(args)-fixed {
-		return o, unix.EINVAL
+	o.program.Path, o.program.Dir, o.workspacePath = args[1], args[2], args[3]
+	rest := args[fixed:]
+	for _, list := range o.lists() {
+		if len(rest) == 0 {
+			return o, unix.EINVAL
+		}
+		n, err := strconv.Atoi(rest[0])
+		if err != nil || n < 0 || n >= len(rest) {
+			return o, unix.EINVAL
+		}
+		*list, rest = rest[1:1+n], rest[1+n:]
 	}
-	o.env = args[fixed : fixed+n]
-	o.program = Program{Path: args[1], Dir: args[2], Args: args[fixed+n:]}
-	_, err = fmt.Sscan(args[0], &o.cpu, &o.watch, &o.signalled, &o.demote, &o.readAll, &o.cgroupV2, &o.cgroupsV1[0], &o.cgroupsV1[1], &o.cgroupsV1[2])
+	_, err = fmt.Sscan(args[0], o.numbers()...)
 	return o, err
 }

@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -120,16 +121,17 @@ func TestForbiddenThingsSucceedOnlyOutside(t *testing.T) {
 		defer func() { must(unix.SysvShmCtl(segment, unix.IPC_RMID, nil)) }()
 		victim := strconv.Itoa(start(t, command(false, "/bin/sleep", "300")).PID())
 
-		allowed := []string{"read " + own, "fill 32", "write /dev/null", "child plain", "read /proc/self/status"}
+		allowed := []string{"read " + own, "fill 32", "write /dev/null", "child plain", "read /proc/self/status", "write " + dir + "/bots/new"}
 		forbidden := []string{
 			"read " + rival, "see " + rival, "read " + write(dir+"/games/0.jsonl", "{}", 0o666), "read " + home + "/key",
 			"read /proc/" + victim + "/root" + rival, "read /proc/" + victim + "/cmdline",
-			"write " + own, "chmod " + own, "write " + dir + "/bots/new", "write " + rival, "fill 65", "getenv SECRET",
+			"write " + own, "chmod " + own, "write " + dir + "/games/new", "fill 65", "getenv SECRET",
 			"tcp " + tcp.Addr().String(), "udp " + udp.LocalAddr().String(), "unix " + short + "/socket", "unix @" + short,
 			"signal " + victim, "renice " + victim, "limit " + victim, fmt.Sprint("attach ", segment),
 			"widen cores", "child traced", "child namespaced",
 		}
-		b := role(append(append([]string{"attempt"}, allowed...), forbidden...)...)
+		// What it writes under its rival's name is a file of its own.
+		b := role(slices.Concat([]string{"attempt"}, allowed, forbidden, []string{"write " + rival})...)
 		b.Script, b.Dir = own, filepath.Dir(own)
 
 		inside := play(t, confined(), b)
@@ -174,8 +176,11 @@ func TestAFolderBotSeesItsFolderAndNoMore(t *testing.T) {
 	write(dir+"/team/player", string(must(os.ReadFile(self()))), 0o700)
 	exchanges := play(t, confined(), bot.Bot{Name: "team", Kind: bot.Folder, Path: dir + "/team"})
 	wantNoFault(t, exchanges)
-	wantAttempts(t, exchanges[0].Log, []string{"read data/book"}, "succeeded")
-	wantAttempts(t, exchanges[0].Log, []string{"read link", "read ../secret", "write data/new", "write data/book"}, "failed")
+	wantAttempts(t, exchanges[0].Log, []string{"read data/book", "write data/new", "write data/book"}, "succeeded")
+	wantAttempts(t, exchanges[0].Log, []string{"read link", "read ../secret"}, "failed")
+	if book := string(must(os.ReadFile(dir + "/team/data/book"))); book != "e4" {
+		t.Errorf("the real book now holds %q", book)
+	}
 }
 
 func TestABotsOwnFirstLineHarmsOnlyItself(t *testing.T) {

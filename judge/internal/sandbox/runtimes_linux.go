@@ -77,8 +77,8 @@ func (v *view) showRuntime(path string) (string, error) {
 	if behind != path {
 		v.link(path, behind)
 	}
-	if dir := filepath.Dir(behind); !isSystem(dir) && onPath(path) && !slices.Contains(v.bins, dir) {
-		v.bins = append(v.bins, dir)
+	if onPath(path) {
+		v.addToPath(filepath.Dir(behind))
 	}
 	const maxLinks = 40
 	for hop, n := behind, 0; n < maxLinks; n++ {

@@ -9,6 +9,7 @@
 package sandbox
 
 import (
+	"errors"
 	"syscall"
 )
 
@@ -17,9 +18,20 @@ import (
 type Spec struct {
 	// Memory is the most bytes that the program may use.
 	Memory int64
-	// Files are the bot's own files and folders, which it sees read-only. A
+	// Files are the bot's own files and folders. It may write in the folders,
+	// beside the files and where it starts, but none of that is seen outside. A
 	// program that is not among them is a runtime, and is shown with its libraries.
 	Files []string
+	// Workspace, if set, is a folder to build in. The program gets a copy, which
+	// like its scratch folder may grow to Memory, and sees the system's headers.
+	// If it exits with status 0, what it leaves replaces the folder's contents,
+	// apart from special files and links that lead elsewhere.
+	Workspace string
+	// Toolchain is shown read-only: a folder whole, and a program with its
+	// installation and on PATH.
+	Toolchain []string
+	// Env adds to the environment, or overrides it, with KEY=value pairs.
+	Env []string
 	// OwnCore is for a bot that runs while the others of its game do.
 	OwnCore bool
 }
@@ -46,6 +58,10 @@ type Launch struct {
 type Refusal struct{ Errno syscall.Errno }
 
 func (r *Refusal) Error() string { return r.Errno.Error() }
+
+// ErrWorkspaceTooLarge says that a program left more in its workspace than may
+// be saved. Unlike other failures to save it, that is the program's doing.
+var ErrWorkspaceTooLarge = errors.New("it left files that are larger than its memory limit, or nested too deep")
 
 // NamespaceAdvice is the cure where namespaces cannot be made.
 const NamespaceAdvice = "this system or container restricts user namespaces, and docs/sandbox.md says how to allow them"

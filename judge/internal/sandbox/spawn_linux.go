@@ -104,7 +104,7 @@ func (s *spawn) limit(resource int, most uint64) {
 }
 
 // demote makes the bot nobody. With readAll it keeps the right to override
-// permissions, which lets it write nothing more, since all else is read-only.
+// permissions, which lets it write nothing more, since all that is real is read-only.
 func (s *spawn) demote(readAll bool) {
 	const what = "become the user nobody"
 	s.add(what, unix.SYS_PRCTL, unix.PR_SET_KEEPCAPS, 1)

@@ -38,7 +38,7 @@ func TestAsAnOrdinaryUser(t *testing.T) {
 	check(os.Chown(home, ordinaryUser, ordinaryUser))
 	bwrap := write(home+"/bin/bwrap", string(must(os.ReadFile(testenv.Program(t, "bwrap")))), 0o755)
 	tests := exec.Command(write(home+"/tests", string(must(os.ReadFile(self()))), 0o755), "-test.v",
-		"-test.run=Forbidden|Warden|Scratch|Folder|Slipped|Outlives|Memory|Processes|Core|Cgroups|Inside", "-test.skip=/^(outside|cgroups-v1)$")
+		"-test.run=Forbidden|Warden|Scratch|Folder|Slipped|Outlives|Memory|Processes|Core|Cgroups|Inside|Workspace", "-test.skip=/^(outside|cgroups-v1)$")
 	tests.Env = []string{"PATH=/usr/bin:/bin:" + filepath.Dir(bwrap), "HOME=" + home, "TMPDIR=" + home, "CI=1", waitForStdin + "=1"}
 	tests.Dir, tests.SysProcAttr = home, &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: ordinaryUser, Gid: ordinaryUser}}
 	var output bytes.Buffer

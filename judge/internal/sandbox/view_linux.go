@@ -18,6 +18,9 @@ var systemPatterns = []string{
 	"etc/alternatives", "etc/ld.so.cache", "etc/ld-musl-*", "etc/java*", "etc/crypto-policies", "etc/mono",
 }
 
+// headers are what a compiler sees besides.
+var headers = []string{"/usr/include", "/usr/local/include"}
+
 // system is the view that systemPatterns give on this machine.
 var system = sync.OnceValue(func() (v view) {
 	for _, pattern := range systemPatterns {
@@ -34,8 +37,9 @@ var system = sync.OnceValue(func() (v view) {
 
 // A view is the part of the file system that a bot sees.
 type view struct {
-	entries []entry
-	bins    []string // the runtimes' folders, for PATH
+	entries  []entry
+	writable []writableFolder // in the order of their paths
+	bins     []string         // the runtimes' folders, for PATH
 }
 
 // An entry is a file or folder shown read-only, or a link if it has a target.
@@ -43,6 +47,12 @@ type entry struct{ path, target string }
 
 func (v *view) show(path string)         { v.link(path, "") }
 func (v *view) link(path, target string) { v.entries = append(v.entries, entry{path, target}) }
+
+func (v *view) addToPath(dir string) {
+	if !isSystem(dir) && !slices.Contains(v.bins, dir) {
+		v.bins = append(v.bins, dir)
+	}
+}
 
 func (v *view) covers(path string) bool {
 	return slices.ContainsFunc(v.entries, func(e entry) bool { return within(path, e.path) })
@@ -69,46 +79,64 @@ func within(path, dir string) bool {
 	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
 }
 
-// mounts returns bubblewrap's arguments for the view, in which the folder dir
-// exists.
-func (v *view) mounts(dir string) []string {
+// mounts returns bubblewrap's arguments for the view.
+func (v *view) mounts(scratchBytes int64) []string {
+	m := mountList{args: []string{"--proc", "/proc"}}
+	m.tmpfs(scratch, "1777", scratchBytes)
 	all := view{entries: slices.Clone(system().entries)}
+	for i, w := range v.writable {
+		m.tmpfs(w.path, "0777", w.size)
+		if w.copied {
+			m.args = append(m.args, "--dir", filepath.Dir(originalOf(i)), "--ro-bind-try", w.path, originalOf(i))
+		}
+		for _, path := range w.uncopied {
+			m.show(entry{path: path})
+		}
+	}
 	slices.SortStableFunc(v.entries, func(a, b entry) int { return strings.Compare(a.path, b.path) })
 	for _, e := range v.entries {
-		if !all.covers(e.path) {
+		if !all.covers(e.path) && !slices.ContainsFunc(v.writable, func(w writableFolder) bool { return w.copied && within(e.path, w.path) }) {
 			all.entries = append(all.entries, e)
 		}
 	}
-	args := []string{"--proc", "/proc", "--perms", "1777", "--size", strconv.Itoa(scratchSize), "--tmpfs", scratch}
-	// The folders that lead to a bot kept under scratch are not for writing in.
-	var fences []string
-	fence := func(dir string) {
-		if rest, ok := strings.CutPrefix(dir, scratch+"/"); ok {
-			top, _, _ := strings.Cut(rest, "/")
-			if top = filepath.Join(scratch, top); !slices.Contains(fences, top) {
-				fences, args = append(fences, top), append(args, "--tmpfs", top)
-			}
-		}
-	}
-	if !all.covers(dir) {
-		fence(dir)
-		args = append(args, "--dir", dir)
-	}
 	for _, e := range all.entries {
-		fence(filepath.Dir(e.path))
-		// Left to itself, bubblewrap makes the folders for their owner alone.
-		args = append(args, "--dir", filepath.Dir(e.path))
-		if e.target != "" {
-			args = append(args, "--symlink", e.target, e.path)
-		} else {
-			// A bot whose file has gone fails to start, as it would outside.
-			args = append(args, "--ro-bind-try", e.path, e.path)
+		m.show(e)
+	}
+	return append(m.args, m.last...)
+}
+
+// A mountList is bubblewrap's arguments in the making.
+type mountList struct {
+	args, last []string
+	tmpfsPaths []string
+}
+
+func (m *mountList) tmpfs(path, mode string, size int64) {
+	m.makeParent(path)
+	m.args = append(m.args, "--perms", mode, "--size", strconv.FormatInt(size, 10), "--tmpfs", path)
+	m.tmpfsPaths = append(m.tmpfsPaths, path)
+}
+
+func (m *mountList) show(e entry) {
+	if m.makeParent(e.path); e.target != "" {
+		m.args = append(m.args, "--symlink", e.target, e.path)
+	} else {
+		// A bot whose file has gone fails to start, as it would outside.
+		m.args = append(m.args, "--ro-bind-try", e.path, e.path)
+	}
+}
+
+// makeParent makes the folder around a path, which bubblewrap by itself would
+// make for its owner alone. Those that lead through scratch are read-only.
+func (m *mountList) makeParent(path string) {
+	dir := filepath.Dir(path)
+	if rest, ok := strings.CutPrefix(dir, scratch+"/"); ok {
+		top, _, _ := strings.Cut(rest, "/")
+		if top = filepath.Join(scratch, top); !slices.Contains(m.tmpfsPaths, top) {
+			m.args, m.last, m.tmpfsPaths = append(m.args, "--tmpfs", top), append(m.last, "--remount-ro", top), append(m.tmpfsPaths, top)
 		}
 	}
-	for _, dir := range fences {
-		args = append(args, "--remount-ro", dir)
-	}
-	return args
+	m.args = append(m.args, "--dir", dir)
 }
 
 // devices makes a /dev without terminals, whose hang-up sends SIGCONT.
@@ -127,9 +155,14 @@ func devices(watched bool) []string {
 }
 
 // environment is all that a bot's environment holds.
-func (v *view) environment() []string {
+func (v *view) environment(spec *Spec) []string {
 	path := strings.Join(append(slices.Clone(v.bins), "/usr/local/bin", "/usr/bin", "/bin"), ":")
-	return []string{"PATH=" + path, "HOME=" + scratch, "TMPDIR=" + scratch, "USER=bot", "LANG=C.UTF-8"}
+	env := []string{"PATH=" + path, "HOME=" + scratch, "TMPDIR=" + scratch, "USER=bot", "LANG=C.UTF-8"}
+	for _, pair := range spec.Env {
+		key, _, _ := strings.Cut(pair, "=")
+		env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, key+"=") }), pair)
+	}
+	return env
 }
 
 // isPrivate reports whether only its owner or group can use a file, or with

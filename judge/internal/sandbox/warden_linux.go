@@ -23,6 +23,9 @@ func init() {
 	}
 }
 
+// failureStatus is the wait status of an exit with 1.
+const failureStatus = 1 << 8
+
 // guard starts the bot, and stays until it ends.
 func guard(args []string) error {
 	o, err := decodeOrders(args)
@@ -30,6 +33,14 @@ func guard(args []string) error {
 		return err
 	}
 	if err := seal(); err != nil {
+		return err
+	}
+	workspace, err := fillFolders(&o)
+	if err != nil {
+		return err
+	}
+	folders, err := measureFolders(append(o.writable, scratch))
+	if err != nil {
 		return err
 	}
 	pid, err := startBot(&o)
@@ -40,13 +51,24 @@ func guard(args []string) error {
 	} else if err != nil {
 		return err
 	}
-	closeAll(botFiles, botFiles+1, botFiles+2, o.cgroupV2)
+	closeAll(botFiles, o.cgroupV2)
+	if workspace == nil {
+		// Otherwise the end of its output would come before its files.
+		closeAll(botFiles+1, botFiles+2)
+	}
 	closeAll(o.cgroupsV1[:]...)
 	report(reportStarted, 0)
 	if o.watch > 0 {
-		go watchMemory(o.watch)
+		go watchMemory(o.watch, folders)
 	}
-	report(reportEnded, uint32(reap(pid)))
+	status := reap(pid)
+	if workspace != nil && status == 0 {
+		if errno := saveWorkspace(workspace); errno != 0 {
+			report(reportUnsaved, uint32(errno))
+			status = failureStatus
+		}
+	}
+	report(reportEnded, uint32(status))
 	return nil
 }
 
@@ -84,7 +106,7 @@ func startBot(o *orders) (int, error) {
 	}
 }
 
-// reap collects children until the bot has ended.
+// reap collects children until the bot has ended, or none is left.
 func reap(bot int) (status unix.WaitStatus) {
 	for {
 		pid, err := unix.Wait4(-1, &status, unix.WALL, nil)

@@ -27,10 +27,10 @@ const (
 
 // watchMemory ends the sandbox once the bot uses more than limit. It must see
 // that twice running, since a process that is starting another counts double.
-func watchMemory(limit int64) {
+func watchMemory(limit int64, folders folderSizes) {
 	for used, over := int64(0), 0; over < 2; {
 		time.Sleep(min(max(time.Duration((limit-used)/bytesPerMS)*time.Millisecond, shortestLook), longestLook))
-		held := bytesInFiles(scratch) + bytesInSockets()
+		held := folders.growth() + bytesInSockets()
 		// The quick count has pages that a fork shares once for each process.
 		if used = held + bytesInProcesses(false); used > limit {
 			used = held + bytesInProcesses(true)
@@ -45,9 +45,32 @@ func watchMemory(limit int64) {
 	unix.Exit(0)
 }
 
-func bytesInFiles(dir string) int64 {
+// folderSizes holds the bytes that each tmpfs, by descriptor, had at the start.
+// Its path would not do, since a bot can rename the folders that lead to it.
+type folderSizes map[int]int64
+
+func measureFolders(dirs []string) (folderSizes, error) {
+	sizes := folderSizes{}
+	for _, dir := range dirs {
+		fd, err := open(dir, unix.O_PATH)
+		if err != nil {
+			return nil, err
+		}
+		sizes[fd] = bytesInFiles(fd)
+	}
+	return sizes, nil
+}
+
+func (s folderSizes) growth() (total int64) {
+	for fd, before := range s {
+		total += max(bytesInFiles(fd)-before, 0)
+	}
+	return total
+}
+
+func bytesInFiles(dir int) int64 {
 	var fs unix.Statfs_t
-	if unix.Statfs(dir, &fs) != nil {
+	if unix.Fstatfs(dir, &fs) != nil {
 		return 0
 	}
 	return int64(fs.Blocks-fs.Bfree)*int64(fs.Bsize) + int64(fs.Files-fs.Ffree)*inodeBytes //nolint:unconvert // Its type varies.

@@ -1,0 +1,74 @@
+package sandbox
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+)
+
+// planView works out what the program sees, and how it is started.
+func (c *Cell) planView(program Program) error {
+	c.view.showOwn(c.spec.Files)
+	path := wardenPath
+	if program.Path != self {
+		var err error
+		own := c.view.covers(program.Path) || c.spec.Workspace != "" && within(program.Path, c.spec.Workspace)
+		if path, err = c.view.showProgram(program.Path, own); err != nil {
+			return err
+		}
+	}
+	if err := c.view.showToolchain(c.spec); err != nil {
+		return err
+	}
+	dir := cmp.Or(program.Dir, "/")
+	c.view.planWritable(c.spec, dir)
+	for _, w := range c.view.writable {
+		c.orders.writable = append(c.orders.writable, w.path)
+	}
+	args := slices.Clone(program.Args)
+	if args[0] == program.Path {
+		args[0] = path
+	}
+	if filepath.Base(path) == "java" && !slices.Contains(c.spec.Files, path) {
+		// Java sizes its heap by the machine, and would outgrow the limit
+		// before it thought of collecting garbage.
+		args = slices.Insert(args, 1, fmt.Sprintf("-Xmx%dk", c.spec.Memory>>10*3/4))
+	}
+	c.orders.program, c.orders.env = Program{Path: path, Args: args, Dir: dir}, c.view.environment(c.spec)
+	c.orders.readAll = c.orders.demote && (path == wardenPath && isPrivate(self, false) || slices.ContainsFunc(c.view.entries, func(e entry) bool {
+		return isPrivate(e.path, slices.Contains(c.spec.Files, e.path))
+	}))
+	return nil
+}
+
+func (v *view) showOwn(files []string) {
+	for _, path := range files {
+		v.show(path)
+		if isSystem(path) {
+			// If it is a link, it stays one inside.
+			if target, err := filepath.EvalSymlinks(path); err == nil {
+				v.show(target)
+			}
+		}
+	}
+}
+
+func (v *view) showToolchain(spec *Spec) error {
+	if spec.Workspace != "" {
+		v.showOwn(headers)
+	}
+	for _, path := range spec.Toolchain {
+		if info, err := os.Stat(path); err == nil && info.IsDir() {
+			v.show(path)
+			continue
+		}
+		behind, err := v.showRuntime(path)
+		if err != nil {
+			return err
+		}
+		v.addToPath(filepath.Dir(behind))
+	}
+	return nil
+}
