@@ -56,7 +56,7 @@ func (b *progressBar) update(p contest.Progress) {
 		progressf("%s is finished: %s; seed %d", b.folder.Dir, b.folder.Summary(), b.folder.Spec.Seed)
 		return
 	}
-	if p.Test != nil && p.Test.Verdict != rating.Undecided {
+	if p.Test != nil && (p.Test.Verdict != rating.Undecided || p.Test.Stalled) {
 		progressf("%s is finished: the test stopped it after %s; seed %d", b.folder.Dir, text.Count(p.Done, "game"), b.folder.Spec.Seed)
 		return
 	}

@@ -10,16 +10,15 @@ import (
 	"github.com/gavel-judge/gavel/judge/contest"
 )
 
-// fewGames is how many it takes for an interval to hold the truth about as
-// often as it claims.
-const fewGames = 60
-
 func printMatch(c *cli.Context, folder *contest.Folder) error {
 	r, err := folder.Report()
 	if err != nil {
 		return err
 	}
 	if c.Bool("json") {
+		if r.Games < r.Planned {
+			progressf("The match is not over. Go on with: %s", resumeCommand(folder))
+		}
 		return printJSON(r)
 	}
 	printf("%s against %s: won %s, drew %s and lost %s of %s\n\n", text.Line(r.A), text.Line(r.B),
@@ -51,8 +50,6 @@ func summaryRows(r *contest.Report) [][]string {
 		elo = "beyond measure, as one side won every game"
 	} else if r.Low == nil && r.High == nil {
 		elo = signed(r.Elo) + " (no interval: the pairs are too few or too alike)"
-	} else if r.Games < fewGames {
-		elo = fmt.Sprintf("%s (95%% interval: %s, which is on the narrow side with so few games)", signed(r.Elo), interval(r.Low, r.High))
 	}
 	los := "unknown, as every pair ended alike"
 	if r.LOS != nil {
@@ -68,6 +65,9 @@ func summaryRows(r *contest.Report) [][]string {
 		{"Likelihood of superiority", los},
 		{"Mean score margin", fmt.Sprintf("%+.1f", r.Margin)},
 		{"Pairs worth 0, ½, 1, 1½, 2", fmt.Sprintf("%d, %d, %d, %d, %d", r.Pairs[0], r.Pairs[1], r.Pairs[2], r.Pairs[3], r.Pairs[4])},
+	}
+	if r.Distinct < r.Pairs.Count() {
+		rows = append(rows, []string{"Pairs that repeat no other", text.Number(r.Distinct)})
 	}
 	if t := r.SPRT; t != nil {
 		rows = append(rows, []string{

@@ -90,7 +90,7 @@ func (f *Folder) Audit(ctx context.Context) (*Audit, error) {
 		return nil, err
 	}
 	a.Verified, a.Digest = t.games, hex.EncodeToString(digest.Sum(nil))
-	if t.decided() {
+	if t.testOver() {
 		a.Planned = t.pairs.games()
 	}
 	f.auditNames(a, l, f.auditRecord(a, t, l))
@@ -155,7 +155,7 @@ func (f *Folder) auditRecord(a *Audit, t *tally, l *listing) (due int) {
 		return a.Planned
 	}
 	// A gap keeps a sequential test from reaching the pair that decided it.
-	if t.pairs != nil && !t.decided() && stored.Planned == stored.Games && stored.Games > t.games {
+	if t.pairs != nil && !t.testOver() && stored.Planned == stored.Games && stored.Games > t.games {
 		a.Planned = min(a.Planned, stored.Games)
 	}
 	if a.StoppedEarly = stored.Stopped == "time"; !a.StoppedEarly {

@@ -48,6 +48,7 @@ type Folder struct {
 	// dealer is made when it is first needed: standings draw no map.
 	dealer func() (*judge.Dealer, error)
 	deals  dealCache
+	hashes hashCache
 	// live holds the results so far while Run runs.
 	live atomic.Pointer[tally]
 }
@@ -66,6 +67,7 @@ func newFolder(dir string, spec Spec) (_ *Folder, err error) {
 // fixed maps, and the bots that are binaries, jars or folders, into dir.
 func Create(dir string, spec Spec) (*Folder, error) {
 	spec.Format, spec.Entrants = Format, slices.Clone(spec.Entrants)
+	spec.WeighRepeats = spec.SPRT != nil
 	f, err := newFolder(dir, spec)
 	if err == nil {
 		_, err = f.dealer()

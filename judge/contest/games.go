@@ -127,7 +127,7 @@ type reading struct {
 // or up to the pair that decides a sequential test.
 func (f *Folder) read(r reading) (*tally, error) {
 	t := newTally(&f.Spec, f.Planned(), f.RoundSize())
-	for index := 0; index < f.Planned() && !t.decided(); index++ {
+	for index := 0; index < f.Planned() && !t.testOver(); index++ {
 		if f.Spec.Kind == Swiss && index%f.RoundSize() == 0 {
 			if t.games < index {
 				break
@@ -143,7 +143,7 @@ func (f *Folder) read(r reading) (*tally, error) {
 		o := Outcome{Fixture: f.Fixture(index)}
 		var err error
 		if o.Result, err = r.result(o.Fixture, f.gamePath(index, r.packed.has(index))); o.Result != nil {
-			if t.add(o); r.visit != nil {
+			if err = f.count(t, o); err == nil && r.visit != nil {
 				err = r.visit(o)
 			}
 		}

@@ -44,10 +44,21 @@ func (p pair) duels(hasField bool) (duels [2]duel) {
 type pairCount struct {
 	spec *Spec
 	// early holds the games that wait for one before them.
-	early  map[int]Outcome
+	early  map[int]hashedOutcome
 	counts rating.Pairs
-	test   Test
+	seen   pairSet
+	// repeats is how many pairs in a row have brought nothing new.
+	repeats int
+	test    Test
 }
+
+type hashedOutcome struct {
+	Outcome
+	hash gameHash
+}
+
+// mostRepeats is how many repeats in a row end a test that has no cap.
+const mostRepeats = 100
 
 // A Test is the state of a match's sequential test.
 type Test struct {
@@ -56,30 +67,40 @@ type Test struct {
 	// Lower and Upper are where LLR decides.
 	Lower float64 `json:"lower"`
 	Upper float64 `json:"upper"`
+	// Stalled is set if the test gave up undecided, as the games only repeated.
+	Stalled bool `json:"stalled,omitempty"`
 	rating.SPRT
 }
 
 func newPairCount(s *Spec) *pairCount {
-	c := &pairCount{spec: s, early: map[int]Outcome{}, test: Test{Verdict: rating.Undecided, SPRT: *s.SPRT}}
+	c := &pairCount{spec: s, early: map[int]hashedOutcome{}, seen: pairSet{}, test: Test{Verdict: rating.Undecided, SPRT: *s.SPRT}}
 	c.test.Lower, c.test.Upper = s.SPRT.Bounds()
 	return c
 }
 
 func (c *pairCount) games() int { return 2 * c.counts.Count() }
 
-func (c *pairCount) decided() bool { return c.test.Verdict != rating.Undecided }
+func (c *pairCount) over() bool { return c.test.Verdict != rating.Undecided || c.test.Stalled }
 
-func (c *pairCount) add(o Outcome) {
-	c.early[o.Index] = o
-	for !c.decided() {
-		p := pair{c.early[c.games()], c.early[c.games()+1]}
-		if p[0].Result == nil || p[1].Result == nil {
+func (c *pairCount) add(o Outcome, hash gameHash) {
+	c.early[o.Index] = hashedOutcome{o, hash}
+	for !c.over() {
+		first, second := c.early[c.games()], c.early[c.games()+1]
+		if first.Result == nil || second.Result == nil {
 			return
 		}
-		delete(c.early, p[0].Index)
-		delete(c.early, p[1].Index)
-		duels := p.duels(c.spec.hasField())
+		delete(c.early, first.Index)
+		delete(c.early, second.Index)
+		duels := pair{first.Outcome, second.Outcome}.duels(c.spec.hasField())
 		c.counts[duels[0].halves+duels[1].halves]++
-		c.test.LLR, c.test.Verdict = c.spec.SPRT.Test(c.counts)
+		distinct := c.counts.Count()
+		if c.spec.WeighRepeats {
+			if c.repeats++; c.seen.add([2]gameHash{first.hash, second.hash}) {
+				c.repeats = 0
+			}
+			distinct = len(c.seen)
+		}
+		c.test.LLR, c.test.Verdict = sampleOf(c.counts, distinct).Test(*c.spec.SPRT)
+		c.test.Stalled = c.test.Verdict == rating.Undecided && c.repeats >= mostRepeats && c.spec.Games >= openEnded
 	}
 }

@@ -65,9 +65,21 @@ func (p *Part) add(duels ...duel) {
 	}
 }
 
-func (p *Part) close() {
+func (p *Part) close(distinct int) {
 	p.Margin /= float64(max(1, p.Games))
-	p.Estimate = p.Pairs.Estimate()
+	p.Estimate = sampleOf(p.Pairs, distinct).Estimate()
+}
+
+// A reportBuilder makes a Report from a match's games, in plan order.
+type reportBuilder struct {
+	*Report
+	folder  *Folder
+	conduct *conductCounter
+	seen    pairSet
+	// distinct counts each part's pairs that repeat no other.
+	distinct map[*Part]int
+	// first is the latest game that may open a pair.
+	first Outcome
 }
 
 // Report reads a match's replays in full, for their turn times.
@@ -77,45 +89,29 @@ func (f *Folder) Report() (*Report, error) {
 		return nil, errors.New("only a match has a report")
 	}
 	r := newReport(f)
-	study := newStudy(f)
-	var distinct rating.Pairs
-	var first Outcome
-	t, err := f.tally(func(o Outcome) error {
-		if o.Index%2 == 0 || first.Result == nil || first.Index != o.Index-1 {
-			first = o
-			return nil
-		}
-		p := pair{first, o}
-		duels := p.duels(s.hasField())
-		r.count(s, o.Round, duels)
-		isNew, err := study.add(p)
-		if isNew {
-			distinct[duels[0].halves+duels[1].halves]++
-		}
-		return err
-	})
+	b := &reportBuilder{Report: r, folder: f, conduct: newConductCounter(s), seen: pairSet{}, distinct: map[*Part]int{}}
+	t, err := f.tally(b.addGame)
 	if err != nil {
 		return nil, err
 	}
 	if t.pairs != nil {
 		r.SPRT = new(t.pairs.test)
 	}
-	if t.decided() {
+	if t.testOver() {
 		r.Planned = r.Games
 	}
-	r.close()
+	r.Distinct, r.Bots = len(b.seen), b.conduct.conduct()
+	r.close(r.Distinct)
 	for _, parts := range [][]Part{r.ByMap, r.BySeat, r.ByVariant} {
 		for i := range parts {
-			parts[i].close()
+			parts[i].close(b.distinct[&parts[i]])
 		}
 	}
-	r.LOS, r.Distinct, r.Bots = r.Pairs.LOS(), distinct.Count(), study.conduct()
-	if r.SPRT != nil && r.repetitive() {
-		r.SPRT.LLR, r.SPRT.Verdict = s.SPRT.Test(distinct)
-	}
-	r.Verdict = r.verdict(distinct)
+	r.LOS, r.Verdict = r.sample().LOS(), r.verdict(s, b.conduct.neverMoved())
 	return r, nil
 }
+
+func (r *Report) sample() rating.Sample { return sampleOf(r.Pairs, r.Distinct) }
 
 func newReport(f *Folder) *Report {
 	s := &f.Spec
@@ -132,16 +128,40 @@ func newReport(f *Folder) *Report {
 	return r
 }
 
-func (r *Report) count(s *Spec, round int, duels [2]duel) {
-	mapAt, variantAt := s.Settings.Pick(round)
-	r.add(duels[:]...)
-	r.ByMap[mapAt].add(duels[:]...)
-	r.ByVariant[variantAt].add(duels[:]...)
-	if s.hasField() {
-		r.BySeat[duels[0].seat].add(duels[:]...)
-		return
+func (b *reportBuilder) addGame(o Outcome) error {
+	if o.Index%2 == 0 || b.first.Result == nil || b.first.Index != o.Index-1 {
+		b.first = o
+		return nil
 	}
-	for _, d := range duels {
-		r.BySeat[d.seat].add(d)
+	p := pair{b.first, o}
+	var hashes [2]gameHash
+	for i, o := range p {
+		whole, err := b.folder.readWhole(o)
+		if err != nil {
+			return err
+		}
+		b.conduct.add(o, whole)
+		hashes[i] = b.folder.hashGame(o, whole)
+	}
+	b.addPair(p, b.seen.add(hashes))
+	return nil
+}
+
+func (b *reportBuilder) addPair(p pair, isNew bool) {
+	s := &b.folder.Spec
+	duels := p.duels(s.hasField())
+	mapAt, variantAt := s.Settings.Pick(p[0].Round)
+	parts := []*Part{&b.Part, &b.ByMap[mapAt], &b.ByVariant[variantAt]}
+	if s.hasField() {
+		parts = append(parts, &b.BySeat[duels[0].seat])
+	} else {
+		for _, d := range duels {
+			b.BySeat[d.seat].add(d)
+		}
+	}
+	for _, part := range parts {
+		if part.add(duels[:]...); isNew {
+			b.distinct[part]++
+		}
 	}
 }

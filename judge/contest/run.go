@@ -118,7 +118,7 @@ type ending struct {
 	err error
 }
 
-func (r *run) over() bool { return r.tally.games == r.Planned() || r.tally.decided() }
+func (r *run) over() bool { return r.tally.games == r.Planned() || r.tally.testOver() }
 
 func (r *run) report(last *Outcome) {
 	if r.Progress == nil {
@@ -260,7 +260,10 @@ func (r *run) feedQueue(ctx context.Context, players *conc.WaitGroup) <-chan str
 func (r *run) attempt(j *job, index int, play playFunc) {
 	e := ending{Outcome: Outcome{Fixture: r.Fixture(index)}, job: j, err: errors.New("the judge panicked")}
 	defer func() { r.ended <- e }()
-	e.Result, e.err = r.playToFile(e.Fixture, play)
+	if e.Result, e.err = r.playToFile(e.Fixture, play); e.err == nil {
+		// Here, so that the run's own goroutine does not have to read the replay.
+		e.err = r.rehash(e.Outcome)
+	}
 }
 
 func (r *run) settle(e ending) error {
@@ -273,7 +276,9 @@ func (r *run) settle(e ending) error {
 	switch {
 	case e.err == nil:
 		r.played++
-		r.tally.add(e.Outcome)
+		if err := r.count(r.tally, e.Outcome); err != nil {
+			return err
+		}
 		r.report(&e.Outcome)
 		r.warnOfLongRound()
 	case errors.Is(e.err, ErrReturned):
@@ -291,7 +296,7 @@ func (r *run) settle(e ending) error {
 // finish drops what was played past a test's decision, which depends on the
 // jobs and counts for nothing, and writes the standings.
 func (r *run) finish() (err error) {
-	if r.tally.decided() {
+	if r.tally.testOver() {
 		for index := r.tally.pairs.games(); index < max(r.next, r.found.end); index++ {
 			if err := os.Remove(r.ReplayPath(index)); err != nil && !os.IsNotExist(err) {
 				return err

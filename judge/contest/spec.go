@@ -69,8 +69,11 @@ type Spec struct {
 	// Compress stores replays gzipped.
 	Compress bool `json:"compress,omitempty"`
 	// SPRT ends a match as soon as it decides.
-	SPRT     *rating.SPRT `json:"sprt,omitempty"`
-	Entrants []bot.Bot    `json:"entrants"`
+	SPRT *rating.SPRT `json:"sprt,omitempty"`
+	// WeighRepeats makes that test discount pairs that repeat others. Create
+	// sets it. A folder without it keeps the stop that it had.
+	WeighRepeats bool      `json:"weigh_repeats,omitempty"`
+	Entrants     []bot.Bot `json:"entrants"`
 }
 
 func (s *Spec) hasField() bool { return s.Kind == Match && len(s.Entrants) > 2 }

@@ -75,7 +75,7 @@ func Tabulate(spec *Spec, outcomes []Outcome) *Standings {
 }
 
 func (t *tally) standings() *Standings {
-	s := t.table()
+	s := t.unrated()
 	// The results of one game against several opponents are not independent.
 	// Between equals, this weight gives their sum its true variance.
 	weight := 3 / float64(t.spec.Players+1)
@@ -91,8 +91,8 @@ func (t *tally) standings() *Standings {
 	return s
 }
 
-// table is the standings without their ratings.
-func (t *tally) table() *Standings {
+// unrated is the standings without their ratings.
+func (t *tally) unrated() *Standings {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	n := len(t.rows)
@@ -100,7 +100,7 @@ func (t *tally) table() *Standings {
 		Games: t.games, Planned: t.planned, Rounds: t.wholeRounds(), Torn: t.torn,
 		Rows: slices.Clone(t.rows), Cross: grid[float64](n), Met: grid[int](n),
 	}
-	if t.decided() {
+	if t.testOver() {
 		s.Planned = s.Games
 	}
 	slices.SortStableFunc(s.Rows, func(a, b Row) int { return t.order(&a, &b) })

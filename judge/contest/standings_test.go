@@ -134,15 +134,15 @@ func TestVerdicts(t *testing.T) {
 		{0, 0, 0, 0, 1}:      "That is too few games to tell which is stronger.",
 		{0, 0, 6, 0, 4}:      "That is too few games to tell which is stronger.",
 		{0, 0, 0, 0, 10}:     "a is stronger than b, but these games cannot say by how much.",
-		{0, 0, 1, 0, 19}:     "a is stronger than b, by 442 Elo or more.",
-		{19, 0, 1, 0, 0}:     "b is stronger than a, by 442 Elo or more.",
+		{0, 0, 1, 0, 19}:     "a is stronger than b, by 212 Elo or more.",
+		{19, 0, 1, 0, 0}:     "b is stronger than a, by 212 Elo or more.",
 		{0, 0, 10, 0, 0}:     "Every pair of games was level, but that is too few games to tell that there is no difference.",
 		{0, 0, 50, 0, 0}:     "No difference shows: every pair of games was level.",
-		{75, 64, 63, 54, 34}: "b is stronger than a, by 28 to 84 Elo.",
-		{99, 0, 300, 0, 101}: "The two are within 21 Elo of each other; it is too few games to tell which is stronger.",
+		{75, 64, 63, 54, 34}: "b is stronger than a, by 27 to 84 Elo.",
+		{99, 0, 300, 0, 101}: "The two are within 22 Elo of each other; it is too few games to tell which is stronger.",
 	} {
 		r := Report{A: "a", B: "b", Part: Part{Games: 2 * pairs.Count(), Pairs: pairs}, Distinct: pairs.Count()}
-		if got := r.verdict(pairs); got != want {
+		if got := r.verdict(&Spec{}, nil); got != want {
 			t.Errorf("%v: %s", pairs, got)
 		}
 	}

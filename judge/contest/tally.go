@@ -77,15 +77,13 @@ func (t *tally) add(o Outcome) {
 			row.Points += float64(below) + float64(level)/2
 		}
 	}
-	if t.pairs != nil {
-		t.pairs.add(o)
-	}
 }
 
 // met returns the number of games that two entrants shared.
 func (t *tally) met(a, b int) int { return int(t.halves[a][b]+t.halves[b][a]) / 2 }
 
-func (t *tally) decided() bool { return t.pairs != nil && t.pairs.decided() }
+// testOver reports whether a sequential test has ended the match.
+func (t *tally) testOver() bool { return t.pairs != nil && t.pairs.over() }
 
 // order sorts the better row first. Points are halves, so it is exact.
 func (t *tally) order(a, b *Row) int {

@@ -3,9 +3,11 @@ package contest
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/rating"
+	"github.com/gavel-judge/gavel/maps"
 )
 
 const (
@@ -17,18 +19,38 @@ const (
 	closeElo = 30
 )
 
-// verdict goes by the distinct pairs: a game that is repeated move for move,
-// as deterministic bots do on a fixed map, is no further evidence.
-func (r *Report) verdict(distinct rating.Pairs) string {
-	if r.Games == 0 {
+// verdict is the closing sentences. neverMoved names those of A and B that lost
+// every turn to a fault.
+func (r *Report) verdict(s *Spec, neverMoved []string) string {
+	switch {
+	case r.Games == 0:
 		return "No pair of games has finished, so there is nothing to tell."
+	case len(neverMoved) == 2:
+		return "Neither bot made a move: both lost every turn to a crash or another fault, so the games say nothing about their strength."
 	}
-	if r.repetitive() {
-		return fmt.Sprintf("%s That counts %s: the other %s repeat earlier ones move for move, so add maps or use a generator.",
-			r.judge(distinct), text.Count(r.Distinct, "pair"), text.Number(r.Pairs.Count()-r.Distinct))
+	sample := r.sample()
+	repeats := r.Pairs.Count() - sample.Worth
+	finding := r.compare(sample)
+	// A test that took repeats for evidence has shown less than it claims.
+	if r.SPRT != nil && (s.WeighRepeats || repeats == 0) {
+		finding = r.testFinding()
 	}
-	if r.SPRT == nil {
-		return r.judge(r.Pairs)
+	switch {
+	case len(neverMoved) == 1:
+		return fmt.Sprintf("%s But %s made no move: it lost every turn to a crash or another fault.", finding, neverMoved[0])
+	case repeats == 0:
+		return finding
+	}
+	advice := ""
+	if slices.ContainsFunc(s.Settings.Maps, func(m maps.Source) bool { return m.Generator == "" }) {
+		advice = ", so add maps or use a generator"
+	}
+	return fmt.Sprintf("%s That counts %s: the other %s repeat earlier ones move for move%s.", finding, text.Count(sample.Worth, "pair"), text.Number(repeats), advice)
+}
+
+func (r *Report) testFinding() string {
+	if r.SPRT.Stalled {
+		return fmt.Sprintf("The test is undecided, and gave up after %d pairs in a row had brought nothing new.", mostRepeats)
 	}
 	switch t := r.SPRT; t.Verdict {
 	case rating.H1:
@@ -38,9 +60,6 @@ func (r *Report) verdict(distinct rating.Pairs) string {
 	}
 	return fmt.Sprintf("The test is undecided: too few games to tell whether %s leads %s by %g Elo or by %g.", r.A, r.B, r.SPRT.Elo0, r.SPRT.Elo1)
 }
-
-// repetitive reports whether more than a tenth of the pairs are repeats.
-func (r *Report) repetitive() bool { return 10*r.Distinct < 9*r.Pairs.Count() }
 
 // beyond words the side of the rejected hypothesis on which the truth lies,
 // which is all that a test shows.
@@ -54,8 +73,9 @@ func beyond(elo float64, ifZero, ifPositive, ifNegative string) string {
 	return ifZero
 }
 
-func (r *Report) judge(p rating.Pairs) string {
-	e, n := p.Estimate(), p.Count()
+func (r *Report) compare(s rating.Sample) string {
+	p, e, n := s.Pairs, s.Estimate(), s.Worth
+	allLevel, significant := p[2] == p.Count(), s.Chance() < significance
 	bounded := e.Low != nil && e.High != nil
 	stronger, weaker := r.A, r.B
 	var least float64 // the stronger's lead, at the interval's near end
@@ -67,15 +87,15 @@ func (r *Report) judge(p rating.Pairs) string {
 		least = *e.Low
 	}
 	switch {
-	case p[2] == n && n >= fewPairs:
+	case allLevel && n >= fewPairs:
 		return "No difference shows: every pair of games was level."
-	case p[2] == n:
+	case allLevel:
 		return "Every pair of games was level, but that is too few games to tell that there is no difference."
-	case p.Chance() < significance && !bounded && least >= 1:
+	case significant && !bounded && least >= 1:
 		return fmt.Sprintf("%s is stronger than %s, by %.0f Elo or more.", stronger, weaker, least)
-	case p.Chance() < significance && !bounded:
+	case significant && !bounded:
 		return fmt.Sprintf("%s is stronger than %s, but these games cannot say by how much.", stronger, weaker)
-	case p.Chance() < significance && *e.Low**e.High > 0:
+	case significant && *e.Low**e.High > 0:
 		low, high := math.Abs(*e.Low), math.Abs(*e.High)
 		return fmt.Sprintf("%s is stronger than %s, by %.0f to %.0f Elo.", stronger, weaker, min(low, high), max(low, high))
 	case bounded && n >= fewPairs && max(-*e.Low, *e.High) <= closeElo:

@@ -44,38 +44,22 @@ func (p Pairs) mean() (mean, stdErr float64) {
 
 // Estimate returns the side's Elo over its opponent. Pairs that all ended
 // alike show no spread, and so give no interval.
-func (p Pairs) Estimate() Estimate {
-	if p.Count() == 0 {
-		return Estimate{}
-	}
-	mean, stdErr := p.mean()
-	e := Estimate{Elo: eloOf(mean)}
-	if stdErr > 0 {
-		e.Low, e.High = eloOf(mean-z95*stdErr), eloOf(mean+z95*stdErr)
-	}
-	return e
-}
+func (p Pairs) Estimate() Estimate { return Sample{p, p.Count()}.Estimate() }
 
 // LOS returns the likelihood that the side is the stronger, or nil if the
 // pairs show no spread.
-func (p Pairs) LOS() *float64 {
-	if p.Count() == 0 {
-		return nil
-	}
-	mean, stdErr := p.mean()
-	if stdErr == 0 {
-		return nil
-	}
-	return new(math.Erfc((0.5-mean)/stdErr/math.Sqrt2) / 2)
-}
+func (p Pairs) LOS() *float64 { return Sample{p, p.Count()}.LOS() }
+
+// lead is the side's points less its opponent's.
+func (p Pairs) lead() int { return p[3] - p[1] + 2*(p[4]-p[0]) }
 
 // Chance returns how often equal sides would end at least this far apart,
-// either way. Unlike the interval it holds for few pairs: it counts the ways
+// either way. It is exact for few pairs: it counts the ways
 // in which each pair's lead could have gone to either side.
 func (p Pairs) Chance() float64 {
 	const mostExact = 1000
 	narrow, wide := p[1]+p[3], p[0]+p[4]
-	lead := math.Abs(float64(p[3] - p[1] + 2*(p[4]-p[0])))
+	lead := math.Abs(float64(p.lead()))
 	if narrow+wide > mostExact {
 		return math.Erfc(lead / math.Sqrt(2*float64(narrow+4*wide)))
 	}

@@ -53,22 +53,14 @@ func (t SPRT) Bounds() (lower, upper float64) {
 }
 
 // Test returns the log-likelihood ratio of Elo1 to Elo0, and what it decides.
-func (t SPRT) Test(p Pairs) (llr float64, v Verdict) {
-	if p.Count() == 0 {
-		return 0, Undecided
-	}
+func (t SPRT) Test(p Pairs) (llr float64, v Verdict) { return Sample{p, p.Count()}.Test(t) }
+
+func (t SPRT) llr(p Pairs) float64 {
 	var counts [len(p)]float64
 	for i, count := range p {
 		counts[i] = max(float64(count), emptyCount)
 	}
-	llr = logLikelihood(counts, expected(t.Elo1)) - logLikelihood(counts, expected(t.Elo0))
-	switch lower, upper := t.Bounds(); {
-	case llr > upper:
-		return llr, H1
-	case llr < lower:
-		return llr, H0
-	}
-	return llr, Undecided
+	return logLikelihood(counts, expected(t.Elo1)) - logLikelihood(counts, expected(t.Elo0))
 }
 
 // logLikelihood is that of the likeliest distribution with this mean, less a
