@@ -1,7 +1,6 @@
 package judge
 
 import (
-	"context"
 	"slices"
 
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -43,17 +42,7 @@ func (j *Judge) linkTo(b *bot.Bot, g *Game) (link.Link, error) {
 	if err := b.CheckGame(g.Game.Name()); err != nil {
 		return nil, err
 	}
-	if b.Dialect == bot.Course {
-		return link.NewCourse(func(ctx context.Context) (link.Program, error) { return j.courseProgram(ctx, b, g.Limits) }), nil
-	}
-	program, err := j.program(b, g.Limits)
-	if err != nil {
-		return nil, err
-	}
-	if b.Dialect == bot.ICFP {
-		return link.NewOffline(program), nil
-	}
-	return link.NewLines(program), nil
+	return j.newLink(b, g.Limits)
 }
 
 // keep holds on to a link that is still ready after its game, and closes any other.

@@ -1,43 +1,48 @@
 package judge
 
 import (
-	"cmp"
-	"os"
-	"slices"
-	"strings"
+	"context"
+	"errors"
+	"fmt"
 
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/launch"
 	"github.com/gavel-judge/gavel/judge/internal/link"
-	"github.com/gavel-judge/gavel/judge/internal/process"
-	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// program says how the bot is started under the limits.
-func (j *Judge) program(b *bot.Bot, limits replay.Limits) (link.Program, error) {
-	run, err := b.Invocation()
-	if err != nil {
-		return link.Program{}, err
+// Prepare builds a bot ahead of its first game. Its error names the bot.
+//
+// Deprecated: Use [bot.Bot.Build].
+func Prepare(ctx context.Context, b *bot.Bot, limits replay.Limits) error {
+	// Callers may share b between goroutines, so only the cache keeps the result.
+	if err := new(*b).Build(ctx, limits); err != nil {
+		return fmt.Errorf("bot %s: %w", b.Name, err)
 	}
-	var own []string
-	// A command's program may be an interpreter, which the sandbox sees to.
-	if b.Kind != bot.Bundled && (b.Kind != bot.Command || b.Path != run.Path) {
-		own = append(own, b.Path)
-	}
-	if b.Script != "" {
-		own = append(own, b.Script)
-	}
-	return j.programFor(run, limits, own...), nil
+	return nil
 }
 
-// programFor says how to start anything under the limits. In the sandbox it
-// sees its runtime and the files and folders in show.
-func (j *Judge) programFor(run bot.Invocation, limits replay.Limits, show ...string) link.Program {
-	command := process.Command{Path: run.Path, Args: run.Args, Dir: run.Dir}
-	if limits.Sandbox {
-		command.Sandbox = &sandbox.Spec{Memory: cmp.Or(limits.Memory, DefaultMemory), Files: show, OwnCore: limits.Ponder}
-	} else {
-		command.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GAVEL_TOKEN=") })
+// newLink returns a link to a bot that is yet to be started.
+func (j *Judge) newLink(b *bot.Bot, limits replay.Limits) (link.Link, error) {
+	run, err := b.Invocation()
+	if errors.Is(err, bot.ErrNotBuilt) {
+		// Every command builds first, but a program that imports the judge need not.
+		built := *b
+		return link.NewUnbuilt(func(ctx context.Context) (link.Link, error) {
+			if err := built.Build(ctx, limits); err != nil {
+				return nil, err
+			}
+			return j.newLink(&built, limits)
+		}), nil
+	} else if err != nil {
+		return nil, err
 	}
-	return link.Program{Pool: &j.pool, Command: command}
+	program := link.Program{Pool: &j.pool, Command: launch.Program(run).Command(limits)}
+	switch b.Dialect {
+	case bot.Course:
+		return link.NewCourse(program), nil
+	case bot.ICFP:
+		return link.NewOffline(program), nil
+	}
+	return link.NewLines(program), nil
 }

@@ -130,20 +130,18 @@ func (f *contestField) load(c *cli.Context) (bots []bot.Bot, s judge.Settings, e
 	if s, err = settingsFor(o, bots); err != nil {
 		return nil, s, errors.Join(append(broken, err)...)
 	}
-	bots = slices.DeleteFunc(bots, func(b bot.Bot) bool {
-		if err != nil {
-			return false
+	var usable []bot.Bot
+	for i, err := range bot.BuildAll(c.Context, bots, s.Limits) {
+		switch {
+		case err == nil:
+			usable = append(usable, bots[i])
+		case badinput.Is(err):
+			broken = append(broken, err)
+		default:
+			return nil, s, err
 		}
-		if err = judge.Prepare(c.Context, &b, s.Limits); !badinput.Is(err) {
-			return false
-		}
-		broken, err = append(broken, err), nil
-		return true
-	})
-	if err != nil {
-		return nil, s, err
 	}
-	return bots, s, reportBroken(c, broken, len(bots))
+	return usable, s, reportBroken(c, broken, len(usable))
 }
 
 // hasBackslash also finds one that TOML has read as an escape, as in "maps\town.json".

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -132,8 +133,8 @@ func botsOver(c *cli.Context, base judge.Options, args []string) ([]bot.Bot, jud
 		return nil, judge.Settings{}, badinput.Mark(err)
 	}
 	settings, err := settingsFor(o, bots)
-	for i := 0; i < len(bots) && err == nil; i++ {
-		err = judge.Prepare(c.Context, &bots[i], settings.Limits)
+	if err == nil {
+		err = errors.Join(bot.BuildAll(c.Context, bots, settings.Limits)...)
 	}
 	return bots, settings, err
 }

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/archive"
 )
 
 // bundle returns the one file that carries a bot, and the query that goes with
@@ -41,8 +41,8 @@ func bundle(spec, scratch string) (*os.File, url.Values, error) {
 		return file, query, err
 	case !info.Mode().IsRegular() || info.Size() == 0:
 		return nil, nil, badinput.Errorf("it is empty, or is not an ordinary file")
-	case info.Size() > pack.MaxBytes:
-		return nil, nil, badinput.Errorf("it is larger than the limit of %d MiB", pack.MaxBytes>>20)
+	case info.Size() > archive.MaxBytes:
+		return nil, nil, badinput.Errorf("it is larger than the limit of %d MiB", archive.MaxBytes>>20)
 	}
 	query.Set("filename", filepath.Base(path))
 	file, err := os.Open(path)
@@ -52,7 +52,7 @@ func bundle(spec, scratch string) (*os.File, url.Values, error) {
 // gather returns an absolute path that holds the whole bot: a course class
 // needs the helpers that lie beside it.
 func gather(path, scratch string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= pack.MaxBytes {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= archive.MaxBytes {
 		if b, err := bot.FromPath(path); err == nil && b.Dialect == bot.Course {
 			copied, err := b.CopyTo(filepath.Join(scratch, "course"))
 			return copied.Path, err
@@ -68,7 +68,7 @@ func zipFolder(dir, scratch string) (*os.File, error) {
 	}
 	// Without a name it cannot be zipped into itself, should dir hold scratch.
 	if err = os.Remove(file.Name()); err == nil {
-		err = pack.Zip(file, dir)
+		err = archive.Zip(file, dir)
 	}
 	if err == nil {
 		_, err = file.Seek(0, io.SeekStart)

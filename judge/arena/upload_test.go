@@ -22,8 +22,8 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
-	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/internal/archive"
 )
 
 func zipOf(t testing.TB, namesAndContents ...string) string {
@@ -121,7 +121,7 @@ func TestUploadLimits(t *testing.T) {
 	s := newSite(t).start()
 	red, blue := s.add("red", ""), s.add("blue", "")
 	wantAnswer(t, s.open(red, 1<<30, ""), "413", "limit of 128 MiB")
-	if a := s.send("POST", api.Prefix+"/submissions", io.LimitReader(zeros{}, pack.MaxBytes+1), bearer(red)...); a.status != http.StatusRequestEntityTooLarge {
+	if a := s.send("POST", api.Prefix+"/submissions", io.LimitReader(zeros{}, archive.MaxBytes+1), bearer(red)...); a.status != http.StatusRequestEntityTooLarge {
 		t.Errorf("an upload of unstated length, past the limit: %d %s", a.status, a.body)
 	}
 	first, second := s.open(red, 100, "#!"), s.open(red, 100, "#!")

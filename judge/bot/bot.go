@@ -1,5 +1,5 @@
 // Package bot finds the program that a BOT argument means, checks that it can
-// be started, and hashes and copies it.
+// be started, builds it if it is source, and hashes and copies it.
 package bot
 
 import (
@@ -36,8 +36,9 @@ type Bot struct {
 	Path string `json:"path,omitempty"`
 	// Script is the file that a command's program runs, if it runs one.
 	Script string `json:"script,omitempty"`
-	// Args is a bundled bot's name and flags, a command's arguments, or the
-	// name of the player's file in a course class's folder.
+	// Args is a bundled bot's name and flags, or a command's arguments. For a
+	// folder it is empty, or says what plays: a path in the folder, such as that
+	// of a course class, or a command that runs there.
 	Args []string `json:"args,omitempty"`
 	// Dir is where a command runs. A file runs there too if it is set, and
 	// otherwise in its own folder.
@@ -45,6 +46,11 @@ type Bot struct {
 	SHA256 string `json:"sha256"`
 	// Notice is "", or a sentence about how the spec was read that the user should see.
 	Notice string `json:"-"`
+	// Stored says that Path is a copy that must keep its hash. Once it is built,
+	// the bot plays from a working copy, in which it may write.
+	Stored bool `json:"-"`
+
+	built *built // nil until Build
 }
 
 // starters are the files that can start a folder bot, in order of preference.
@@ -63,30 +69,46 @@ type Invocation struct {
 	// Args includes the program's own name.
 	Args []string
 	Dir  string
+	// Files are the bot's own files and folders, which the sandbox shows it.
+	Files []string
 }
 
-// Invocation returns how to start the bot on this machine. A course class has
-// none of its own: the judge compiles it, and starts the result.
-func (b *Bot) Invocation() (Invocation, error) {
-	if b.Dialect == Course {
-		return Invocation{}, errors.New("a course class cannot be started until it is compiled")
-	}
-	switch b.Kind {
-	case Bundled:
+// ErrNotBuilt is Invocation's error for source code that Build has not built.
+var ErrNotBuilt = errors.New("it cannot be started until it is compiled")
+
+// Invocation returns how to start the bot on this machine.
+func (b *Bot) Invocation() (run Invocation, err error) {
+	switch {
+	case b.built != nil:
+		return Invocation(b.built.Program), nil
+	case b.Dialect == Course:
+		return run, ErrNotBuilt
+	case b.Kind == Bundled:
 		self, err := process.Self()
 		return Invocation{Path: self, Args: append([]string{"gavel", "bot"}, b.Args...), Dir: "/"}, err
-	case Command:
-		return invoke(b.Path, b.Args, b.Dir)
-	case File:
-		return invoke(b.Path, nil, cmp.Or(b.Dir, filepath.Dir(b.Path)))
-	case Folder:
-		start, err := b.starter()
-		if err != nil {
-			return Invocation{}, err
+	case b.Kind == Command:
+		run, err = invoke(b.Path, b.Args, b.Dir)
+	case b.Kind == File:
+		run, err = invoke(b.Path, nil, cmp.Or(b.Dir, filepath.Dir(b.Path)))
+	case b.Kind == Folder && len(b.Args) > 0:
+		program, _ := findProgram(b.Args[0], b.Path)
+		run, err = invoke(program, b.Args[1:], b.Path)
+	case b.Kind == Folder:
+		var start string
+		if start, err = b.starter(); err == nil {
+			run, err = invoke(start, nil, b.Path)
 		}
-		return invoke(start, nil, b.Path)
+	default:
+		return run, fmt.Errorf("there is no kind of bot called %q", b.Kind)
 	}
-	return Invocation{}, fmt.Errorf("there is no kind of bot called %q", b.Kind)
+	// A command's program may be an interpreter, which the sandbox sees to.
+	if b.Kind != Command || b.Path != run.Path {
+		run.Files = []string{b.Path}
+	}
+	if b.Script != "" {
+		run.Files = append(run.Files, b.Script)
+	}
+	return run, err
 }
 
 func invoke(file string, args []string, dir string) (Invocation, error) {

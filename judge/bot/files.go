@@ -131,6 +131,7 @@ func (b *Bot) CopyTo(dir string) (Bot, error) {
 		return Bot{}, fmt.Errorf("a %s bot has no files of its own to copy", b.Kind)
 	}
 	copied := *b
+	copied.Stored, copied.built = true, nil
 	copied.Path = filepath.Join(dir, filepath.Base(b.Path))
 	copied.Path, _ = filepath.Abs(copied.Path) // On failure, so does MkdirAll.
 	if err := os.MkdirAll(filepath.Dir(copied.Path), 0o755); err != nil {

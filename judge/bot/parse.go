@@ -36,11 +36,21 @@ func ParseAll(args []string, dir, game string) ([]Bot, error) {
 	return bots, errors.Join(problems...)
 }
 
-// Parse turns a BOT argument, [name=]spec, into a Bot that can be started for
-// a game. Relative paths start from dir. Its error names the argument.
-func Parse(arg, dir, game string) (Bot, error) {
+// Parse turns a BOT argument, [name=]spec, into a Bot for a game. Relative paths
+// start from dir. Its error names the argument.
+func Parse(arg, dir, game string) (Bot, error) { return Resolver{Dir: dir, Game: game}.Find(arg) }
+
+// ParseSpec is Parse for a spec without a name.
+func ParseSpec(spec, dir, game string) (Bot, error) {
+	return Resolver{Dir: dir, Game: game}.FindSpec(spec)
+}
+
+// Find turns a BOT argument, [name=]spec, into a hashed Bot, and builds nothing.
+// Its error names the argument.
+func (r Resolver) Find(arg string) (Bot, error) {
+	dir := r.Dir
 	name, spec := splitName(arg, dir)
-	b, err := ParseSpec(spec, dir, game)
+	b, err := r.FindSpec(spec)
 	if err == nil && spec != arg {
 		b.Name, err = name, CheckName(name)
 	}
@@ -55,9 +65,16 @@ func Parse(arg, dir, game string) (Bot, error) {
 	return b, nil
 }
 
-// ParseSpec is Parse for a spec without a name. A bundled bot's name wins over
-// a file's, with a Notice: write ./random for a file called random.
-func ParseSpec(spec, dir, game string) (Bot, error) {
+// FindSpec is Find for a spec without a name. The name of a baseline or of a
+// bundled bot wins over a file's, with a Notice: write ./random for a file
+// called random.
+func (r Resolver) FindSpec(spec string) (Bot, error) {
+	if _, ok := r.Baselines[spec]; ok {
+		return r.findBaseline(spec)
+	} else if r.AtHome {
+		return r.findAtHome(spec)
+	}
+	dir, game := r.Dir, r.Game
 	dialect, rest := cutDialect(spec)
 	if paths.Exists(within(dir, spec)) {
 		dialect, rest = "", spec

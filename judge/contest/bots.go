@@ -3,6 +3,7 @@ package contest
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +18,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
 // storeBots copies the bots that can be copied, points Spec at the copies, and
@@ -84,11 +86,24 @@ func (f *Folder) locateBots() (err error) {
 		if b.Path, err = filepath.Abs(f.path(b.Path)); err != nil {
 			return err
 		}
-		if !paths.Exists(b.Dir) {
+		if b.Stored = true; !paths.Exists(b.Dir) {
 			b.Dir = ""
 		}
 	}
 	return nil
+}
+
+// buildBots builds the entrants before the first game, so that no compiler runs
+// beside a bot that is on the clock.
+func (f *Folder) buildBots(ctx context.Context) error {
+	problems := bot.BuildAll(ctx, f.Spec.Entrants, f.Spec.Settings.Limits)
+	for i, err := range problems {
+		// A program that enters a course class unbuilt counts on its failed setups.
+		if f.Spec.Entrants[i].Dialect == bot.Course && handin.CauseOf(err) == handin.BuildFailed {
+			problems[i] = nil
+		}
+	}
+	return cmp.Or(ctx.Err(), errors.Join(problems...))
 }
 
 // A botWatch notices when a bot's file changes during a run.
@@ -106,7 +121,7 @@ func (f *Folder) watchBots(notice func(string)) ([]botWatch, error) {
 		b := &f.Spec.Entrants[i]
 		watches[i].bot = b
 		// A missing interpreter is better found now than in the entrant's first game.
-		if _, err := b.Invocation(); err != nil && b.Dialect != bot.Course {
+		if _, err := b.Invocation(); err != nil && !errors.Is(err, bot.ErrNotBuilt) {
 			problems = append(problems, fmt.Errorf("entrant %s: %w", b.Name, err))
 		} else if b.Kind != bot.Folder {
 			problems = append(problems, watches[i].check())

@@ -143,6 +143,11 @@ func (r *run) playAll(parent context.Context) (err error) {
 			return badinput.Mark(err)
 		}
 	}
+	if r.Jobs > 0 {
+		if err := r.buildBots(parent); err != nil {
+			return err
+		}
+	}
 	if err := os.Remove(r.path(standingsFile)); err != nil && !os.IsNotExist(err) {
 		return err
 	}

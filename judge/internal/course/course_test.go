@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-	"time"
 
 	"golang.org/x/text/encoding/unicode"
 
@@ -90,33 +89,6 @@ func TestASourceIsStagedAsJavaWantsIt(t *testing.T) {
 		if err != nil || string(staged) != source || !slices.Equal(args, []string{"Build.java", "Player", "Player.java"}) {
 			t.Errorf("%q is staged as %q, with %v, %v", saved, staged, args, err)
 		}
-	}
-}
-
-func TestTheCacheIsPrivateAndPruned(t *testing.T) {
-	home := t.TempDir()
-	t.Setenv("HOME", filepath.Join(home, "missing"))
-	t.Setenv("XDG_CACHE_HOME", "")
-	t.Setenv("TMPDIR", home)
-	cache, err := Cache()
-	if err != nil || filepath.Dir(cache) != home {
-		t.Fatalf("without a home, the cache is %s, %v", cache, err)
-	}
-	for _, name := range []string{"used", "unused"} {
-		dir := filepath.Join(cache, name)
-		if os.Rename(folderOf(t, map[string]string{"jar": ""}), dir) != nil || os.Chtimes(dir, time.Time{}, time.Now().Add(-2*keptFor)) != nil {
-			t.Fatal("cannot fill the cache")
-		}
-	}
-	Reuse(filepath.Join(cache, "used", "jar"))
-	if Prune(cache); !Reuse(filepath.Join(cache, "used", "jar")) || Reuse(filepath.Join(cache, "unused", "jar")) {
-		t.Error("the wrong class was pruned")
-	}
-	if err := os.Chmod(cache, 0o777); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := Cache(); err == nil {
-		t.Error("a cache that anyone can write to is used")
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
 //go:embed java
@@ -118,5 +119,5 @@ func FindJava() (string, error) {
 			return path, nil
 		}
 	}
-	return "", errors.New("a course class needs a JDK, version 11 or later, and there is no javac on PATH or in JAVA_HOME: install one, such as Debian's default-jdk-headless")
+	return "", handin.Errorf(handin.MissingTool, "a course class needs a JDK, version 11 or later, and there is no javac on PATH or in JAVA_HOME: install one, such as Debian's default-jdk-headless")
 }

@@ -2,52 +2,20 @@ package link
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// A BuildError says that a bot's own source is why there is no program.
-type BuildError struct {
-	Reason string
-	// Messages are the compiler's, and quote the source.
-	Messages string
-}
-
-func (e *BuildError) Error() string {
-	if e.Messages == "" {
-		return e.Reason
-	}
-	return e.Reason + ":\n" + strings.TrimRight(e.Messages, "\n")
-}
-
 // course is the Link to a course class. The class's host speaks the line
 // protocol, and has answers of its own for what only a Java method can do.
-type course struct {
-	Link
-	build func(context.Context) (Program, error)
-}
+type course struct{ Link }
 
-// NewCourse returns a Link to the course class that build compiles. That
-// happens before the first setup's clock starts.
-func NewCourse(build func(context.Context) (Program, error)) Link {
-	return &course{Link: NewLines(Program{}), build: build}
-}
+// NewCourse returns a Link to a compiled course class.
+func NewCourse(program Program) Link { return &course{NewLines(program)} }
 
 func (c *course) Setup(ctx context.Context, setup *Setup) (Reply, error) {
-	if c.build != nil {
-		program, err := c.build(ctx)
-		var rejected *BuildError
-		if errors.As(err, &rejected) {
-			setup.Log.Add([]byte(rejected.Messages))
-			return Reply{}.fail(replay.Crash, "%s", rejected.Reason), nil
-		} else if err != nil {
-			return Reply{}, err
-		}
-		c.Link, c.build = NewLines(program), nil
-	}
 	reply, err := c.Link.Setup(ctx, setup)
 	return explainCourse(reply, "the constructor"), err
 }

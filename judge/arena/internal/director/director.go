@@ -67,7 +67,7 @@ func New(c Config) (*Director, error) {
 		checking: map[int64]bool{}, pairing: map[player]bool{}, sittingOut: map[player]time.Time{}, trouble: map[string]string{},
 	}
 	settings := c.Plan.Contest.Settings
-	d.files = submissionFiles{store: c.Store, game: settings.Game, bots: map[int64]*unpackedSubmission{}}
+	d.files = submissionFiles{store: c.Store, game: settings.Game, limits: settings.Limits, bots: map[int64]*unpackedSubmission{}}
 	names := slices.DeleteFunc(examples.Names(settings.Game), func(name string) bool { return name == examples.Sparring })
 	// One entry and the bundled bots must fill a table.
 	for at := 0; len(names) < d.seats()-1; at++ {

@@ -1,6 +1,7 @@
 package director
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -11,16 +12,18 @@ import (
 	"syscall"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/archive"
+	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 // submissionFiles holds submissions unpacked and ready to start. It is only a cache:
 // the uploads are the record.
 type submissionFiles struct {
-	store *store.Store
-	game  string
+	store  *store.Store
+	game   string
+	limits replay.Limits
 
 	mu   sync.Mutex
 	bots map[int64]*unpackedSubmission
@@ -34,9 +37,9 @@ type unpackedSubmission struct {
 	bot bot.Bot
 }
 
-// take returns a submission as a bot, whose files stay until release. An error
+// take returns a submission as a built bot, whose files stay until release. An error
 // that is bad input is the submission's fault.
-func (s *submissionFiles) take(sub store.Submission) (b bot.Bot, release func(), err error) {
+func (s *submissionFiles) take(ctx context.Context, sub store.Submission) (b bot.Bot, release func(), err error) {
 	s.mu.Lock()
 	item := s.bots[sub.ID]
 	if item == nil {
@@ -53,10 +56,14 @@ func (s *submissionFiles) take(sub store.Submission) (b bot.Bot, release func(),
 	item.mu.Lock()
 	defer item.mu.Unlock()
 	if item.dir == "" {
-		if item.dir, item.bot, err = s.prepare(sub); err != nil {
-			release()
-			return bot.Bot{}, nil, err
-		}
+		item.dir, item.bot, err = s.prepare(sub)
+	}
+	if err == nil {
+		err = item.bot.Build(ctx, s.limits)
+	}
+	if err != nil {
+		release()
+		return bot.Bot{}, nil, err
 	}
 	return item.bot, release, nil
 }
@@ -91,8 +98,8 @@ func (s *submissionFiles) unpack(sub store.Submission, dir string) (string, erro
 	if info, err := in.Stat(); err != nil || info.Size() != sub.Size {
 		return "", errors.Join(err, fmt.Errorf("%s is not the size that was uploaded: restore it from a backup", in.Name()))
 	}
-	if pack.IsZip(sub.Filename, in) {
-		archive, err := pack.Open(in, sub.Size)
+	if archive.IsZip(sub.Filename, in) {
+		opened, err := archive.Open(in, sub.Size)
 		if err != nil {
 			return "", err
 		}
@@ -100,7 +107,7 @@ func (s *submissionFiles) unpack(sub store.Submission, dir string) (string, erro
 		if err := os.Mkdir(dir, 0o755); err != nil {
 			return "", err
 		}
-		return archive.Unpack(dir)
+		return opened.Unpack(dir)
 	}
 	out, err := os.OpenFile(filepath.Join(dir, sub.Filename), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o755)
 	if err != nil {

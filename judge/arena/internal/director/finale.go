@@ -141,7 +141,7 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 	spec := d.Plan.Contest
 	spec.Seed, spec.Entrants = c.Finale.Seed, nil
 	for _, sub := range entries {
-		b, putBack, err := d.files.take(sub)
+		b, putBack, err := d.files.take(ctx, sub)
 		if err != nil {
 			return fmt.Errorf("submission %d of %s: %w", sub.ID, sub.Entrant, err)
 		}

@@ -234,7 +234,7 @@ var errGone = errors.New("an entry has left the ladder, or the ladder has closed
 func (d *Director) playGame(ctx context.Context, deal judge.Deal, table []player, dir string) (played store.Played, err error) {
 	g := &judge.Game{Deal: deal, Limits: d.Plan.Contest.Settings.Limits}
 	for _, p := range table {
-		b, release, err := d.ladderBot(p)
+		b, release, err := d.ladderBot(ctx, p)
 		if err != nil {
 			return played, err
 		}
@@ -263,7 +263,7 @@ func (d *Director) playGame(ctx context.Context, deal judge.Deal, table []player
 	return played, nil
 }
 
-func (d *Director) ladderBot(p player) (bot.Bot, func(), error) {
+func (d *Director) ladderBot(ctx context.Context, p player) (bot.Bot, func(), error) {
 	if p.submission == 0 {
 		return d.bundled[slices.IndexFunc(d.bundled, func(b bot.Bot) bool { return b.Name == p.name })], func() {}, nil
 	}
@@ -278,5 +278,5 @@ func (d *Director) ladderBot(p player) (bot.Bot, func(), error) {
 	if !sub.Playing || section.Stage(time.Now()) != store.Ladder {
 		return bot.Bot{}, nil, errGone
 	}
-	return d.files.take(sub)
+	return d.files.take(ctx, sub)
 }

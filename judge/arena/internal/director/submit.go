@@ -11,15 +11,15 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/check"
+	"github.com/gavel-judge/gavel/judge/internal/archive"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 const (
 	// fileQuota is how much of each entrant's uploads is kept.
-	fileQuota = 4 * pack.MaxBytes
+	fileQuota = 4 * archive.MaxBytes
 	maxReason = 1 << 10
 	maxLog    = 64 << 10
 )
@@ -31,8 +31,8 @@ func (d *Director) Submit(sub store.Submission, file *os.File) (store.Submission
 	sub.Received, sub.Status = time.Now(), store.Waiting
 	d.gate.RLock()
 	defer d.gate.RUnlock()
-	if pack.IsZip(sub.Filename, file) {
-		if _, err := pack.Open(file, sub.Size); badinput.Is(err) {
+	if archive.IsZip(sub.Filename, file) {
+		if _, err := archive.Open(file, sub.Size); badinput.Is(err) {
 			sub.Status, sub.Reason = store.Refused, err.Error()
 		}
 	}
@@ -98,7 +98,7 @@ func (d *Director) check(ctx context.Context, sub store.Submission) (reason, log
 		return "", "", err
 	}
 	defer release()
-	b, putBack, err := d.files.take(sub)
+	b, putBack, err := d.files.take(ctx, sub)
 	if badinput.Is(err) {
 		return fmt.Sprintf("%s cannot be started: %v", sub.Filename, err), "", nil
 	} else if err != nil {

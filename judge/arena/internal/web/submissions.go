@@ -13,10 +13,10 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
-	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
 	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/archive"
 )
 
 // maxWait is how long a request may wait for a check, in seconds. Proxies allow 60.
@@ -155,7 +155,7 @@ type submissionsView struct {
 }
 
 func (s *Site) submissionsPage(c *call) (err error) {
-	view := submissionsView{MaxMiB: pack.MaxBytes >> 20, Origin: "http://" + c.r.Host}
+	view := submissionsView{MaxMiB: archive.MaxBytes >> 20, Origin: "http://" + c.r.Host}
 	if c.secure() {
 		view.Origin = "https://" + c.r.Host
 	}

@@ -20,10 +20,10 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
-	"github.com/gavel-judge/gavel/judge/arena/internal/pack"
 	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/archive"
 )
 
 // The limits on each entrant's uploads.
@@ -37,7 +37,7 @@ const (
 
 	maxFilename = 200
 	// maxBody leaves room for a form's other parts.
-	maxBody = pack.MaxBytes + maxForm
+	maxBody = archive.MaxBytes + maxForm
 )
 
 // uploaders holds what each entrant has used of its limits.
@@ -192,7 +192,7 @@ func (s *Site) receive(in io.Reader, sub *store.Submission, file *os.File) error
 	sum, chunk := sha256.New(), make([]byte, 128<<10)
 	for {
 		n, err := in.Read(chunk)
-		if sub.Size += int64(n); sub.Size > pack.MaxBytes {
+		if sub.Size += int64(n); sub.Size > archive.MaxBytes {
 			return errTooLarge()
 		}
 		s.copying.Lock()
@@ -211,7 +211,7 @@ func (s *Site) receive(in io.Reader, sub *store.Submission, file *os.File) error
 }
 
 func errTooLarge() error {
-	return refusef(http.StatusRequestEntityTooLarge, "the upload is larger than the limit of %d MiB", pack.MaxBytes>>20)
+	return refusef(http.StatusRequestEntityTooLarge, "the upload is larger than the limit of %d MiB", archive.MaxBytes>>20)
 }
 
 func badBody(err error) error {

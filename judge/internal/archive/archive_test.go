@@ -1,4 +1,4 @@
-package pack
+package archive
 
 import (
 	"archive/zip"
@@ -25,8 +25,8 @@ func must(t testing.TB, err error) {
 
 const content = "#!/bin/sh\n"
 
-// archive makes a zip of files that all hold content. alter may falsify their headers.
-func archive(t testing.TB, alter func(*zip.FileHeader), names ...string) []byte {
+// zipOf makes a zip of files that all hold content. alter may falsify their headers.
+func zipOf(t testing.TB, alter func(*zip.FileHeader), names ...string) []byte {
 	var out bytes.Buffer
 	w := zip.NewWriter(&out)
 	for _, name := range names {
@@ -77,7 +77,7 @@ func TestZipsAsArchiversMakeThem(t *testing.T) {
 		{"mine/bot", "mine/lib/é", "mine/.DS_Store", "__MACOSX/mine/._bot", "mine/.git/HEAD", "mine/gavel-out/game.jsonl"},
 		{`work\mine\bot`, "work\\mine\\lib\\\x82"},
 	} {
-		files, err := unpack(t, archive(t, nil, names...))
+		files, err := unpack(t, zipOf(t, nil, names...))
 		if want := map[string]fs.FileMode{"bot": 0o755, "lib/é": 0o755}; err != nil || !cmp.Equal(files, want) {
 			t.Errorf("%q gives %v, %v", names, files, err)
 		}
@@ -93,26 +93,26 @@ func TestBadZipsAreRefused(t *testing.T) {
 		want string
 		data []byte
 	}{
-		{"leads outside", archive(t, nil, "bot", "../out")},
-		{"leads outside", archive(t, nil, "bot", `a\..\..\out`)},
-		{"leads outside", archive(t, nil, "bot", filepath.Join(t.TempDir(), "out"))},
-		{"leads outside", archive(t, nil, `C:\bot`)},
-		{"control character", archive(t, nil, "a\x00b")},
-		{"longer than", archive(t, nil, strings.Repeat("x", 256))},
-		{"twice", archive(t, nil, "bot", "./bot")},
-		{"twice", archive(t, nil, "bot", "lib", "lib/a")},
-		{"twice", archive(t, nil, "bot", "lib/a", "lib")},
-		{"no file", archive(t, nil, ".DS_Store")},
-		{"limit of 10,000", archive(t, nil, many[:maxFiles+1]...)},
-		{"limit of 10,000", archive(t, nil, many...)},
-		{"a link", archive(t, func(h *zip.FileHeader) { h.SetMode(fs.ModeSymlink | 0o777) }, "bot")},
-		{"password", archive(t, func(h *zip.FileHeader) { h.Flags |= 1 }, "bot")},
-		{"Deflate", archive(t, func(h *zip.FileHeader) { h.Method = 14 }, "bot")},
-		{"limit of 128 MiB", archive(t, func(h *zip.FileHeader) { h.UncompressedSize64 = MaxBytes/2 + 1 }, "a", "b")},
-		{"limit of 128 MiB", archive(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 63 }, "a", "b")},
-		{"damaged", archive(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 2 }, "bot")},
-		{"damaged", archive(t, func(h *zip.FileHeader) { h.CRC32++ }, "bot")},
-		{"damaged", archive(t, nil, "bot")[:40]},
+		{"leads outside", zipOf(t, nil, "bot", "../out")},
+		{"leads outside", zipOf(t, nil, "bot", `a\..\..\out`)},
+		{"leads outside", zipOf(t, nil, "bot", filepath.Join(t.TempDir(), "out"))},
+		{"leads outside", zipOf(t, nil, `C:\bot`)},
+		{"control character", zipOf(t, nil, "a\x00b")},
+		{"longer than", zipOf(t, nil, strings.Repeat("x", 256))},
+		{"twice", zipOf(t, nil, "bot", "./bot")},
+		{"twice", zipOf(t, nil, "bot", "lib", "lib/a")},
+		{"twice", zipOf(t, nil, "bot", "lib/a", "lib")},
+		{"no file", zipOf(t, nil, ".DS_Store")},
+		{"limit of 10,000", zipOf(t, nil, many[:maxFiles+1]...)},
+		{"limit of 10,000", zipOf(t, nil, many...)},
+		{"a link", zipOf(t, func(h *zip.FileHeader) { h.SetMode(fs.ModeSymlink | 0o777) }, "bot")},
+		{"password", zipOf(t, func(h *zip.FileHeader) { h.Flags |= 1 }, "bot")},
+		{"Deflate", zipOf(t, func(h *zip.FileHeader) { h.Method = 14 }, "bot")},
+		{"limit of 128 MiB", zipOf(t, func(h *zip.FileHeader) { h.UncompressedSize64 = MaxBytes/2 + 1 }, "a", "b")},
+		{"limit of 128 MiB", zipOf(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 1 << 63 }, "a", "b")},
+		{"damaged", zipOf(t, func(h *zip.FileHeader) { h.UncompressedSize64 = 2 }, "bot")},
+		{"damaged", zipOf(t, func(h *zip.FileHeader) { h.CRC32++ }, "bot")},
+		{"damaged", zipOf(t, nil, "bot")[:40]},
 	} {
 		if _, err := unpack(t, c.data); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("the error is %v, and should hold %q", err, c.want)
@@ -142,8 +142,8 @@ func TestAFolderComesBackButNothingOutsideIt(t *testing.T) {
 }
 
 func FuzzUnpack(f *testing.F) {
-	f.Add(archive(f, nil, "mine/bot", "mine/lib/a", `mine\b`))
-	f.Add(archive(f, func(h *zip.FileHeader) { h.Method = zip.Deflate }, "bot", "../x"))
+	f.Add(zipOf(f, nil, "mine/bot", "mine/lib/a", `mine\b`))
+	f.Add(zipOf(f, func(h *zip.FileHeader) { h.Method = zip.Deflate }, "bot", "../x"))
 	f.Fuzz(func(t *testing.T, data []byte) {
 		if files, err := unpack(t, data); err == nil && len(files) == 0 {
 			t.Error("it was accepted, and made no file")

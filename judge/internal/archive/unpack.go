@@ -1,6 +1,6 @@
-// Package pack carries a folder bot as a zip. An error that is bad input is
+// Package archive carries a folder bot as a zip. An error that is bad input is
 // the zip's fault; any other is this machine's.
-package pack
+package archive
 
 import (
 	"archive/zip"

@@ -1,0 +1,10 @@
+package process
+
+// ExitStatus returns the status with which the program exited, once Ending has
+// been called. It is -1 if a signal killed it, or if it has not ended.
+func (p *Process) ExitStatus() int {
+	if !p.gone || p.keeper.lost {
+		return -1
+	}
+	return p.status.ExitStatus()
+}
