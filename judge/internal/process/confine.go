@@ -32,7 +32,7 @@ func (p *Process) startConfined(command Command, standard []int) error {
 }
 
 func (p *Process) enterCell(command Command, standard []int) error {
-	cpu, err := p.takeCore(command.Sandbox.OwnCore)
+	cpu, err := p.takeCore(command.Sandbox)
 	if err != nil {
 		return err
 	}
@@ -76,8 +76,11 @@ func (p *Process) closeCell() {
 
 // takeCore returns the processor that p is to run on. A pool's bots take
 // turns, so they share one, which the pool holds while it has any.
-func (p *Process) takeCore(own bool) (cpu int, err error) {
-	if own {
+func (p *Process) takeCore(spec *sandbox.Spec) (cpu int, err error) {
+	if spec.AnyCore {
+		return sandbox.AnyCPU, nil
+	}
+	if spec.OwnCore {
 		core, err := sandbox.ClaimCore()
 		if err != nil {
 			return 0, err

@@ -159,6 +159,17 @@ func TestPonderingBotsGetACoreEach(t *testing.T) {
 	}
 }
 
+func TestAProgramOnNoClockMayUseAnyCore(t *testing.T) {
+	needSandbox(t)
+	cat := command(true, "/bin/cat")
+	cat.Sandbox.AnyCore = true
+	var ours, its unix.CPUSet
+	check(unix.SchedGetaffinity(0, &ours))
+	if check(unix.SchedGetaffinity(start(t, cat).PID(), &its)); its != ours {
+		t.Errorf("it may use %d cores of %d", its.Count(), ours.Count())
+	}
+}
+
 func TestCgroupsGoWithTheirBots(t *testing.T) {
 	eachWay(t, func(t *testing.T) {
 		dirs, _, _ := sandbox.Granted()

@@ -34,7 +34,12 @@ type Spec struct {
 	Env []string
 	// OwnCore is for a bot that runs while the others of its game do.
 	OwnCore bool
+	// AnyCore is for a program that is on no clock. It claims no core, and may use all.
+	AnyCore bool
 }
+
+// AnyCPU stands for the processor of a Spec with AnyCore.
+const AnyCPU = -1
 
 // A Program is what to run in a cell.
 type Program struct {

@@ -72,9 +72,11 @@ func planSpawn(o *orders) *spawn {
 	for fd := range uintptr(3) {
 		s.add("take its pipes", unix.SYS_DUP3, botFiles+fd, fd, 0)
 	}
-	core := new(unix.CPUSet)
-	core.Set(o.cpu)
-	s.add("keep to one core", unix.SYS_SCHED_SETAFFINITY, 0, unsafe.Sizeof(*core), pin(s, core))
+	if o.cpu != AnyCPU {
+		core := new(unix.CPUSet)
+		core.Set(o.cpu)
+		s.add("keep to one core", unix.SYS_SCHED_SETAFFINITY, 0, unsafe.Sizeof(*core), pin(s, core))
+	}
 	s.limit(unix.RLIMIT_NPROC, maxTasks)
 	s.limit(unix.RLIMIT_NOFILE, maxFiles)
 	s.limit(unix.RLIMIT_SIGPENDING, 1024)
