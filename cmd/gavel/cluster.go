@@ -138,9 +138,9 @@ func checkClusterFlags(c *cli.Context) error {
 }
 
 // joinCommand has the token in the environment, where other users' ps does not
-// show it. Words in capitals stand for files that only the worker can name.
+// show it. Words in capitals stand for what the worker's owner must fill in.
 func joinCommand(url string, o cluster.Options) string {
-	words := []string{"GAVEL_TOKEN=" + text.Shell(o.Token), "gavel worker --nats", text.Shell(url)}
+	words := []string{"GAVEL_TOKEN=" + text.Shell(o.Token), "gavel worker --nats", text.Shell(hideLogins(url))}
 	if o.Listen != "" {
 		if o.CA != "" {
 			words = append(words, "--nats-ca", text.Shell(o.CA), "--nats-cert CERT --nats-key KEY")
@@ -153,4 +153,26 @@ func joinCommand(url string, o cluster.Options) string {
 		}
 	}
 	return strings.Join(words, " ")
+}
+
+// hideLogins replaces the secret in each of the URLs, which a NATS client takes
+// to be the password, or a user without one. The command ends up in logs.
+func hideLogins(urls string) string {
+	list := strings.Split(urls, ",")
+	for i, url := range list {
+		at := strings.LastIndex(url, "@")
+		if at < 0 {
+			continue
+		}
+		start := 0
+		if scheme, _, found := strings.Cut(url[:at], "://"); found {
+			start = len(scheme) + len("://")
+		}
+		login := "SECRET"
+		if user, _, found := strings.Cut(url[start:at], ":"); found {
+			login = user + ":PASSWORD"
+		}
+		list[i] = url[:start] + login + url[at:]
+	}
+	return strings.Join(list, ",")
 }

@@ -220,7 +220,7 @@ func TestAWrongTokenGetsInNowhere(t *testing.T) {
 	far, url := r.coordinator()
 	r.worker(url, "stranger", "GAVEL_TOKEN=wrong").fails(exitBadInput, "refused the token")
 	r.worker(url, "stranger", "GAVEL_TOKEN=").fails(exitBadInput, "there is no token")
-	r.contest("other", "--nats", url, "--token", "wrong").fails(exitBadInput, "refused the token")
+	r.contest("other", "--nats", url, "--token", "wrong").fails(exitBadInput, "refused the token or credentials: give the login that the server")
 
 	// A server that asks for no login lets it connect, and that is all.
 	open := testnats.Start(t).ClientURL()

@@ -109,21 +109,48 @@ func Token(token string) Option { return func(o *server.Options) { o.Authorizati
 
 // Accounts makes a server ask for credentials, and returns a file that holds some.
 func Accounts(t testing.TB) (Option, string) {
+	a := NewAccount(t, func(*jwt.AccountClaims) {})
+	return a.Serve, a.Credentials
+}
+
+// An Account is the one account of a server that asks for credentials.
+type Account struct {
+	// Credentials is the path of a user's.
+	Credentials string
+
+	operator nkeys.KeyPair
+	system   string
+	claims   *jwt.AccountClaims
+}
+
+// NewAccount makes an account that has no limits but those that limit sets.
+func NewAccount(t testing.TB, limit func(*jwt.AccountClaims)) *Account {
 	t.Helper()
-	operator, user := must(nkeys.CreateOperator()), must(nkeys.CreateUser())
-	system, account := must(must(nkeys.CreateAccount()).PublicKey()), must(nkeys.CreateAccount())
+	account, user := must(nkeys.CreateAccount()), must(nkeys.CreateUser())
 	claims := jwt.NewAccountClaims(must(account.PublicKey()))
 	claims.Limits.JetStreamLimits = jwt.JetStreamLimits{MemoryStorage: -1, DiskStorage: -1, Streams: -1, Consumer: -1}
-	resolver := &server.MemAccResolver{}
-	for _, c := range []*jwt.AccountClaims{claims, jwt.NewAccountClaims(system)} {
-		if err := resolver.Store(c.Subject, must(c.Encode(operator))); err != nil {
-			t.Fatal(err)
-		}
-	}
+	limit(claims)
 	login := must(jwt.NewUserClaims(must(user.PublicKey())).Encode(account))
-	return func(o *server.Options) {
-		o.TrustedKeys, o.AccountResolver, o.SystemAccount = []string{must(operator.PublicKey())}, resolver, system
-	}, write(t, "user.creds", must(jwt.FormatUserConfig(login, must(user.Seed()))))
+	return &Account{
+		Credentials: write(t, "user.creds", must(jwt.FormatUserConfig(login, must(user.Seed())))),
+		operator:    must(nkeys.CreateOperator()), system: must(must(nkeys.CreateAccount()).PublicKey()), claims: claims,
+	}
+}
+
+// Serve is the Option that gives a server the account.
+func (a *Account) Serve(o *server.Options) {
+	resolver := &server.MemAccResolver{}
+	for _, c := range []*jwt.AccountClaims{a.claims, jwt.NewAccountClaims(a.system)} {
+		must(0, resolver.Store(c.Subject, must(c.Encode(a.operator))))
+	}
+	o.TrustedKeys, o.AccountResolver, o.SystemAccount = []string{must(a.operator.PublicKey())}, resolver, a.system
+}
+
+// Expire has the account run out on a server within two seconds.
+func (a *Account) Expire(s *Server) {
+	a.claims.Expires = time.Now().Unix() + 2
+	must(0, s.AccountResolver().Store(a.claims.Subject, must(a.claims.Encode(a.operator))))
+	s.UpdateAccountClaims(must(s.LookupAccount(a.claims.Subject)), a.claims)
 }
 
 // A Certificate is the paths of one that is its own authority, and of its key.

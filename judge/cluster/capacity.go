@@ -73,6 +73,7 @@ func (q *queue) watch() {
 			}
 			continue
 		}
+		q.drained.Store(info.NumPending == 0 && info.NumAckPending == 0)
 		finished := int(q.capacity.finished.Swap(0))
 		// A game that is being declined is held too, but not for long.
 		if finished > 0 || held > 0 && info.NumAckPending > 0 && info.Delivered.Consumer == delivered {
@@ -103,6 +104,8 @@ func (q *queue) look() (*jetstream.ConsumerInfo, error) {
 // fatal returns nil for a failure that may pass.
 func (q *queue) fatal(err error) error {
 	switch {
+	case q.conn.IsClosed() && isRefusal(q.conn.LastError()):
+		return q.explain(q.conn.LastError())
 	case q.conn.IsClosed():
 		return fmt.Errorf("the NATS server at %s ended the connection: %w", q.hosts, q.conn.LastError())
 	case isGone(err):
@@ -118,7 +121,7 @@ func isGone(err error) bool {
 // reclaim takes games off the queue for the local jobs, and reports whether there
 // were any. It asks as a worker would, so it gets none that a live worker holds.
 func (q *queue) reclaim(most int) (some bool) {
-	batch, err := q.consumer.FetchNoWait(most)
+	batch, err := q.consumer.FetchNoWait(min(most, q.largestBatch))
 	if err != nil {
 		return false
 	}

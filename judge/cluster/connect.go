@@ -6,11 +6,15 @@ import (
 	"crypto/x509"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"net/http"
 	"net/url"
+	"os"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -35,14 +39,26 @@ type connection struct {
 	hosts string
 	// closed is closed when the connection has ended for good.
 	closed chan struct{}
+	role   role
+	// expired is set if the server ended the connection because its login ran out.
+	// When it is tried again, the server gives no reason.
+	expired atomic.Bool
 }
+
+// A role is which side a connection is for. The cure for a refusal differs.
+type role int
+
+const (
+	asWorker role = iota
+	asCoordinator
+)
 
 var errUnreachable = errors.New("cannot reach")
 
 // dial connects once. From then on it reconnects by itself, for ever,
 // unless the server refuses its login.
-func dial(ctx context.Context, a Access, log Log, extra ...nats.Option) (*connection, error) {
-	c := &connection{namespace: namespaceFor(a.Token), closed: make(chan struct{})}
+func dial(ctx context.Context, a Access, as role, log Log, extra ...nats.Option) (*connection, error) {
+	c := &connection{namespace: namespaceFor(a.Token), closed: make(chan struct{}), role: as}
 	var err error
 	if c.hosts, err = hostsOf(a.URL); err != nil {
 		return nil, badinput.Mark(err)
@@ -62,7 +78,9 @@ func dial(ctx context.Context, a Access, log Log, extra ...nats.Option) (*connec
 			}
 		}),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) {
-			if !isRefusal(err) {
+			if isExpiry(err) {
+				c.expired.Store(true)
+			} else if !isRefusal(err) {
 				log.printf("the NATS server at %s: %v", c.hosts, err)
 			}
 		}),
@@ -91,16 +109,32 @@ func (d *dialer) Dial(network, address string) (net.Conn, error) {
 	return (&net.Dialer{Timeout: 5 * time.Second}).DialContext(d.ctx, network, address)
 }
 
+func isExpiry(err error) bool {
+	return errors.Is(err, nats.ErrAuthExpired) || errors.Is(err, nats.ErrAccountAuthExpired)
+}
+
 func isRefusal(err error) bool {
-	return errors.Is(err, nats.ErrAuthorization) || errors.Is(err, nats.ErrAuthExpired) || errors.Is(err, nats.ErrAuthRevoked)
+	return errors.Is(err, nats.ErrAuthorization) || errors.Is(err, nats.ErrAuthRevoked) || isExpiry(err)
+}
+
+// isCutOff holds when something took the connection and dropped it or said
+// nothing, as a tunnel or a load balancer does while the server behind it is away.
+func isCutOff(err error) bool {
+	return !errors.Is(err, nats.ErrTLS) && slices.ContainsFunc(
+		[]error{io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE, os.ErrDeadlineExceeded},
+		func(cause error) bool { return errors.Is(err, cause) })
 }
 
 func (c *connection) explain(err error) error {
 	var unknown x509.UnknownAuthorityError
 	var op *net.OpError
 	switch {
+	case isExpiry(err) || isRefusal(err) && c.expired.Load():
+		return badinput.Errorf("the NATS server at %s refused the credentials, as they or their account have expired: have its operator renew them", c.hosts)
+	case isRefusal(err) && c.role == asCoordinator:
+		return badinput.Errorf("the NATS server at %s refused the token or credentials: give the login that the server asks for, with --token, with --creds or in the URL, and check that it has not expired", c.hosts)
 	case isRefusal(err):
-		return badinput.Errorf("the NATS server at %s refused the token or credentials: use those of the command that the coordinator printed", c.hosts)
+		return badinput.Errorf("the NATS server at %s refused the token or credentials: use those of the command that the coordinator printed, and check that they have not expired", c.hosts)
 	case errors.As(err, &unknown):
 		return badinput.Errorf("the certificate of the NATS server at %s is signed by an authority that this machine does not know: give that authority's certificate with --nats-ca", c.hosts)
 	case errors.Is(err, nats.ErrSecureConnWanted):
@@ -109,6 +143,10 @@ func (c *connection) explain(err error) error {
 		return fmt.Errorf("%w a NATS server at %s: nothing listens there", errUnreachable, c.hosts)
 	case errors.As(err, &op) && op.Op == "dial":
 		return fmt.Errorf("%w a NATS server at %s: %w", errUnreachable, c.hosts, op.Err)
+	case isCutOff(err):
+		return fmt.Errorf("%w a NATS server at %s: something there, such as a tunnel, takes the connection but does not answer", errUnreachable, c.hosts)
+	case errors.Is(err, nats.ErrMaxConnectionsExceeded), errors.Is(err, nats.ErrMaxAccountConnectionsExceeded):
+		return fmt.Errorf("%w the NATS server at %s: it has all the connections that it allows", errUnreachable, c.hosts)
 	}
 	return fmt.Errorf("cannot connect to the NATS server at %s: %w", c.hosts, err)
 }
@@ -197,16 +235,19 @@ func withRequestWait(ctx context.Context) (context.Context, context.CancelFunc) 
 const codeNoLeader = jetstream.ErrorCode(server.JSClusterNotAvailErr)
 
 // publish tries until a stream has the message, the server refuses it, or ctx
-// ends. The stream may get it more than once.
-func (c *connection) publish(ctx context.Context, subject string, data []byte) error {
+// ends. The stream may get it more than once. It returns its sequence number.
+func (c *connection) publish(ctx context.Context, subject string, data []byte) (uint64, error) {
 	for {
 		once, cancel := withRequestWait(ctx)
-		_, err := c.js.Publish(once, subject, data)
+		ack, err := c.js.Publish(once, subject, data)
 		cancel()
+		if err == nil {
+			return ack.Sequence, nil
+		}
 		var answer *jetstream.APIError
 		refused := errors.As(err, &answer) && answer.ErrorCode != codeNoLeader && answer.Code != http.StatusTooManyRequests
-		if err == nil || refused || errors.Is(err, nats.ErrMaxPayload) || !sleep(ctx, 500*time.Millisecond) {
-			return err
+		if refused || errors.Is(err, nats.ErrMaxPayload) || !sleep(ctx, 500*time.Millisecond) {
+			return 0, explainLimit(err)
 		}
 	}
 }

@@ -58,7 +58,7 @@ func Start(ctx context.Context, o Options) (_ *Coordinator, err error) {
 		c.url, o.Access = c.server.url, Access{URL: "nats://" + c.server.Addr().String(), Token: o.Token}
 		extra = append(extra, nats.InProcessServer(c.server.Server))
 	}
-	if c.connection, err = dial(ctx, o.Access, o.Log, extra...); err == nil {
+	if c.connection, err = dial(ctx, o.Access, asCoordinator, o.Log, extra...); err == nil {
 		err = c.subscribe(ctx)
 	}
 	if err != nil {

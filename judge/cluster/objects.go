@@ -53,7 +53,7 @@ func (c *connection) put(ctx context.Context, store jetstream.ObjectStore, conte
 	defer cancel()
 	meta := jetstream.ObjectMeta{Name: b.SHA256, Opts: &jetstream.ObjectMetaOptions{ChunkSize: uint32(c.largestBody())}}
 	_, err = store.Put(ctx, meta, content)
-	return b, err
+	return b, explainLimit(err)
 }
 
 // get writes an object to out, and never more than its announced size. What it

@@ -36,6 +36,8 @@ type delivery struct {
 	body []byte
 	// reclaimed says that the job is off the queue, unplayed.
 	reclaimed bool
+	// missing says that the server has neither the job nor an outcome for it.
+	missing bool
 }
 
 // receive acknowledges an outcome before its replay is stored: if the
@@ -79,10 +81,11 @@ func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out
 	var h failureHistory
 	for {
 		j.Attempt = q.attempts.Add(1)
-		if err := q.submit(ctx, j); err != nil {
+		sent, err := q.submit(ctx, j)
+		if err != nil {
 			return nil, err
 		}
-		r, d, err := q.await(ctx, inbox, j.Attempt, g)
+		r, d, err := q.await(ctx, inbox, sent, g)
 		switch {
 		case err != nil:
 			return nil, err
@@ -91,6 +94,9 @@ func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out
 			return r.Result, write(out, r)
 		case d.reclaimed:
 			return nil, contest.ErrReturned
+		case d.missing:
+			q.log.printf("the NATS server at %s has lost game %d, which is sent again", q.hosts, j.Index)
+			continue
 		case d.Lost:
 			return nil, fmt.Errorf("%w: %s took it and never answered", contest.ErrUnplayable, text.Count(maxDeliveries, "worker"))
 		case d.Declined:
@@ -128,24 +134,53 @@ func (h *failureHistory) add(worker, reason string) {
 	h.last, h.reason = time.Now(), brief(worker)+": "+brief(reason)
 }
 
+// A sentJob is a job that the server has acknowledged.
+type sentJob struct {
+	attempt  int64
+	sequence uint64
+	data     []byte
+}
+
 // submit puts a job on the queue, however long the server is away.
-func (q *queue) submit(ctx context.Context, j job) error {
-	err := q.publish(ctx, q.jobs(q.run), seal(q.namespace, j, nil))
+func (q *queue) submit(ctx context.Context, j job) (sent sentJob, err error) {
+	sent = sentJob{attempt: j.Attempt, data: seal(q.namespace, j, nil)}
+	sent.sequence, err = q.publish(ctx, q.jobs(q.run), sent.data)
 	if ctx.Err() != nil {
-		return context.Cause(ctx)
+		return sent, context.Cause(ctx)
 	} else if err != nil {
-		return fmt.Errorf("the NATS server at %s refuses game %d: %w", q.hosts, j.Index, err)
+		return sent, fmt.Errorf("the NATS server at %s refuses game %d: %w", q.hosts, j.Index, err)
 	}
-	return nil
+	return sent, nil
+}
+
+// isMissing reports whether the server is there, and will not hand the job out.
+// It acknowledges a message before that is on its disk, so a power cut can lose
+// one, give its number to another, or leave the consumer beyond it.
+func (q *queue) isMissing(ctx context.Context, sent sentJob) bool {
+	ctx, cancel := withRequestWait(ctx)
+	defer cancel()
+	msg, err := q.stream.GetMsg(ctx, sent.sequence)
+	return errors.Is(err, jetstream.ErrMsgNotFound) || err == nil && (!bytes.Equal(msg.Data, sent.data) || q.drained.Load())
 }
 
 // await returns a verified replay from any attempt, or else how this attempt ended.
-func (q *queue) await(ctx context.Context, inbox <-chan delivery, attempt int64, g *judge.Game) (*replay.Replay, delivery, error) {
-	for {
+func (q *queue) await(ctx context.Context, inbox <-chan delivery, sent sentJob, g *judge.Game) (*replay.Replay, delivery, error) {
+	look := time.NewTimer(q.ackWait)
+	defer look.Stop()
+	for missed := false; ; {
 		var d delivery
 		select {
 		case <-ctx.Done():
 			return nil, d, context.Cause(ctx)
+		case <-look.C:
+			// A job also goes when it has been played, so its outcome gets time to arrive.
+			missing := q.isMissing(ctx, sent)
+			if missing && missed && len(inbox) == 0 {
+				return nil, delivery{missing: true}, nil
+			}
+			missed = missing
+			look.Reset(q.ackWait)
+			continue
 		case d = <-inbox:
 		}
 		if !d.reclaimed && !d.Declined && !d.Lost && d.Failure == "" {
@@ -160,7 +195,7 @@ func (q *queue) await(ctx context.Context, inbox <-chan delivery, attempt int64,
 		if d.Failure != "" {
 			q.log.printf("game %d failed on worker %s: %s", d.Index, brief(d.Worker), brief(d.Failure))
 		}
-		if d.Attempt == attempt {
+		if d.Attempt == sent.attempt {
 			return nil, d, nil
 		}
 	}

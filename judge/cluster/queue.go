@@ -19,9 +19,6 @@ import (
 	"github.com/gavel-judge/gavel/judge/contest"
 )
 
-// maxSlots is the most jobs that all the workers of a run may have between them.
-const maxSlots = 100_000
-
 // A queue is one run of a contest, as its coordinator sees it.
 type queue struct {
 	*Coordinator
@@ -29,9 +26,12 @@ type queue struct {
 	announced announcement
 	localJobs int
 
+	stream    jetstream.Stream
 	store     jetstream.ObjectStore
 	consumer  jetstream.Consumer // the workers'
 	receiving jetstream.ConsumeContext
+	// largestBatch is the most messages that the server lets one request ask for.
+	largestBatch int
 	// ctx ends when the queue closes or breaks, with the cause.
 	ctx     context.Context
 	stop    context.CancelCauseFunc
@@ -40,6 +40,8 @@ type queue struct {
 	workers  workerSet
 	capacity capacity
 	attempts atomic.Int64
+	// drained is whether, at the last look, no job was waiting or being played.
+	drained atomic.Bool
 	// verifying bounds how many replays are in memory unpacked.
 	verifying chan struct{}
 	// waiting holds a chan delivery for the index of each Play under way.
@@ -61,7 +63,7 @@ func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int
 	q.announced = announcement{build: thisBuild(), Run: q.run, Title: filepath.Base(f.Dir), AckWait: c.ackWait}
 	err := q.create(ctx)
 	if err != nil {
-		err = fmt.Errorf("cannot make a queue on the NATS server at %s: %w", c.hosts, err)
+		err = fmt.Errorf("cannot make a queue on the NATS server at %s: %w", c.hosts, explainLimit(err))
 	} else {
 		q.announced.Manifest, err = q.ship(ctx, &f.Spec)
 	}
@@ -99,47 +101,6 @@ func (c *Coordinator) sweep(ctx context.Context, prefix string) {
 			c.log.printf("cannot remove the stream %s, which an earlier run left: %v", name, err)
 		}
 	}
-}
-
-func (q *queue) create(ctx context.Context) error {
-	config := jetstream.StreamConfig{
-		Name: q.run, Description: "gavel: " + brief(q.announced.Title), Retention: jetstream.WorkQueuePolicy,
-		Subjects: []string{q.jobs(q.run), q.outcomes(q.run)},
-	}
-	if q.server != nil {
-		config.Storage = jetstream.MemoryStorage
-	}
-	// On a cluster that can hold three copies, the run outlives any one server.
-	if q.conn.ConnectedClusterName() != "" {
-		config.Replicas = 3
-	}
-	stream, err := q.js.CreateStream(ctx, config)
-	if refused := (*jetstream.APIError)(nil); errors.As(err, &refused) && config.Replicas > 1 {
-		q.log.printf("the NATS cluster at %s cannot keep three copies of this run (%s), so losing one server may end it", q.hosts, refused.Description)
-		config.Replicas = 1
-		stream, err = q.js.CreateStream(ctx, config)
-	}
-	if err != nil {
-		return err
-	}
-	q.store, err = q.js.CreateObjectStore(ctx, jetstream.ObjectStoreConfig{Bucket: q.run, Description: config.Description, Replicas: config.Replicas})
-	if err != nil {
-		return err
-	}
-	q.consumer, err = stream.CreateConsumer(ctx, jetstream.ConsumerConfig{
-		Durable: jobsConsumer, FilterSubject: q.jobs(q.run), AckWait: q.ackWait, MaxWaiting: maxSlots, MaxAckPending: maxSlots,
-	})
-	if err != nil {
-		return err
-	}
-	outcomes, err := stream.CreateConsumer(ctx, jetstream.ConsumerConfig{Durable: outcomesConsumer, FilterSubject: q.outcomes(q.run), AckWait: q.ackWait})
-	if err != nil {
-		return err
-	}
-	// That many of the largest messages stay well under what a server will hold
-	// for a slow client.
-	q.receiving, err = outcomes.Consume(q.receive, jetstream.PullMaxMessages(128), jetstream.PullExpiry(5*time.Second))
-	return err
 }
 
 // Close sends the workers away, and removes the run from the server.

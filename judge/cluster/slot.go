@@ -118,7 +118,7 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 	}
 	ctx, cancel := context.WithTimeout(r.ctx, max(r.AckWait, DefaultAckWait))
 	defer cancel()
-	if err := s.publish(ctx, s.outcomes(r.Run), seal(s.namespace, o, body)); err != nil {
+	if _, err := s.publish(ctx, s.outcomes(r.Run), seal(s.namespace, o, body)); err != nil {
 		if r.ctx.Err() != nil {
 			s.unfinished = msg
 			return false

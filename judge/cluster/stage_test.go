@@ -43,8 +43,9 @@ func must[T any](v T, err error) T {
 // A stage is a coordinator, and all that it and its workers have logged.
 type stage struct {
 	*Coordinator
-	t       testing.TB
-	running conc.WaitGroup
+	t           testing.TB
+	credentials string
+	running     conc.WaitGroup
 
 	logMu  sync.Mutex
 	logged strings.Builder
@@ -52,7 +53,7 @@ type stage struct {
 
 // newStage starts its own server unless it is given one.
 func newStage(t testing.TB, o Options) *stage {
-	s := &stage{t: t}
+	s := &stage{t: t, credentials: o.Credentials}
 	if o.Token, o.Log = token, s.printf; o.URL == "" {
 		o.Listen = "127.0.0.1:0"
 	}
@@ -85,7 +86,7 @@ func (s *stage) says(words string) {
 }
 
 func (s *stage) workerOptions(name string) WorkerOptions {
-	return WorkerOptions{Access: Access{URL: s.URL(), Token: token}, Name: name, Jobs: 1, NoSandbox: true, Cache: s.t.TempDir(), Log: s.printf}
+	return WorkerOptions{Access: Access{URL: s.URL(), Token: token, Credentials: s.credentials}, Name: name, Jobs: 1, NoSandbox: true, Cache: s.t.TempDir(), Log: s.printf}
 }
 
 // work starts a sound worker.
@@ -139,7 +140,7 @@ type puppet struct {
 // puppet joins the stage's one run.
 func (s *stage) puppet(name string) *puppet {
 	w := &worker{WorkerOptions: s.workerOptions(name)}
-	w.cache, w.connection = must(openCache(w.Cache)), must(dial(s.t.Context(), w.Access, nil))
+	w.cache, w.connection = must(openCache(w.Cache)), must(dial(s.t.Context(), w.Access, asWorker, nil))
 	s.t.Cleanup(w.close)
 	p := &puppet{worker: w, t: s.t}
 	// As a worker does, it tries again: one server of a cluster may be behind.

@@ -122,7 +122,7 @@ func (w *worker) connect(ctx context.Context, lost, reconnected chan<- struct{})
 		options = append(options, nats.DisconnectErrHandler(func(*nats.Conn, error) { signal(lost) }))
 	}
 	for first := true; ; first = false {
-		if w.connection, err = dial(ctx, w.Access, w.Log, options...); !errors.Is(err, errUnreachable) {
+		if w.connection, err = dial(ctx, w.Access, asWorker, w.Log, options...); !errors.Is(err, errUnreachable) {
 			return err
 		}
 		if first {
