@@ -1,6 +1,8 @@
 package main
 
 import (
+	"time"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/text"
@@ -38,6 +40,7 @@ func submit(c *cli.Context) error {
 }
 
 func submitToFolder(c *cli.Context) error {
+	began := time.Now()
 	bots, settings, err := botsAndSettings(c, c.Args().Slice())
 	if err != nil {
 		return err
@@ -46,7 +49,7 @@ func submitToFolder(c *cli.Context) error {
 		bots[0].Name = c.String("name")
 	}
 	var report *check.Report
-	receipt, err := entry.Submit(c.String("to"), bots[0], settings.Game, func(stored bot.Bot) (err error) {
+	receipt, err := entry.Submit(c.String("to"), entry.Submission{Bot: bots[0], Game: settings.Game, Began: began}, func(stored bot.Bot) (err error) {
 		if report, err = checkBot(c, stored, settings); err != nil || report.OK {
 			return err
 		}
@@ -59,10 +62,15 @@ func submitToFolder(c *cli.Context) error {
 	if c.Bool("json") {
 		return printJSON(struct {
 			*check.Report
-			Name   string `json:"name"`
-			SHA256 string `json:"sha256"`
-			Stored string `json:"stored"`
-		}{report, receipt.Name, receipt.SHA256, receipt.Path})
+			Name    string `json:"name"`
+			SHA256  string `json:"sha256"`
+			Stored  string `json:"stored"`
+			Playing bool   `json:"playing"`
+		}{report, receipt.Name, receipt.SHA256, receipt.Path, !receipt.Overtaken})
+	}
+	if receipt.Overtaken {
+		printf("%sIt is kept as %s, but a later submission of %s plays.\n", report, text.Shell(receipt.Path), text.Line(receipt.Name))
+		return nil
 	}
 	printf("%sEntered %s as %s\nSHA-256 %s\n", report, text.Line(receipt.Name), text.Shell(receipt.Path), receipt.SHA256)
 	if receipt.Replaced != "" {

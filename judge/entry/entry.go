@@ -35,7 +35,7 @@ type record struct {
 	Format int    `json:"format"`
 	Name   string `json:"name"`
 	version
-	// Previous is oldest first.
+	// Previous holds those that do not play, oldest first.
 	Previous []version `json:"previous,omitempty"`
 }
 
@@ -48,6 +48,8 @@ type version struct {
 	// Game is the one that it was checked in.
 	Game      string    `json:"game"`
 	Submitted time.Time `json:"submitted"`
+	// Began is when it was handed in, which orders two that are checked at once.
+	Began time.Time `json:"began,omitzero"`
 }
 
 // checkName reports why an entry cannot have that name.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/sourcegraph/conc"
 
@@ -50,12 +51,12 @@ func TestANewVersionReplacesTheOldWhichIsKept(t *testing.T) {
 	var receipt *Receipt
 	var err error
 	for _, version := range []string{"one", "two", "one"} {
-		if receipt, err = Submit(dir, program(t, source, version), "voronoi", accept); err != nil {
+		if receipt, err = Submit(dir, Submission{program(t, source, version), "voronoi", time.Now()}, accept); err != nil {
 			t.Fatal(err)
 		}
 	}
 	refusal := errors.New("it failed")
-	if _, err := Submit(dir, program(t, source, "bad"), "voronoi", func(bot.Bot) error { return refusal }); !errors.Is(err, refusal) {
+	if _, err := Submit(dir, Submission{program(t, source, "bad"), "voronoi", time.Now()}, func(bot.Bot) error { return refusal }); !errors.Is(err, refusal) {
 		t.Errorf("the error is %v", err)
 	}
 	if _, hashes, _ := field(t, dir); !slices.Equal(hashes, []string{program(t, source, "one").SHA256}) {
@@ -73,7 +74,7 @@ func TestSubmissionsAtOnceAreAllKept(t *testing.T) {
 	for n := range 8 {
 		b := program(t, filepath.Join(t.TempDir(), "red"), fmt.Sprint(n))
 		all.Go(func() {
-			if _, err := Submit(dir, b, "voronoi", accept); err != nil {
+			if _, err := Submit(dir, Submission{b, "voronoi", time.Now()}, accept); err != nil {
 				t.Error(err)
 			}
 		})
@@ -89,7 +90,7 @@ func TestWhatABotWritesDuringItsCheckIsNotStored(t *testing.T) {
 	program(t, filepath.Join(source, "bot"), "")
 	b, err := bot.FromPath(source)
 	if err == nil {
-		_, err = Submit(dir, b, "voronoi", func(stored bot.Bot) error { return os.WriteFile(filepath.Join(stored.Path, "cache"), nil, 0o644) })
+		_, err = Submit(dir, Submission{b, "voronoi", time.Now()}, func(stored bot.Bot) error { return os.WriteFile(filepath.Join(stored.Path, "cache"), nil, 0o644) })
 	}
 	if _, hashes, broken := field(t, dir); err != nil || !slices.Equal(hashes, []string{b.SHA256}) {
 		t.Errorf("%v %s", err, broken)
@@ -99,9 +100,9 @@ func TestWhatABotWritesDuringItsCheckIsNotStored(t *testing.T) {
 func TestNamesStayInTheFolderAndApart(t *testing.T) {
 	dir := t.TempDir()
 	b := program(t, filepath.Join(t.TempDir(), "x"), "")
-	good := []string{"..", ".hidden", "=1+1", "<b>", "Red", "red", "readme", "赤", "青"}
+	good := []string{"..", ".hidden", "=1+1", "<b>", "Red", "readme", "赤", "青"}
 	for _, b.Name = range append([]string{"../up", `a\b`, "", " ", "a\x1b[2J", " red", strings.Repeat("n", 65)}, good...) {
-		if _, err := Submit(dir, b, "voronoi", accept); (err == nil) != slices.Contains(good, b.Name) {
+		if _, err := Submit(dir, Submission{b, "voronoi", time.Now()}, accept); (err == nil) != slices.Contains(good, b.Name) {
 			t.Errorf("%q: %v", b.Name, err)
 		}
 	}
@@ -113,13 +114,13 @@ func TestNamesStayInTheFolderAndApart(t *testing.T) {
 func TestASubmissionPastTheLimitOrOverAnothersFileIsRefused(t *testing.T) {
 	dir := t.TempDir()
 	b := program(t, filepath.Join(dir, "red"), "")
-	if _, err := Submit(dir, b, "voronoi", accept); err == nil || !strings.Contains(err.Error(), "not an earlier submission") {
+	if _, err := Submit(dir, Submission{b, "voronoi", time.Now()}, accept); err == nil || !strings.Contains(err.Error(), "not an earlier submission") {
 		t.Errorf("over a plain program: %v", err)
 	}
 	if err := os.Truncate(b.Path, maxBytes+1); err != nil {
 		t.Fatal(err)
 	}
-	if _, err := Submit(t.TempDir(), b, "voronoi", accept); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {
+	if _, err := Submit(t.TempDir(), Submission{b, "voronoi", time.Now()}, accept); err == nil || !strings.Contains(err.Error(), "limit of 128 MiB") {
 		t.Errorf("past the limit: %v", err)
 	}
 }
@@ -130,7 +131,7 @@ func TestAFieldListsEveryUnusableEntry(t *testing.T) {
 		program(t, filepath.Join(dir, path), "")
 	}
 	submit := func(name, game string) string {
-		receipt, err := Submit(dir, program(t, filepath.Join(t.TempDir(), name), ""), game, accept)
+		receipt, err := Submit(dir, Submission{program(t, filepath.Join(t.TempDir(), name), ""), game, time.Now()}, accept)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -152,5 +153,46 @@ func TestAFieldListsEveryUnusableEntry(t *testing.T) {
 		if !strings.Contains(broken, want) {
 			t.Errorf("%q is not among %s", want, broken)
 		}
+	}
+}
+
+func TestTheLaterSubmissionPlaysWhicheverCheckEndsFirst(t *testing.T) {
+	dir, start := t.TempDir(), time.Now().Add(-time.Minute)
+	submit := func(name string, began time.Time, try func(bot.Bot) error) *Receipt {
+		receipt, err := Submit(dir, Submission{program(t, filepath.Join(t.TempDir(), name), began.String()), "voronoi", began}, try)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return receipt
+	}
+	var later *Receipt
+	earlier := submit("red", start, func(bot.Bot) error {
+		later = submit("Red", start.Add(time.Millisecond), accept)
+		return nil
+	})
+	if _, hashes, _ := field(t, dir); !slices.Equal(hashes, []string{later.SHA256}) || !earlier.Overtaken || later.Overtaken {
+		t.Errorf("the field is %v, after %+v and %+v", hashes, earlier, later)
+	}
+	if _, err := os.Stat(earlier.Path); err != nil {
+		t.Errorf("the earlier one is not kept: %v", err)
+	}
+	submit("red", start.Add(time.Hour), accept)
+	if submit("red", time.Now(), accept).Overtaken {
+		t.Error("a clock that was once an hour fast keeps a new submission out")
+	}
+}
+
+func TestSpellingsOfOneNameAreOneEntry(t *testing.T) {
+	dir := t.TempDir()
+	var last bot.Bot
+	for _, name := range []string{"Zoe\u0308 red", "zo\u00eb  RED", "ZO\u00cb \uff52ed"} {
+		last = program(t, filepath.Join(t.TempDir(), "x"), name)
+		last.Name = name
+		if _, err := Submit(dir, Submission{last, "voronoi", time.Now()}, accept); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if names, hashes, _ := field(t, dir); !slices.Equal(names, []string{"Zo\u00eb red"}) || hashes[0] != last.SHA256 {
+		t.Errorf("the field is %q, %v", names, hashes)
 	}
 }

@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -27,14 +28,16 @@ type Receipt struct {
 	Name, SHA256 string
 	// Path is the stored bot, and Replaced the one that played before it, if any.
 	Path, Replaced string
+	// Overtaken says that a later submission passed first, and plays instead.
+	Overtaken bool
 }
 
-func (r *record) receipt(folder string) *Receipt {
-	receipt := &Receipt{Name: r.Name, SHA256: r.SHA256, Path: filepath.Join(folder, r.File)}
-	if n := len(r.Previous); n > 0 {
-		receipt.Replaced = filepath.Join(folder, r.Previous[n-1].File)
-	}
-	return receipt
+// A Submission is a bot that is handed in for a game.
+type Submission struct {
+	Bot  bot.Bot
+	Game string
+	// Began is when it was handed in, before any building or checking.
+	Began time.Time
 }
 
 // checkBot reports why a bot cannot be submitted.
@@ -49,14 +52,16 @@ func checkBot(b bot.Bot) error {
 	return badinput.Mark(err)
 }
 
-// Submit stores b in dir under its name, if try accepts a copy of it. Whatever
-// happens, dir shows either the entry as it was or the whole of the new one.
-func Submit(dir string, b bot.Bot, game string, try func(stored bot.Bot) error) (*Receipt, error) {
-	if err := errors.Join(badinput.Mark(checkName(b.Name)), checkBot(b)); err != nil {
+// Submit stores a bot in dir under its name, if try accepts a copy of it. Names
+// that people would take for the same are one entry, which keeps its first
+// spelling. Whatever happens, dir shows either the entry as it was or the whole
+// of the new one.
+func Submit(dir string, s Submission, try func(stored bot.Bot) error) (*Receipt, error) {
+	b, name := s.Bot, text.Tidy(s.Bot.Name)
+	if err := errors.Join(badinput.Mark(cmp.Or(checkName(b.Name), checkName(name))), checkBot(b)); err != nil {
 		return nil, err
 	}
-	folder := filepath.Join(dir, folderFor(b.Name))
-	if _, err := existing(folder, b.Name); err != nil {
+	if _, _, err := find(dir, name); err != nil {
 		return nil, err
 	}
 	staging, err := newStaging(dir)
@@ -78,11 +83,10 @@ func Submit(dir string, b bot.Bot, game string, try func(stored bot.Bot) error) 
 	if err != nil {
 		return nil, err
 	}
-	rec := record{Format: format, Name: b.Name, version: version{
-		SHA256: b.SHA256, File: filepath.Join(versionDir, filepath.Base(stored.Path)), Dialect: b.Dialect, Game: game,
-		Submitted: time.Now().UTC().Truncate(time.Second),
-	}}
-	return publish(filepath.Join(staging, "entry"), folder, rec)
+	return publish(filepath.Join(staging, "entry"), dir, name, version{
+		SHA256: b.SHA256, File: filepath.Join(versionDir, filepath.Base(stored.Path)), Dialect: b.Dialect, Game: s.Game,
+		Submitted: time.Now().UTC().Truncate(time.Second), Began: s.Began.UTC(),
+	})
 }
 
 func newStaging(dir string) (string, error) {
@@ -92,50 +96,68 @@ func newStaging(dir string) (string, error) {
 	return os.MkdirTemp(dir, ".incoming-")
 }
 
-// existing returns the record that a new submission replaces, if there is one.
-func existing(folder, name string) (*record, error) {
-	if _, err := os.Lstat(folder); err != nil {
-		return nil, nil
+// find returns the folder for a name, and the record that a new submission
+// replaces, if there is one.
+func find(dir, name string) (folder string, old *record, err error) {
+	key, own := text.NameKey(name), filepath.Join(dir, folderFor(name))
+	// The exact spelling comes first, as an older folder may hold both red and Red.
+	old, ownErr := readRecord(own)
+	if ownErr == nil && text.NameKey(old.Name) == key {
+		return own, old, nil
 	}
-	old, err := readRecord(folder)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, unix.ENOTDIR) || err == nil && old.Name != name {
-		return nil, badinput.Errorf("%s is there already, and is not an earlier submission of %s: choose another name", folder, name)
-	} else if err != nil {
-		return nil, badinput.Errorf("entry %s: %w", folder, err)
+	others, _ := os.ReadDir(dir) // It may be new.
+	for _, other := range others {
+		folder = filepath.Join(dir, other.Name())
+		if old, err := readRecord(folder); err == nil && text.NameKey(old.Name) == key {
+			return folder, old, nil
+		}
 	}
-	return old, nil
+	if _, err := os.Lstat(own); err != nil {
+		return own, nil, nil
+	}
+	if ownErr == nil || errors.Is(ownErr, fs.ErrNotExist) || errors.Is(ownErr, unix.ENOTDIR) {
+		return "", nil, badinput.Errorf("%s is there already, and is not an earlier submission of %s: choose another name", own, name)
+	}
+	return "", nil, badinput.Errorf("entry %s: %w", own, ownErr)
 }
 
-// publish moves a staged version into folder. One rename makes it the entry:
+// publish moves a staged version into its entry. One rename makes it part of it:
 // that of the whole folder for a new name, and otherwise that of entry.json.
-func publish(staged, folder string, rec record) (*Receipt, error) {
-	unlock, err := filelock.Take(filepath.Dir(folder), filelock.Forever)
+func publish(staged, dir, name string, v version) (*Receipt, error) {
+	unlock, err := filelock.Take(dir, filelock.Forever)
 	if err != nil {
 		return nil, err
 	}
 	defer unlock()
-	old, err := existing(folder, rec.Name)
+	folder, rec, err := find(dir, name)
 	if err != nil {
 		return nil, err
 	}
-	if old == nil {
-		if err = writeRecord(staged, &rec); err == nil {
+	if rec == nil {
+		if err = writeRecord(staged, &record{Format: format, Name: name, version: v}); err == nil {
 			err = os.Rename(staged, folder)
 		}
-		return rec.receipt(folder), errors.Join(err, atomicfile.Sync(filepath.Dir(folder)))
+		return &Receipt{Name: name, SHA256: v.SHA256, Path: filepath.Join(folder, v.File)}, errors.Join(err, atomicfile.Sync(dir))
 	}
-	rec.Previous = append(old.Previous, old.version)
 	// The same bytes may have been submitted before, and that copy damaged since.
-	versionDir := filepath.Dir(rec.File)
+	versionDir := filepath.Dir(v.File)
 	place := versionDir
 	for n := 2; paths.Exists(filepath.Join(folder, place)); n++ {
 		place = fmt.Sprintf("%s-%d", versionDir, n)
 	}
-	rec.File = filepath.Join(place, filepath.Base(rec.File))
-	if err = os.Rename(filepath.Join(staged, versionDir), filepath.Join(folder, place)); err == nil {
-		err = writeRecord(folder, &rec)
+	v.File = filepath.Join(place, filepath.Base(v.File))
+	receipt := &Receipt{Name: rec.Name, SHA256: v.SHA256, Path: filepath.Join(folder, v.File)}
+	// A time in the future is a wrong clock's, and must not keep every later submission out.
+	if receipt.Overtaken = rec.Began.After(v.Began) && rec.Began.Before(time.Now()); receipt.Overtaken {
+		rec.Previous = append(rec.Previous, v)
+	} else {
+		receipt.Replaced = filepath.Join(folder, rec.File)
+		rec.Previous, rec.version = append(rec.Previous, rec.version), v
 	}
-	return rec.receipt(folder), err
+	if err = os.Rename(filepath.Join(staged, versionDir), filepath.Join(folder, place)); err == nil {
+		err = writeRecord(folder, rec)
+	}
+	return receipt, err
 }
 
 func writeRecord(folder string, r *record) error {
