@@ -16,7 +16,6 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
-	"github.com/gavel-judge/gavel/judge/arena/internal/classlist"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 )
 
@@ -105,6 +104,8 @@ func ask[T any](ctx context.Context, c *Client, path string, upload *os.File) (*
 		err = fmt.Errorf("%s: %s", c.base, text.Line(refusal.Error))
 	case status == http.StatusRequestEntityTooLarge:
 		err = fmt.Errorf("a proxy in front of %s finds the upload too large: tell the organiser", c.base)
+	case status == http.StatusBadGateway || status == http.StatusGatewayTimeout:
+		err = fmt.Errorf("a proxy in front of %s gets no answer from the arena, which may be down", c.base)
 	default:
 		err = fmt.Errorf("%s answered %s, and not as an arena does: check the address", c.base, text.Line(answer.Status))
 	}
@@ -132,7 +133,7 @@ func (c *Client) Upload(ctx context.Context, spec, name string) (*Submission, er
 	if err != nil {
 		return nil, err
 	}
-	if name != "" && me.Name != "" && classlist.Key(name) != classlist.Key(me.Name) {
+	if name != "" && me.Name != "" && text.NameKey(name) != text.NameKey(me.Name) {
 		return nil, badinput.Errorf("the token is that of %q, not %q: an arena knows an entrant by its token, so leave out --name", me.Name, name)
 	}
 	sub, err := ask[Submission](ctx, c, "/submissions?"+query.Encode(), file)

@@ -50,13 +50,13 @@ func writeToken(out io.Writer) func(string) error {
 // CheckSection returns bad input if adding to a section, or to the main one for
 // "", would start it beside others. That is what a mistyped name does.
 func (r *Roster) CheckSection(name string) error {
-	return r.store.CheckInUse(cmp.Or(classlist.Tidy(name), store.MainSection))
+	return r.store.CheckInUse(cmp.Or(text.Tidy(name), store.MainSection))
 }
 
 // Add adds an entrant to a section, or to the main one for "", and writes its
 // token as a line. It makes the section if need be.
 func (r *Roster) Add(name, section string, out io.Writer) error {
-	row := classlist.Row{Name: classlist.Tidy(name), Section: classlist.Tidy(section)}
+	row := classlist.Row{Name: text.Tidy(name), Section: text.Tidy(section)}
 	return r.store.Admit([]classlist.Row{row}, func(added []store.Admission) error {
 		if added[0].Token == "" {
 			return badinput.Errorf("there is an entrant called %q already: for a new token, run gavel entrant token %s", added[0].Name, text.Shell(added[0].Name))
@@ -78,7 +78,7 @@ func (r *Roster) Import(path, section string, out io.Writer) (notices []string, 
 		return nil, badinput.Errorf("nobody was added from %s: %w", path, err)
 	}
 	for i := range list.Rows {
-		list.Rows[i].Section = cmp.Or(list.Rows[i].Section, classlist.Tidy(section))
+		list.Rows[i].Section = cmp.Or(list.Rows[i].Section, text.Tidy(section))
 	}
 	err = r.store.Admit(list.Rows, func(admissions []store.Admission) error {
 		rows := [][]string{{"name", "section", "email", "id", "token"}}

@@ -12,9 +12,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/text/cases"
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -37,15 +34,6 @@ type List struct {
 	// Notices are sentences about what was assumed or left out.
 	Notices []string
 }
-
-// Tidy composes a name's accents, and drops invisible and extra spaces.
-func Tidy(s string) string {
-	s = strings.NewReplacer("\u200b", "", text.BOM, "").Replace(s)
-	return norm.NFC.String(strings.Join(strings.Fields(s), " "))
-}
-
-// Key is equal for names that people would take for the same.
-func Key(name string) string { return cases.Fold().String(norm.NFKC.String(Tidy(name))) }
 
 // A record is a row of the file that is not blank.
 type record struct {
@@ -120,7 +108,7 @@ func unwrap(cell string) string {
 	} else if len(cell) > 1 && cell[0] == '\'' && strings.ContainsAny(cell[1:2], "=+-@0123456789") {
 		cell = cell[1:]
 	}
-	return Tidy(cell)
+	return text.Tidy(cell)
 }
 
 func errTooLong() error {
@@ -133,14 +121,14 @@ func (l *List) fill(t *table) error {
 	var lines []int
 	for _, r := range t.body {
 		row, skip, err := t.row(r)
-		at, seen := first[Key(row.Name)]
+		at, seen := first[text.NameKey(row.Name)]
 		switch {
 		case skip != "":
 			l.Notices = append(l.Notices, fmt.Sprintf("line %d was left out: %s", r.line, skip))
 		case err != nil:
 			problems = append(problems, fmt.Errorf("line %d: %w", r.line, err))
 		case !seen:
-			first[Key(row.Name)] = len(l.Rows)
+			first[text.NameKey(row.Name)] = len(l.Rows)
 			l.Rows, lines = append(l.Rows, row), append(lines, r.line)
 		case row == l.Rows[at]:
 			l.Notices = append(l.Notices, fmt.Sprintf("line %d was left out: it repeats line %d", r.line, lines[at]))
@@ -170,7 +158,7 @@ func (t *table) row(r record) (row Row, skip string, err error) {
 		return ""
 	}
 	row = Row{Name: cell(name), Section: cell(section), Email: cell(email), Number: cell(number)}
-	row.Name = cmp.Or(row.Name, Tidy(cell(given)+" "+cell(family)))
+	row.Name = cmp.Or(row.Name, text.Tidy(cell(given)+" "+cell(family)))
 	switch {
 	case slices.Equal(r.cells, t.headings):
 		return row, "it repeats the headings", nil

@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gavel-judge/gavel/internal/testenv"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
 
@@ -81,7 +82,7 @@ func TestAnyNamesComeBackWithAnySeparator(t *testing.T) {
 		w.Comma, w.UseCRLF = rapid.SampledFrom([]rune(",;\t|")).Draw(t, "separator"), rapid.Bool().Draw(t, "CRLF")
 		records := [][]string{{"Student ID", "Name", "E-mail", "Section"}}
 		var want []Row
-		for i, name := range rapid.SliceOfNDistinct(word, 1, 8, Key).Draw(t, "names") {
+		for i, name := range rapid.SliceOfNDistinct(word, 1, 8, text.NameKey).Draw(t, "names") {
 			want = append(want, Row{name, word.Draw(t, "section"), "team@example.org", fmt.Sprintf("%03d", i)})
 			records = append(records, []string{want[i].Number, name, want[i].Email, want[i].Section})
 		}
@@ -105,10 +106,10 @@ func FuzzParse(f *testing.F) {
 		}
 		seen := map[string]bool{}
 		for _, row := range list.Rows {
-			if err := bot.CheckName(row.Name); err != nil || seen[Key(row.Name)] {
+			if err := bot.CheckName(row.Name); err != nil || seen[text.NameKey(row.Name)] {
 				t.Fatalf("the name %q is repeated or unfit: %v", row.Name, err)
 			}
-			seen[Key(row.Name)] = true
+			seen[text.NameKey(row.Name)] = true
 		}
 	})
 }

@@ -258,7 +258,7 @@ func (d *Director) playGame(ctx context.Context, deal judge.Deal, table []player
 	}
 	played.Path = file.Name()
 	for seat, p := range table {
-		played.Seats = append(played.Seats, store.Seat{Name: p.name, Submission: p.submission, Score: result.Scores[seat], Faults: result.Faults[seat]})
+		played.Seats = append(played.Seats, store.Seat{Name: p.name, Submission: p.submission, Score: result.Scores[seat], Rank: result.Ranks[seat], Faults: result.Faults[seat]})
 	}
 	return played, nil
 }

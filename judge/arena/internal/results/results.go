@@ -15,7 +15,6 @@ import (
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
-	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -184,9 +183,9 @@ func ladderGame(g store.LadderGame) api.GameSummary {
 	for _, seat := range g.Seats {
 		summary.Players = append(summary.Players, seat.Name)
 		summary.Scores = append(summary.Scores, seat.Score)
+		summary.Ranks = append(summary.Ranks, seat.Rank)
 		summary.Faults = append(summary.Faults, seat.Faults)
 	}
-	summary.Ranks = game.Ranks(summary.Scores)
 	return summary
 }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/classlist"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -39,7 +40,7 @@ func (s *Store) Entrants() ([]Entrant, error) {
 }
 
 func entrantCalled(q querier, name string) (Entrant, error) {
-	e, err := one(q, scanEntrant, selectEntrants+`WHERE e.key = ?`, classlist.Key(name))
+	e, err := one(q, scanEntrant, selectEntrants+`WHERE e.key = ?`, text.NameKey(name))
 	if errors.Is(err, ErrNotFound) {
 		err = NotFound("there is no entrant called %q: gavel entrant list shows them", name)
 	}
@@ -74,7 +75,7 @@ func admit(tx querier, row classlist.Row) (Admission, error) {
 	if err := bot.CheckName(row.Name); err != nil {
 		return Admission{}, badinput.Mark(err)
 	}
-	if strings.HasSuffix(classlist.Key(row.Name), BundledSuffix) {
+	if strings.HasSuffix(text.NameKey(row.Name), BundledSuffix) {
 		return Admission{}, badinput.Errorf("a name that ends in%s is for the bundled bots: choose another", BundledSuffix)
 	}
 	old, err := entrantCalled(tx, row.Name)
@@ -93,7 +94,7 @@ func admit(tx querier, row classlist.Row) (Admission, error) {
 	if old.ID == 0 {
 		a.Token = newToken()
 		return a, exec(tx, `INSERT INTO entrants (name, key, section, email, number, token) VALUES (?, ?, ?, ?, ?, ?)`,
-			a.Name, classlist.Key(a.Name), section.ID, a.Email, a.Number, hash(a.Token))
+			a.Name, text.NameKey(a.Name), section.ID, a.Email, a.Number, hash(a.Token))
 	}
 	if old.Number != "" && row.Number != "" && old.Number != row.Number {
 		return a, badinput.Errorf("an entrant of that name has the id %q, and this one %q: give the newcomer another name", old.Number, row.Number)

@@ -24,7 +24,8 @@ type Seat struct {
 	// Submission is 0 for a bundled bot.
 	Submission int64
 	Score      int64
-	Faults     int
+	// Rank is from 1. A referee may give ranks that the scores do not.
+	Rank, Faults int
 }
 
 // A Played is a game to be stored, with its gzipped replay synced in Scratch.
@@ -49,7 +50,7 @@ func (s *Store) AddRound(section int64, games []Played) error {
 			id, err := one(tx, scanInt, `INSERT INTO ladder_games (section, size) VALUES (?, ?) RETURNING id`, section, info.Size())
 			for at := 0; at < len(g.Seats) && err == nil; at++ {
 				seat := g.Seats[at]
-				err = exec(tx, `INSERT INTO ladder_seats VALUES (?, ?, ?, nullif(?, 0), ?, ?)`, id, at, seat.Name, seat.Submission, seat.Score, seat.Faults)
+				err = exec(tx, `INSERT INTO ladder_seats VALUES (?, ?, ?, nullif(?, 0), ?, ?, ?)`, id, at, seat.Name, seat.Submission, seat.Score, seat.Faults, seat.Rank)
 			}
 			if err == nil {
 				err = os.Rename(g.Path, s.LadderPath(id))
@@ -66,8 +67,8 @@ func (s *Store) AddRound(section int64, games []Played) error {
 func (s *Store) LadderGames(section int64) ([]LadderGame, error) {
 	seats, err := all(s.reads, func(rows *sql.Rows, g *LadderGame) error {
 		g.Seats = make([]Seat, 1)
-		return rows.Scan(&g.ID, &g.Kept, &g.Seats[0].Name, &g.Seats[0].Submission, &g.Seats[0].Score, &g.Seats[0].Faults)
-	}, `SELECT g.id, g.size > 0, t.name, coalesce(t.submission, 0), t.score, t.faults
+		return rows.Scan(&g.ID, &g.Kept, &g.Seats[0].Name, &g.Seats[0].Submission, &g.Seats[0].Score, &g.Seats[0].Faults, &g.Seats[0].Rank)
+	}, `SELECT g.id, g.size > 0, t.name, coalesce(t.submission, 0), t.score, t.faults, t.place
 		FROM ladder_games g JOIN ladder_seats t ON t.game = g.id WHERE g.section = ? ORDER BY g.id, t.seat`, section)
 	var games []LadderGame
 	for _, g := range seats {

@@ -92,6 +92,18 @@ CREATE TABLE ladder_seats (
 	faults     INTEGER NOT NULL,
 	PRIMARY KEY (game, seat)
 ) STRICT;
+`, `
+CREATE TABLE refusals (
+	sha256  TEXT PRIMARY KEY, -- of an upload that the organiser refused
+	entrant INTEGER NOT NULL REFERENCES entrants,
+	reason  TEXT NOT NULL
+) STRICT;
+INSERT OR REPLACE INTO refusals SELECT sha256, entrant, reason FROM submissions
+	WHERE status = 'refused' AND reason LIKE 'the organiser refused it: %' ORDER BY id;
+
+ALTER TABLE ladder_seats ADD COLUMN place INTEGER NOT NULL DEFAULT 0; -- its rank, from 1
+UPDATE ladder_seats SET place = 1 +
+	(SELECT count(*) FROM ladder_seats other WHERE other.game = ladder_seats.game AND other.score > ladder_seats.score)
 `}
 
 func (s *Store) migrate(steps []string) error {

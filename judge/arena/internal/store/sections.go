@@ -11,7 +11,6 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/arena/internal/classlist"
 	"github.com/gavel-judge/gavel/judge/arena/internal/deadline"
 	"github.com/gavel-judge/gavel/judge/bot"
 )
@@ -125,7 +124,7 @@ func (s *Store) NameOrOnly(name string) (string, error) {
 // CheckInUse fails if there are entrants, and none is in the section of that name.
 func (s *Store) CheckInUse(name string) error {
 	known, err := s.Sections()
-	same := func(c Section) bool { return classlist.Key(c.Name) == classlist.Key(name) }
+	same := func(c Section) bool { return text.NameKey(c.Name) == text.NameKey(name) }
 	if err != nil || known[0].Entrants == 0 || slices.ContainsFunc(known, same) {
 		return err
 	}
@@ -136,7 +135,7 @@ func (s *Store) CheckInUse(name string) error {
 func (s *Store) Section(name string) (Section, error) { return sectionCalled(s.reads, name) }
 
 func sectionCalled(q querier, name string) (Section, error) {
-	c, err := one(q, scanSection, selectSections+`WHERE c.key = ?`, classlist.Key(name))
+	c, err := one(q, scanSection, selectSections+`WHERE c.key = ?`, text.NameKey(name))
 	if !errors.Is(err, ErrNotFound) {
 		return c, err
 	}
@@ -159,7 +158,7 @@ func ensureSection(tx querier, name string) (Section, error) {
 	if err := bot.CheckName(name); err != nil {
 		return Section{}, badinput.Errorf("its section: %w", err)
 	}
-	if err := exec(tx, `INSERT OR IGNORE INTO sections (name, key) VALUES (?, ?)`, name, classlist.Key(name)); err != nil {
+	if err := exec(tx, `INSERT OR IGNORE INTO sections (name, key) VALUES (?, ?)`, name, text.NameKey(name)); err != nil {
 		return Section{}, err
 	}
 	return sectionCalled(tx, name)
@@ -185,7 +184,7 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 		return badinput.Mark(err)
 	}
 	return s.writeAndRefresh(func(tx querier) error {
-		if key := keyFlag + classlist.Key(r.Section); r.Flag {
+		if key := keyFlag + text.NameKey(r.Section); r.Flag {
 			last, err := setting(tx, key)
 			if before, invalid := deadline.Parse(last, now); err != nil || invalid == nil && before.At.Equal(due.At) {
 				return err

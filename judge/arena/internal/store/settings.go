@@ -99,8 +99,9 @@ func (s *Store) writeAndRefresh(change func(querier) error) error {
 		}
 		games, err = all(tx, scanInt, `DELETE FROM ladder_games WHERE section IN `+outdated+` RETURNING id`)
 		return errors.Join(err,
-			exec(tx, `UPDATE submissions SET status = 'waiting', reason = '', log = '' WHERE kept AND reason NOT LIKE ?
-				AND entrant IN (SELECT id FROM entrants WHERE section IN `+outdated+`)`, byOrganiser+"%"),
+			exec(tx, `UPDATE submissions SET status = 'waiting', reason = '', log = '' WHERE kept AND sha256 NOT IN (SELECT sha256 FROM refusals)
+				AND entrant IN (SELECT id FROM entrants WHERE section IN `+outdated+`)`),
+			applyRefusals(tx),
 			exec(tx, `DELETE FROM settings WHERE key IN (SELECT ? || id FROM `+outdated+`)`, keyOutdated))
 	})
 	if err != nil {

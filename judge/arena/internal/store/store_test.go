@@ -219,3 +219,17 @@ func TestAnUploadIsLetInDuringAWrite(t *testing.T) {
 		}
 	}))
 }
+
+func TestStaleUploadsWaitForEveryonesLatest(t *testing.T) {
+	s, now := newStore(t), time.Now()
+	for _, name := range []string{"red", "red", "red", "blue"} {
+		must(t, submit(t, s, name, Waiting, now))
+	}
+	for _, want := range []int64{3, 4, 2, 1} {
+		next, err := s.Queue(now, 1)
+		if must(t, err); next[0].ID != want {
+			t.Fatalf("submission %d is checked before %d", next[0].ID, want)
+		}
+		must(t, s.SetResult(want, Passed, "", ""))
+	}
+}

@@ -22,9 +22,6 @@ const (
 	Refused Status = "refused"
 )
 
-// byOrganiser starts the reason for a refusal that no check overturns.
-const byOrganiser = "the organiser refused it: "
-
 // A Submission is one upload.
 type Submission struct {
 	ID int64
@@ -79,6 +76,9 @@ func (s *Store) Submit(sub Submission, path string) (Submission, error) {
 		sub.ID, err = one(tx, scanInt, `INSERT INTO submissions (entrant, received, filename, dialect, size, sha256, status, reason)
 			VALUES (?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 			e.ID, sub.Received.UnixMilli(), sub.Filename, sub.Dialect, sub.Size, sub.SHA256, sub.Status, sub.Reason)
+		if err == nil {
+			err = applyRefusals(tx)
+		}
 		if err != nil {
 			return err
 		}
@@ -118,7 +118,7 @@ func (s *Store) Entries(section int64) ([]Submission, error) {
 // before anyone's earlier ones, so that many uploads delay only their sender.
 func (s *Store) Queue(now time.Time, limit int) ([]Submission, error) {
 	return all(s.reads, scanSubmission, selectSubmissions+`WHERE s.status = 'waiting' AND s.retry <= ? AND e.token IS NOT NULL
-		ORDER BY (SELECT count(*) FROM submissions WHERE entrant = e.id AND status = 'waiting' AND id > s.id), s.id LIMIT ?`,
+		ORDER BY (SELECT count(*) FROM submissions WHERE entrant = e.id AND id > s.id), s.id LIMIT ?`,
 		now.UnixMilli(), limit)
 }
 
@@ -140,14 +140,31 @@ func (s *Store) Postpone(id int64, why string, retry time.Time) error {
 		why, retry.UnixMilli(), id)
 }
 
-// Refuse refuses a submission on the organiser's word, unless its finale has begun.
+// Refuse refuses a submission on the organiser's word, unless its finale has
+// begun, and with it every copy of its bytes, whoever uploads it and whenever.
 func (s *Store) Refuse(id int64, why string) error {
-	changed, err := all(s.db, scanInt, `UPDATE submissions SET status = 'refused', reason = ? WHERE id = ? AND entrant IN
-		(SELECT e.id FROM entrants e JOIN sections c ON c.id = e.section WHERE c.finale IS NULL) RETURNING id`, byOrganiser+why, id)
-	if err == nil && len(changed) == 0 {
-		return badinput.Errorf("%w, and the finale has begun with them: reopen the section first", ErrClosed)
-	}
-	return err
+	return s.write(func(tx querier) error {
+		added, err := all(tx, scanText, `INSERT OR REPLACE INTO refusals SELECT sha256, entrant, ? FROM submissions
+			WHERE id = ? AND entrant IN `+beforeFinale+` RETURNING sha256`, "the organiser refused it: "+why, id)
+		if err != nil {
+			return err
+		} else if len(added) == 0 {
+			return badinput.Errorf("%w, and the finale has begun with them: reopen the section first", ErrClosed)
+		}
+		return applyRefusals(tx)
+	})
+}
+
+// beforeFinale selects the entrants whose entries may still change.
+const beforeFinale = `(SELECT e.id FROM entrants e JOIN sections c ON c.id = e.section WHERE c.finale IS NULL)`
+
+// applyRefusals marks the copies of what the organiser has refused. The reason
+// was written for one entrant, so no other is shown it.
+func applyRefusals(tx querier) error {
+	return exec(tx, `UPDATE submissions SET status = 'refused',
+		reason = iif(r.entrant = submissions.entrant, r.reason, 'the organiser refused a file with the same bytes')
+		FROM refusals r WHERE r.sha256 = submissions.sha256 AND submissions.entrant IN `+beforeFinale+`
+		AND (status != 'refused' OR r.entrant = submissions.entrant)`)
 }
 
 // TrimFiles removes an entrant's oldest files until the rest take at most

@@ -11,6 +11,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
 
@@ -82,9 +83,15 @@ func writeJSON[T any](c *call, status int, v T) error {
 	if err != nil {
 		return err
 	}
-	c.Header().Set("Content-Type", "application/json")
+	return c.answer(status, "application/json", append(data, '\n'))
+}
+
+// answer states its length, so that the asker need not wait for the handler to end.
+func (c *call) answer(status int, kind string, data []byte) error {
+	c.Header().Set("Content-Type", kind)
+	c.Header().Set("Content-Length", strconv.Itoa(len(data)))
 	c.WriteHeader(status)
-	_, err = c.Write(append(data, '\n'))
+	_, err := c.Write(data)
 	return err
 }
 

@@ -63,10 +63,7 @@ func render[T any](c *call, status int, name string, f frame, view T) error {
 	if err != nil {
 		return err
 	}
-	c.Header().Set("Content-Type", "text/html; charset=utf-8")
-	c.WriteHeader(status)
-	_, err = page.WriteTo(c)
-	return err
+	return c.answer(status, "text/html; charset=utf-8", page.Bytes())
 }
 
 func stylesheet(c *call) error {

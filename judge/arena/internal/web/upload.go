@@ -51,7 +51,9 @@ type uploader struct {
 	active int
 }
 
-func (u *uploaders) begin(c *call) (end func(), err error) {
+// begin admits an upload. Its end is told how it went: one that is turned away
+// as malformed, or that the arena fails to store, uses no quota.
+func (u *uploaders) begin(c *call) (end func(error), err error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
 	own := u.byID[c.user.Entrant.ID]
@@ -63,36 +65,24 @@ func (u *uploaders) begin(c *call) (end func(), err error) {
 		c.Header().Set("Retry-After", "5")
 		return nil, refusef(http.StatusTooManyRequests, "the limit is %d uploads at once: wait for one to end", uploadsAtOnce)
 	}
-	if !own.rate.Allow() {
-		seconds := int(math.Ceil((1 - own.rate.Tokens()) * uploadInterval.Seconds()))
+	if left := own.rate.Tokens() - float64(own.active); left < 1 {
+		seconds := int(math.Ceil((1 - left) * uploadInterval.Seconds()))
 		c.Header().Set("Retry-After", fmt.Sprint(seconds))
 		return nil, refusef(http.StatusTooManyRequests, "the limit is %d uploads in a row, and then one a minute: try again in %s", uploadBurst, text.Count(seconds, "second"))
 	}
 	own.active++
-	return func() {
+	return func(outcome error) {
 		u.mu.Lock()
 		defer u.mu.Unlock()
 		own.active--
+		if status := statusOf(outcome); status != http.StatusBadRequest && status != http.StatusInternalServerError {
+			own.rate.Reserve()
+		}
 	}, nil
 }
 
-// A pacedBody keeps a request alive for as long as its body keeps coming.
-type pacedBody struct {
-	io.ReadCloser
-	control *http.ResponseController
-	end     time.Time
-}
-
-func (b *pacedBody) Read(p []byte) (int, error) {
-	next := time.Now().Add(min(uploadStall, time.Until(b.end)))
-	if err := errors.Join(b.control.SetReadDeadline(next), b.control.SetWriteDeadline(next.Add(2*time.Minute))); err != nil {
-		return 0, err
-	}
-	return b.ReadCloser.Read(p)
-}
-
 func (s *Site) upload(c *call) error {
-	body := &pacedBody{c.r.Body, http.NewResponseController(c.ResponseWriter), time.Now().Add(uploadTime)}
+	body := &pacedBody{c.r.Body, http.NewResponseController(c.ResponseWriter), uploadStall, time.Now().Add(uploadTime)}
 	// The server goes by its own request's body to tell whether that has been asked for.
 	c.r = c.r.WithContext(c.r.Context())
 	c.r.Body = http.MaxBytesReader(c.ResponseWriter, body, maxBody)
@@ -111,7 +101,7 @@ func (s *Site) upload(c *call) error {
 	return writeJSON(c, http.StatusCreated, results.Submission(sub))
 }
 
-func (s *Site) accept(c *call) (store.Submission, error) {
+func (s *Site) accept(c *call) (_ store.Submission, err error) {
 	sub := store.Submission{Entrant: c.user.Entrant.Name, Filename: c.query("filename"), Dialect: c.query("dialect")}
 	section, err := s.Store.Section(c.user.Entrant.Section)
 	if err == nil {
@@ -127,7 +117,7 @@ func (s *Site) accept(c *call) (store.Submission, error) {
 	if err != nil {
 		return sub, err
 	}
-	defer end()
+	defer func() { end(err) }()
 	file, err := os.CreateTemp(s.Store.Scratch(), "upload-")
 	if err != nil {
 		return sub, err

@@ -135,7 +135,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Site) serve(route route, w http.ResponseWriter, r *http.Request) {
-	start := time.Now()
+	start, body := time.Now(), r.Body
 	c := &call{ResponseWriter: w, r: r, api: strings.HasPrefix(r.URL.Path, "/api/"), public: s.public}
 	err := s.admit(c, route)
 	if err != nil || route.access != always {
@@ -144,7 +144,11 @@ func (s *Site) serve(route route, w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = route.handle(c)
 	}
-	if err != nil && c.status == 0 {
+	switch {
+	case err == nil || c.status != 0:
+	case r.ContentLength != 0:
+		s.explainAndLinger(c, body, err)
+	default:
 		s.explain(c, err)
 	}
 	// Neither the query nor a header is logged: someone may have put a token there.
@@ -178,19 +182,29 @@ func refusef(status int, format string, args ...any) error {
 	return &refusal{status, fmt.Sprintf(format, args...)}
 }
 
-// explain answers with an error. Only one that is the asker's own is spelled out.
-func (s *Site) explain(c *call, err error) {
-	status, message := http.StatusBadRequest, err.Error()
+// statusOf returns the status that a request's outcome is answered with.
+func statusOf(err error) int {
 	var own *refusal
 	switch {
+	case err == nil:
+		return http.StatusOK
 	case errors.As(err, &own):
-		status = own.status
+		return own.status
 	case errors.Is(err, store.ErrClosed):
-		status = http.StatusConflict
+		return http.StatusConflict
 	case errors.Is(err, store.ErrNotFound):
-		status = http.StatusNotFound
-	case !badinput.Is(err):
-		status, message = http.StatusInternalServerError, "the arena failed to do that, and its log says why: try again, or tell the organiser"
+		return http.StatusNotFound
+	case badinput.Is(err):
+		return http.StatusBadRequest
+	}
+	return http.StatusInternalServerError
+}
+
+// explain answers with an error. Only one that is the asker's own is spelled out.
+func (s *Site) explain(c *call, err error) {
+	status, message := statusOf(err), err.Error()
+	if status == http.StatusInternalServerError {
+		message = "the arena failed to do that, and its log says why: try again, or tell the organiser"
 	}
 	if status == http.StatusUnauthorized {
 		c.Header().Set("WWW-Authenticate", `Bearer realm="gavel"`)
