@@ -23,7 +23,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
-	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/internal/stored"
 	"github.com/gavel-judge/gavel/maps"
 )
 
@@ -222,47 +222,27 @@ func (f *Folder) loadSettings() error {
 	if s.Game == "" {
 		return errors.New(`its "settings" name no game`)
 	}
-	g, err := registry.Find(s.Game)
-	if err != nil {
-		return err
-	}
 	if s.Limits.TurnMS < 1 || s.Limits.SetupMS < 1 {
 		return errors.New(`its "turn_ms" and "setup_ms" must be at least 1`)
 	}
 	for i := range s.Variants {
 		// They go on the wire, where a message is one line.
+		var err error
 		if s.Variants[i].Rules, err = compact(s.Variants[i].Rules); err != nil {
 			return fmt.Errorf("variant %d has no valid rules", i+1)
 		}
 	}
-	loaded := map[string]maps.Map{}
-	for i := range s.Maps {
-		source := &s.Maps[i]
-		if source.Generator == "" && loaded[source.SHA256] == nil {
-			if loaded[source.SHA256], err = f.loadMap(g.Maps(), source); err != nil {
-				return err
-			}
+	return stored.LoadMaps(s, func(at int) ([]byte, error) {
+		path := f.path(mapsDir, s.Maps[at].SHA256+".json")
+		if isSpecial(path) {
+			return nil, fmt.Errorf("%s is not an ordinary file", path)
 		}
-		if source.Generator == "" {
-			source.Map = loaded[source.SHA256]
+		data, err := text.ReadFile(path, maps.MaxFileBytes)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", path, err)
 		}
-	}
-	return nil
-}
-
-func (f *Folder) loadMap(kind *maps.Kind, source *maps.Source) (maps.Map, error) {
-	if len(source.SHA256) != 64 || strings.Trim(source.SHA256, "0123456789abcdef") != "" {
-		return nil, fmt.Errorf("map %s has neither a generator nor a valid sha256", source.Name)
-	}
-	path := f.path(mapsDir, source.SHA256+".json")
-	if isSpecial(path) {
-		return nil, fmt.Errorf("map %s is not an ordinary file", path)
-	}
-	m, err := kind.ReadFile(path)
-	if err == nil && maps.Hash(m) != source.SHA256 {
-		return nil, fmt.Errorf("map %s has been altered: its content does not have the hash in its name", path)
-	}
-	return m, err
+		return data, nil
+	})
 }
 
 // isSpecial reports whether path is such as a pipe, whose reader could wait for ever.

@@ -29,7 +29,7 @@ var saved = map[string]string{
 func TestListsAsTheyAreSaved(t *testing.T) {
 	want := []Row{{Name: "Team Red", Section: "A"}, {Name: "Équipe Bleue", Section: "B"}}
 	for how, content := range saved {
-		if list, err := Parse([]byte(content)); err != nil {
+		if list, err := Parse(text.Decode([]byte(content))); err != nil {
 			t.Errorf("%s: %v", how, err)
 		} else if diff := cmp.Diff(want, list.Rows); diff != "" {
 			t.Errorf("%s:\n%s", how, diff)
