@@ -161,11 +161,8 @@ func (s *slot) play(r *run, j job, h *heartbeat) ([]byte, error) {
 		}
 	}
 	// The bots' clocks ran on while this machine stood still.
-	tolerated := longStall
-	if bytes.Contains(plain.Bytes(), []byte(`"fault":"`+replay.Timeout+`"`)) {
-		tolerated = min(longStall, max(2*tick, time.Duration(g.Limits.TurnMS)*time.Millisecond/2))
-	}
-	if stall := h.longestStall(); stall > tolerated {
+	short := max(2*tick, time.Duration(g.Limits.TurnMS)*time.Millisecond/2)
+	if stall := h.longestStall(); stall > longStall || stall > short && hasTimeout(plain.Bytes()) {
 		return nil, fmt.Errorf("the worker stood still for %.1f s, which may have cost a bot its time", stall.Seconds())
 	}
 	if plain.Len() <= min(compressPast, s.largestBody()) {
@@ -175,4 +172,18 @@ func (s *slot) play(r *run, j job, h *heartbeat) ([]byte, error) {
 	_, err = plain.WriteTo(zipper)
 	err = errors.Join(err, zipper.Close())
 	return packed.Bytes(), err
+}
+
+// hasTimeout reports whether a bot ran out of time in a game, or may have.
+func hasTimeout(played []byte) bool {
+	r, err := replay.Read(bytes.NewReader(played))
+	return err != nil || slices.ContainsFunc(r.Records, func(record replay.Record) bool {
+		switch record := record.(type) {
+		case *replay.Setup:
+			return record.Fault == replay.Timeout
+		case *replay.Turn:
+			return record.Fault == replay.Timeout
+		}
+		return false
+	})
 }
