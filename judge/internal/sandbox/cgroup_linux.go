@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -105,23 +106,51 @@ func chooseHierarchies(own map[string]string, setting string) (all []hierarchy) 
 
 // enableControllers returns the controllers that new cgroups beneath a v2
 // cgroup get. Only a cgroup without processes can hand them down, so a judge
-// that has its cgroup to itself moves into a new one beneath it.
+// that has its cgroup to itself moves into a new one beneath it, along with
+// the keepers and all else that it has started so far.
 func enableControllers(dir string) []string {
-	words := func(file string) []string {
-		data, _ := os.ReadFile(filepath.Join(dir, file)) // What cannot be read is not granted.
-		return strings.Fields(string(data))
-	}
-	self := strconv.Itoa(os.Getpid())
-	if offered := words("cgroup.controllers"); slices.Contains(offered, "memory") && slices.Equal(words("cgroup.procs"), []string{self}) {
+	wanted := slices.DeleteFunc(words(dir, "cgroup.controllers"), func(name string) bool { return name != "memory" && name != "pids" })
+	if members := words(dir, "cgroup.procs"); len(wanted) > 0 && !slices.ContainsFunc(members, isStranger) {
 		leaf := filepath.Join(dir, "gavel-judge")
-		if _ = os.Mkdir(leaf, 0o755); set(leaf, "cgroup.procs", self) != nil || set(dir, "cgroup.subtree_control", "+memory") != nil {
-			_ = set(dir, "cgroup.procs", self)
+		_ = os.Mkdir(leaf, 0o755) // An earlier judge may have made it.
+		if moveAll(dir, leaf); set(dir, "cgroup.subtree_control", "+"+strings.Join(wanted, " +")) != nil {
+			moveAll(leaf, dir)
 			_ = unix.Rmdir(leaf)
-		} else if slices.Contains(offered, "pids") {
-			_ = set(dir, "cgroup.subtree_control", "+pids")
 		}
 	}
-	return words("cgroup.subtree_control")
+	return words(dir, "cgroup.subtree_control")
+}
+
+// moveAll moves this process and its descendants from one v2 cgroup to another.
+// It looks more than once, since one may fork before it has been moved.
+func moveAll(from, to string) {
+	const looks = 5
+	for range looks {
+		for _, pid := range slices.DeleteFunc(words(from, "cgroup.procs"), isStranger) {
+			_ = set(to, "cgroup.procs", pid) // It may have exited.
+		}
+	}
+}
+
+// isStranger reports whether a live process is neither this one nor its descendant.
+func isStranger(pid string) bool {
+	// The parent of process 1 is 0, and so is a process in another namespace.
+	for self := strconv.Itoa(os.Getpid()); pid != self; {
+		stat, _ := os.ReadFile("/proc/" + pid + "/stat")
+		// The state and the parent follow the name, which may hold anything.
+		fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
+		if len(fields) < 2 {
+			id, _ := strconv.Atoi(pid)
+			return id == 0 || !errors.Is(unix.Kill(id, 0), unix.ESRCH)
+		}
+		pid = fields[1]
+	}
+	return false
+}
+
+func words(dir, file string) []string {
+	data, _ := os.ReadFile(filepath.Join(dir, file)) // What cannot be read is not granted.
+	return strings.Fields(string(data))
 }
 
 // create makes the cgroup dir in h, with its limits.
