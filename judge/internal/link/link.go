@@ -127,8 +127,10 @@ func overMemory(reply Reply, proc *process.Process, log *Log) Reply {
 	switch limit := proc.MemoryLimit(); {
 	case proc.OverMemory():
 		return reply.fail(replay.Memory, "it went past the memory limit of %s", sandbox.Size(limit))
-	case limit > 0 && reply.Fault == replay.Crash && log.mentions("java.lang.OutOfMemoryError: Java heap space"):
-		return reply.fail(replay.Memory, "it filled Java's heap, which gets three quarters of the memory limit of %s", sandbox.Size(limit))
+	case limit > 0 && reply.Fault == replay.Crash:
+		if runtime := sandbox.FullHeap(log.mentions); runtime != "" {
+			return reply.fail(replay.Memory, "it filled %s's heap, which gets three quarters of the memory limit of %s", runtime, sandbox.Size(limit))
+		}
 	}
 	return reply
 }

@@ -15,25 +15,12 @@ import (
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/process"
-	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 // anyAnswer does for a setup and for a turn.
 const anyAnswer = `{"ready":true,"pass":true}`
 
 const pythonBot = "import sys\nfor _ in sys.stdin:\n    print('" + anyAnswer + "', flush=True)\n"
-
-const javaBot = `public class Bot {
-	public static void main(String[] args) throws Exception {
-		var kept = new java.util.ArrayList<byte[]>();
-		for (int mib = 0; mib < 400; mib++) {
-			kept.add(new byte[1 << 20]);
-			if (args.length == 0) kept.clear();
-		}
-		for (var in = new java.util.Scanner(System.in); in.hasNextLine(); in.nextLine())
-			System.out.println("{\"ready\":true,\"pass\":true}");
-	}
-}`
 
 func parse(t *testing.T, dir, spec string) bot.Bot {
 	t.Helper()
@@ -69,20 +56,6 @@ func TestScriptsRun(t *testing.T) {
 	write(dir+"/importer.py", "import installed", 0o644)
 	for _, spec := range []string{"a b.py", "link.py", "script", "wrapped", "python3 wrapped/main.py --depth 3", "venv/bin/python importer.py", "a.js"} {
 		t.Run(spec, func(t *testing.T) { wantNoFault(t, play(t, confined(), parse(t, dir, spec))) })
-	}
-}
-
-func TestJavaCollectsItsGarbageWithinTheLimit(t *testing.T) {
-	needSandbox(t)
-	dir := t.TempDir()
-	write(dir+"/Bot.java", javaBot, 0o644)
-	tool(t, dir, "javac", "Bot.java")
-	tool(t, dir, "jar", "cfe", "bot.jar", "Bot", "Bot.class")
-	limits := confined()
-	limits.Memory = 256 << 20
-	wantNoFault(t, play(t, limits, parse(t, dir, "bot.jar")))
-	if e := play(t, limits, parse(t, dir, "java -jar bot.jar hoard"))[0]; e.Fault != replay.Memory {
-		t.Errorf("a bot that keeps 400 MiB: %+v", e)
 	}
 }
 

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/gavel-judge/gavel/internal/testbot"
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -157,6 +158,13 @@ func TestPonderingBotsGetACoreEach(t *testing.T) {
 	if shared := coreOf(t, first) == coreOf(t, second); shared != (allowed.Count() == 1) {
 		t.Errorf("with %d cores, sharing one is %v", allowed.Count(), shared)
 	}
+}
+
+func TestAskingForMoreCoresSucceedsAndDoesNothing(t *testing.T) {
+	needSandbox(t)
+	r := start(t, command(true, testenv.Program(t, "taskset"), "ffffffff", "/bin/sh", "-c", "echo widened; exec cat"))
+	r.await("widened")
+	coreOf(t, r)
 }
 
 func TestAProgramOnNoClockMayUseAnyCore(t *testing.T) {

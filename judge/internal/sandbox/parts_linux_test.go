@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/sys/unix"
 	"pgregory.net/rapid"
 
 	"github.com/gavel-judge/gavel/internal/testenv"
@@ -66,6 +67,17 @@ func TestOrdersSurviveTheCommandLine(t *testing.T) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	})
+}
+
+func TestSignalOfTimerTrustsNoLineThatIsCutOff(t *testing.T) {
+	const list = "ID: 11\nsignal: 26/0000000000000000\nnotify: signal/pid.2\nClockID: 1\nID: 1\nsignal: 18/0000000000000000\n"
+	for id, want := range map[int32]unix.Signal{11: unix.SIGVTALRM, 1: unix.SIGCONT, 2: 0} {
+		for end := range len(list) + 1 {
+			if got, found := signalOfTimer(list[:end], id); found && got != want || end == len(list) && found != (want != 0) {
+				t.Errorf("timer %d in %q: got %d, %v", id, list[:end], got, found)
+			}
+		}
+	}
 }
 
 func TestParseInterpreter(t *testing.T) {

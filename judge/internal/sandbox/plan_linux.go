@@ -2,7 +2,6 @@ package sandbox
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -31,12 +30,8 @@ func (c *Cell) planView(program Program) error {
 	if args[0] == program.Path {
 		args[0] = path
 	}
-	if filepath.Base(path) == "java" && !slices.Contains(c.spec.Files, path) {
-		// Java sizes its heap by the machine, and would outgrow the limit
-		// before it thought of collecting garbage.
-		args = slices.Insert(args, 1, fmt.Sprintf("-Xmx%dk", c.spec.Memory>>10*3/4))
-	}
-	c.orders.program, c.orders.env = Program{Path: path, Args: args, Dir: dir}, c.view.environment(c.spec)
+	args, env := limitHeaps(c.spec.Memory, path, args, slices.Contains(c.spec.Files, path))
+	c.orders.program, c.orders.env = Program{Path: path, Args: args, Dir: dir}, c.view.environment(append(env, c.spec.Env...))
 	c.orders.readAll = c.orders.demote && (path == wardenPath && isPrivate(self, false) || slices.ContainsFunc(c.view.entries, func(e entry) bool {
 		return isPrivate(e.path, slices.Contains(c.spec.Files, e.path))
 	}))

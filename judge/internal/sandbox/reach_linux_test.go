@@ -63,10 +63,6 @@ func try(action, target string) (err error) {
 		err = unix.Prlimit(number, unix.RLIMIT_CORE, &unix.Rlimit{}, nil)
 	case "attach":
 		_, err = unix.SysvShmAttach(number, 0, 0)
-	case "widen":
-		var all unix.CPUSet
-		all.Fill()
-		err = unix.SchedSetaffinity(0, &all)
 	case "continue":
 		err = continueItself(target)
 	case "child":
@@ -128,7 +124,7 @@ func TestForbiddenThingsSucceedOnlyOutside(t *testing.T) {
 			"write " + own, "chmod " + own, "write " + dir + "/games/new", "fill 65", "getenv SECRET",
 			"tcp " + tcp.Addr().String(), "udp " + udp.LocalAddr().String(), "unix " + short + "/socket", "unix @" + short,
 			"signal " + victim, "renice " + victim, "limit " + victim, fmt.Sprint("attach ", segment),
-			"widen cores", "child traced", "child namespaced",
+			"child traced", "child namespaced",
 		}
 		// What it writes under its rival's name is a file of its own.
 		b := role(slices.Concat([]string{"attempt"}, allowed, forbidden, []string{"write " + rival})...)
@@ -220,7 +216,7 @@ func TestScratchIsPrivateAndEmptyAtEachStart(t *testing.T) {
 	needSandbox(t)
 	name := filepath.Base(filepath.Dir(t.TempDir()))
 	for range 2 {
-		r := start(t, command(true, "/bin/sh", "-c", `echo "[$(ls -A $HOME)]" $(env | cut -d= -f1 | grep -v -x -e _ -e SHLVL -e PWD | sort); echo x > /tmp/$0.note && echo written; cat`, name))
+		r := start(t, command(true, "/bin/sh", "-c", `echo "[$(ls -A $HOME)]" $(env | cut -d= -f1 | grep -v -x -e _ -e SHLVL -e PWD -e "DOTNET_.*" -e ".*_OPTIONS" -e GOMEMLIMIT | sort); echo x > /tmp/$0.note && echo written; cat`, name))
 		if got := r.await("written"); !strings.HasPrefix(got, "[] HOME LANG PATH TMPDIR USER\n") {
 			t.Errorf("it found %q", got)
 		}

@@ -49,7 +49,9 @@ func (v *view) showProgram(path string, own bool) (string, error) {
 	interpreter := interpreterOf(path)
 	names := []string{interpreter}
 	if strings.HasSuffix(interpreter, "sh") {
-		names = append(names, "python3", "node", "java")
+		names = append(names, "python3", "node", "java", "dotnet")
+	} else if needsDotnet(path) {
+		names = append(names, "dotnet")
 	}
 	for _, name := range names {
 		if found, err := exec.LookPath(name); err == nil && onPath(found) && !isUsersScript(found) {
@@ -116,6 +118,7 @@ func installationOf(program string) (prefix string, mixed bool) {
 
 // showInstallation shows the installation that a program is part of, if any.
 func (v *view) showInstallation(program string) {
+	v.showDotnet(program)
 	prefix, mixed := installationOf(program)
 	if prefix == "" {
 		return

@@ -31,6 +31,16 @@ type rule struct {
 	tests []test
 }
 
+// askWarden, in place of an errno, leaves the call's fate to the warden.
+const askWarden = ^unix.Errno(0)
+
+func (r rule) action() uint32 {
+	if r.errno == askWarden {
+		return unix.SECCOMP_RET_USER_NOTIF
+	}
+	return unix.SECCOMP_RET_ERRNO | uint32(r.errno)
+}
+
 // A test compares the masked bits of an argument with a value.
 type test struct {
 	arg, mask, value uint32
@@ -50,7 +60,8 @@ func (r *rules) deny(errno unix.Errno, calls ...uint32) {
 
 func (r *rules) denyIf(call uint32, tests ...test) { *r = append(*r, rule{call, unix.EPERM, tests}) }
 
-func rulesFor(o *orders) (r rules) {
+// rulesFor returns the filter of a bot. With timers, the warden supervises those.
+func rulesFor(o *orders, timers bool) (r rules) {
 	// These take their arguments in memory, where a filter cannot look.
 	// Libraries fall back on older calls when told that they do not exist.
 	r.deny(unix.ENOSYS, unix.SYS_CLONE3, unix.SYS_IO_URING_SETUP, unix.SYS_IO_URING_ENTER, unix.SYS_IO_URING_REGISTER)
@@ -68,9 +79,8 @@ func rulesFor(o *orders) (r rules) {
 		r = append(r, rule{call, unix.EAFNOSUPPORT, []test{isNot(0, unix.AF_UNIX)}})
 	}
 	// The bot stays in one process group, on one core, and cannot make the
-	// machine's disks work. Wrapper scripts expect these calls to succeed.
-	r.deny(0, unix.SYS_SETSID, unix.SYS_SETPGID, unix.SYS_SYNC, unix.SYS_SYNCFS)
-	r.deny(unix.EPERM, unix.SYS_SCHED_SETAFFINITY)
+	// machine's disks work. Wrapper scripts and .NET expect these calls to succeed.
+	r.deny(0, unix.SYS_SETSID, unix.SYS_SETPGID, unix.SYS_SCHED_SETAFFINITY, unix.SYS_SYNC, unix.SYS_SYNCFS)
 	// A lease on a runtime's file would make other bots wait to open it.
 	r.denyIf(unix.SYS_FCNTL, is(1, unix.F_SETLEASE))
 	// An ordinary user's bot has the warden's user id, and could hobble it.
@@ -80,7 +90,7 @@ func rulesFor(o *orders) (r rules) {
 	r.denyIf(unix.SYS_SETPRIORITY, isNot(0, unix.PRIO_PROCESS))
 	r.denyIf(unix.SYS_SETPRIORITY, isNot(1, 0))
 	if o.signalled {
-		r.denyContinuing()
+		r.denyContinuing(timers)
 	}
 	if o.watch > 0 {
 		// The memory that these hold belongs to no process, so the warden cannot count it.
@@ -98,7 +108,7 @@ func rulesFor(o *orders) (r rules) {
 const sysMemfdSecret = 447
 
 // denyContinuing denies each way to send SIGCONT, now or later.
-func (r *rules) denyContinuing() {
+func (r *rules) denyContinuing(timers bool) {
 	const cont = uint32(unix.SIGCONT)
 	for _, call := range []uint32{unix.SYS_KILL, unix.SYS_TKILL, unix.SYS_RT_SIGQUEUEINFO, unix.SYS_PIDFD_SEND_SIGNAL} {
 		r.denyIf(call, is(1, cont))
@@ -109,7 +119,12 @@ func (r *rules) denyContinuing() {
 	r.denyIf(unix.SYS_PRCTL, is(0, unix.PR_SET_PDEATHSIG), is(1, cont))
 	r.denyIf(unix.SYS_CLONE, test{0, unix.CSIGNAL, cont, true})
 	// These name their signal in memory.
-	r.deny(unix.ENOSYS, unix.SYS_TIMER_CREATE, unix.SYS_MQ_NOTIFY)
+	r.deny(unix.ENOSYS, unix.SYS_MQ_NOTIFY)
+	if timers {
+		r.denyIf(unix.SYS_PRCTL, is(0, prTimerRestoreIDs))
+	} else {
+		r.deny(unix.ENOSYS, unix.SYS_TIMER_CREATE)
+	}
 }
 
 // An arch is the kernel's name for an architecture, and its number for a call
@@ -158,7 +173,7 @@ func (r rules) assemble() []unix.SockFilter {
 			}
 			body = append(body, unix.SockFilter{Code: load, K: offsetArgs + 8*t.arg}, unix.SockFilter{Code: and, K: t.mask}, compare)
 		}
-		body = append(body, unix.SockFilter{Code: finish, K: unix.SECCOMP_RET_ERRNO | uint32(rule.errno)})
+		body = append(body, unix.SockFilter{Code: finish, K: rule.action()})
 		if len(rule.tests) > 0 {
 			body = append(body, unix.SockFilter{Code: load, K: offsetCall})
 		}

@@ -60,7 +60,7 @@ func (s *spawn) texts(texts []string) uintptr {
 	return pin(s, &list[0])
 }
 
-func planSpawn(o *orders) *spawn {
+func planSpawn(o *orders, timers bool) *spawn {
 	s := &spawn{}
 	for _, fd := range o.cgroupsV1 {
 		if fd != 0 {
@@ -87,7 +87,7 @@ func planSpawn(o *orders) *spawn {
 	if o.demote {
 		s.demote(o.readAll)
 	}
-	filter := rulesFor(o).assemble()
+	filter := rulesFor(o, timers).assemble()
 	pin(s, &filter[0])
 	s.add("give up privileges", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
 	s.add("load the seccomp filter", unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, pin(s, &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}))

@@ -37,9 +37,10 @@ var system = sync.OnceValue(func() (v view) {
 
 // A view is the part of the file system that a bot sees.
 type view struct {
-	entries  []entry
-	writable []writableFolder // in the order of their paths
-	bins     []string         // the runtimes' folders, for PATH
+	entries    []entry
+	writable   []writableFolder // in the order of their paths
+	bins       []string         // the runtimes' folders, for PATH
+	dotnetRoot string
 }
 
 // An entry is a file or folder shown read-only, or a link if it has a target.
@@ -154,11 +155,14 @@ func devices(watched bool) []string {
 	return args
 }
 
-// environment is all that a bot's environment holds.
-func (v *view) environment(spec *Spec) []string {
+// environment is all that a bot's environment holds. Of two values, the later stands.
+func (v *view) environment(more []string) []string {
 	path := strings.Join(append(slices.Clone(v.bins), "/usr/local/bin", "/usr/bin", "/bin"), ":")
 	env := []string{"PATH=" + path, "HOME=" + scratch, "TMPDIR=" + scratch, "USER=bot", "LANG=C.UTF-8"}
-	for _, pair := range spec.Env {
+	if v.dotnetRoot != "" {
+		env = append(env, "DOTNET_ROOT="+v.dotnetRoot)
+	}
+	for _, pair := range slices.Concat(dotnetSettings, more) {
 		key, _, _ := strings.Cut(pair, "=")
 		env = append(slices.DeleteFunc(env, func(old string) bool { return strings.HasPrefix(old, key+"=") }), pair)
 	}

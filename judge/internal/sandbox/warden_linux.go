@@ -92,7 +92,8 @@ func seal() error {
 }
 
 func startBot(o *orders) (int, error) {
-	s := planSpawn(o)
+	// Initialisation keeps to the main thread, so the bot inherits its filter.
+	s := planSpawn(o, o.signalled && superviseTimers())
 	defer s.pins.Unpin()
 	for pause := time.Millisecond; ; pause *= 2 {
 		pid, err := s.start(o.cgroupV2)
