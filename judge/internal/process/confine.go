@@ -24,7 +24,7 @@ func (p *Process) startConfined(command Command, standard []int) error {
 	}
 	p.leaveCore()
 	p.closeCell()
-	var refused *sandbox.Refusal
+	var refused *sandbox.ExecError
 	if errors.As(err, &refused) {
 		return &StartError{refused.Errno}
 	}
@@ -56,7 +56,7 @@ func (p *Process) enterCell(command Command, standard []int) error {
 		// It is not wrapped: that bubblewrap cannot start is not the bot's fault.
 		why := err.Error()
 		if launch.MapIDs && !p.keeper.lost {
-			why += ": perhaps " + sandbox.NamespaceAdvice
+			why += ": perhaps " + sandbox.ErrNoNamespaces.Error()
 		}
 		return fmt.Errorf("%s did not start: %s", launch.Args[0], why)
 	}

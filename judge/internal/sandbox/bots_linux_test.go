@@ -6,6 +6,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +16,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/process"
+	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
 
 // anyAnswer does for a setup and for a turn.
@@ -141,18 +143,24 @@ func TestWithoutConfinementNothingRuns(t *testing.T) {
 	t.Setenv("PATH", dir)
 	var pool process.Pool
 	defer pool.Close()
-	for _, c := range [][2]string{
-		{"", "apt install bubblewrap"},
-		{"bwrap: Unknown option --size", "install bubblewrap 0.8 or later"},
-		{"bwrap: setting up uid map: Permission denied", "restricts user namespaces"},
-		{"bwrap: No permissions to create new namespace", "restricts user namespaces"},
+	causes := []error{sandbox.ErrNoBubblewrap, sandbox.ErrOldBubblewrap, sandbox.ErrNoNamespaces}
+	for _, c := range []struct {
+		version, trial string
+		cause          error
+	}{
+		{"", "", sandbox.ErrNoBubblewrap},
+		{"0.6.1", "true", sandbox.ErrOldBubblewrap},
+		{"0.10.0", "false", sandbox.ErrNoNamespaces},
+		{"0.8.0", "true", nil},
 	} {
-		if c[0] != "" {
-			write(dir+"/bwrap", "#!/bin/sh\necho '"+c[0]+"' >&2; exit 1", 0o755)
+		if c.version != "" {
+			write(dir+"/bwrap", "#!/bin/sh\ncase $1 in --version) echo bubblewrap "+c.version+";; --unshare-user) "+c.trial+
+				";; *) echo 'bwrap: no namespace for you' >&2; exit 1;; esac", 0o755)
 		}
 		_, err := pool.Start(command(true, "/bin/true"))
-		if !errors.As(err, new(*process.SandboxError)) || !strings.Contains(err.Error(), c[0]) || !strings.Contains(err.Error(), c[1]) {
-			t.Errorf("%q: got %v", c[0], err)
+		if !errors.As(err, new(*process.SandboxError)) || c.version != "" && !strings.Contains(err.Error(), "no namespace for you") ||
+			slices.ContainsFunc(causes, func(cause error) bool { return errors.Is(err, cause) != errors.Is(c.cause, cause) }) {
+			t.Errorf("version %q: got %v", c.version, err)
 		}
 	}
 }

@@ -2,8 +2,6 @@ package sandbox
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/binary"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -13,7 +11,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 
 	"golang.org/x/sys/unix"
 )
@@ -32,15 +29,15 @@ const (
 // scratch is a bot's home, and its folder for temporary files.
 const scratch = "/tmp"
 
-// patience is how many seconds a sandbox may take to start.
-const patience = 60
+// startSeconds is how many seconds a sandbox may take to start.
+const startSeconds = 60
 
 // A Cell is the judge's side of one sandbox, for one start of one program. Its
 // life is New, Open, starting the Launch, Started, and Close once all its
 // processes are dead. It is not safe for concurrent use.
 type Cell struct {
 	spec        *Spec
-	orders      orders
+	config      wardenConfig
 	view        view
 	bubblewrap  string
 	hierarchies []hierarchy
@@ -48,7 +45,7 @@ type Cell struct {
 
 	// Descriptors, of which 0 is none.
 	socket, freezer, memoryEvents int
-	lent                          []int // to the Launch
+	passed                        []int // to the Launch
 	freezerStates                 [2]string
 
 	status            uint32
@@ -61,10 +58,10 @@ func New(spec *Spec, program Program, cpu int) (*Cell, error) {
 	if architecture().audit == 0 {
 		return nil, fmt.Errorf("it has no system call filter for %s processors: use amd64, arm64 or riscv64", runtime.GOARCH)
 	}
-	c := &Cell{spec: spec, orders: orders{cpu: cpu, watch: spec.Memory, signalled: true, demote: canBecomeNobody()}}
+	c := &Cell{spec: spec, config: wardenConfig{cpu: cpu, watchedMemory: spec.Memory, pauseBySignal: true, asNobody: canBecomeNobody()}}
 	var err error
 	if c.bubblewrap, err = exec.LookPath("bwrap"); err != nil {
-		return nil, errors.New("bwrap is not on PATH: install the package bubblewrap, 0.8 or later (apt install bubblewrap, dnf install bubblewrap, or from conda-forge)")
+		return nil, ErrNoBubblewrap
 	}
 	if c.hierarchies, err = granted(); err != nil {
 		return nil, err
@@ -87,11 +84,11 @@ func (c *Cell) Open(standard []int) (Launch, error) {
 	if err != nil {
 		return Launch{}, fmt.Errorf("cannot make a socket: %w", err)
 	}
-	c.socket, c.lent = ends[0], []int{ends[1]}
-	launch := Launch{Files: append([]int{ends[1], ends[1], ends[1]}, standard...), MapIDs: c.orders.demote}
+	c.socket, c.passed = ends[0], []int{ends[1]}
+	launch := Launch{Files: append([]int{ends[1], ends[1], ends[1]}, standard...), MapIDs: c.config.asNobody}
 	err = errors.Join(
 		unix.SetsockoptInt(c.socket, unix.SOL_SOCKET, unix.SO_PASSCRED, 1),
-		unix.SetsockoptTimeval(c.socket, unix.SOL_SOCKET, unix.SO_RCVTIMEO, &unix.Timeval{Sec: patience}))
+		unix.SetsockoptTimeval(c.socket, unix.SOL_SOCKET, unix.SO_RCVTIMEO, &unix.Timeval{Sec: startSeconds}))
 	if err != nil {
 		return launch, err
 	}
@@ -100,23 +97,23 @@ func (c *Cell) Open(standard []int) (Launch, error) {
 	}
 	scratchBytes := int64(scratchSize)
 	if c.spec.Workspace != "" {
-		scratchBytes, c.orders.workspacePath, c.orders.workspaceSize = c.spec.Memory, c.spec.Workspace, c.spec.Memory
-		if c.orders.workspace, err = c.lend(&launch, c.spec.Workspace, unix.O_DIRECTORY); err != nil {
+		scratchBytes, c.config.workspacePath, c.config.workspaceSize = c.spec.Memory, c.spec.Workspace, c.spec.Memory
+		if c.config.workspace, err = c.passFile(&launch, c.spec.Workspace, unix.O_DIRECTORY); err != nil {
 			return launch, err
 		}
 	}
 	warden, err := c.showWarden(&launch)
 	launch.Args = slices.Concat(
 		[]string{c.bubblewrap, "--unshare-pid", "--unshare-net", "--unshare-ipc", "--unshare-uts", "--hostname", "sandbox", "--as-pid-1", "--die-with-parent"},
-		c.privileges(), devices(c.orders.watch > 0), c.view.mounts(scratchBytes), warden, c.masks(),
-		[]string{"--remount-ro", "/proc", "--remount-ro", "/", "--chdir", "/", "--", wardenPath}, c.orders.encode())
+		c.privileges(), devices(c.config.watchedMemory > 0), c.view.mounts(scratchBytes), warden, c.masks(),
+		[]string{"--remount-ro", "/proc", "--remount-ro", "/", "--chdir", "/", "--", wardenPath}, c.config.encode())
 	return launch, err
 }
 
 // privileges are the warden's. The bot gets none of them.
 func (c *Cell) privileges() []string {
 	args := []string{"--cap-drop", "ALL"}
-	if !c.orders.demote {
+	if !c.config.asNobody {
 		return append(args, "--unshare-user")
 	}
 	for _, capability := range []string{"SETUID", "SETGID", "CHOWN", "KILL", "DAC_OVERRIDE", "SYS_PTRACE"} {
@@ -126,7 +123,7 @@ func (c *Cell) privileges() []string {
 }
 
 func (c *Cell) masks() []string {
-	if c.orders.readAll {
+	if c.config.readAll {
 		return procMasks()
 	}
 	return nil
@@ -140,12 +137,12 @@ func (c *Cell) showWarden(launch *Launch) ([]string, error) {
 	if onDisk, err := os.Stat(path); err == nil && os.SameFile(running, onDisk) {
 		return []string{"--dir", filepath.Dir(wardenPath), "--ro-bind", path, wardenPath}, nil
 	}
-	fd, err := c.lend(launch, self, unix.O_RDONLY)
+	fd, err := c.passFile(launch, self, unix.O_RDONLY)
 	return []string{"--perms", "0555", "--file", strconv.Itoa(fd), wardenPath}, err
 }
 
 func (c *Cell) openCgroups(launch *Launch) (err error) {
-	v1 := c.orders.cgroupsV1[:]
+	v1 := c.config.cgroupsV1[:]
 	for i, h := range c.hierarchies {
 		dir := c.cgroups[i]
 		if err := h.create(dir, c.spec.Memory); err != nil {
@@ -153,19 +150,19 @@ func (c *Cell) openCgroups(launch *Launch) (err error) {
 		}
 		events, freezer, states := "memory.events", "cgroup.freeze", [2]string{"0", "1"}
 		if h.v2 {
-			c.orders.cgroupV2, err = c.lend(launch, dir, unix.O_DIRECTORY)
+			c.config.cgroupV2, err = c.passFile(launch, dir, unix.O_DIRECTORY)
 		} else {
 			events, freezer, states = "memory.oom_control", "freezer.state", [2]string{"THAWED", "FROZEN"}
 			// Moving one thread, unlike a process, does not stall the machine's forks.
-			v1[0], err = c.lend(launch, dir+"/tasks", unix.O_WRONLY)
+			v1[0], err = c.passFile(launch, dir+"/tasks", unix.O_WRONLY)
 			v1 = v1[1:]
 		}
 		if h.memory && err == nil {
-			c.orders.watch = 0
+			c.config.watchedMemory = 0
 			c.memoryEvents, err = open(filepath.Join(dir, events), unix.O_RDONLY)
 		}
 		if h.freezer && err == nil {
-			c.orders.signalled, c.freezerStates = false, states
+			c.config.pauseBySignal, c.freezerStates = false, states
 			c.freezer, err = open(filepath.Join(dir, freezer), unix.O_WRONLY)
 		}
 		if err != nil {
@@ -175,13 +172,13 @@ func (c *Cell) openCgroups(launch *Launch) (err error) {
 	return nil
 }
 
-// lend opens a file for the launch, and returns its number there.
-func (c *Cell) lend(launch *Launch, path string, flags int) (int, error) {
+// passFile opens a file for the launch, and returns its number there.
+func (c *Cell) passFile(launch *Launch, path string, flags int) (int, error) {
 	fd, err := open(path, flags)
 	if err != nil {
 		return 0, err
 	}
-	c.lent, launch.Files = append(c.lent, fd), append(launch.Files, fd)
+	c.passed, launch.Files = append(c.passed, fd), append(launch.Files, fd)
 	return len(launch.Files) - 1, nil
 }
 
@@ -191,89 +188,6 @@ func open(path string, flags int) (int, error) {
 		return 0, &os.PathError{Op: "open", Path: path, Err: err}
 	}
 	return fd, nil
-}
-
-// Started waits until the program runs, and returns its id outside the
-// sandbox. That is also the id of the process group that it cannot leave.
-func (c *Cell) Started() (pid int, err error) {
-	closeAll(c.lent...)
-	c.lent = nil
-	var complaint []byte
-	for {
-		message, sender := c.receive(0)
-		switch kind, value := decodeReport(message); {
-		case len(message) == 0:
-			return 0, explain(string(complaint))
-		case kind == reportBorn:
-			pid = sender
-			// Should the whole machine run short, the kernel is to kill bots first.
-			_ = set("/proc/"+strconv.Itoa(pid), "oom_score_adj", "1000")
-		case kind == reportStarted && value != 0:
-			return 0, &Refusal{unix.Errno(value)}
-		case kind == reportStarted && pid > 0:
-			return pid, nil
-		default:
-			complaint = append(complaint, message...)
-		}
-	}
-}
-
-// explain adds the cure to what bubblewrap or the warden said.
-func explain(complaint string) error {
-	complaint = cmp.Or(strings.Join(strings.Fields(complaint), " "), "bubblewrap did not start the program, and gave no reason")
-	switch {
-	case strings.Contains(complaint, "Unknown option"):
-		return fmt.Errorf("%s: install bubblewrap 0.8 or later", complaint)
-	case strings.Contains(complaint, "namespace"), strings.Contains(complaint, "id map"), strings.Contains(complaint, "not permitted"):
-		return fmt.Errorf("%s: %s", complaint, NamespaceAdvice)
-	}
-	return errors.New(complaint)
-}
-
-// receive returns the next message and its sender, or nothing.
-func (c *Cell) receive(flags int) (message []byte, sender int) {
-	message, control := make([]byte, 1024), make([]byte, unix.CmsgSpace(unix.SizeofUcred))
-	for {
-		n, controlSize, _, _, err := unix.Recvmsg(c.socket, message, control, flags)
-		if errors.Is(err, unix.EINTR) {
-			continue
-		}
-		if err != nil {
-			return nil, 0
-		}
-		if parts, _ := unix.ParseSocketControlMessage(control[:controlSize]); len(parts) > 0 {
-			if credentials, err := unix.ParseUnixCredentials(&parts[0]); err == nil {
-				sender = int(credentials.Pid)
-			}
-		}
-		return message[:n], sender
-	}
-}
-
-func decodeReport(message []byte) (kind byte, value uint32) {
-	if len(message) != reportSize || message[0] != 0 {
-		return 0, 0
-	}
-	return message[1], binary.LittleEndian.Uint32(message[2:])
-}
-
-// hear takes in the warden's reports so far.
-func (c *Cell) hear() {
-	for {
-		var message [reportSize + 1]byte
-		n, _, _ := unix.Recvfrom(c.socket, message[:], unix.MSG_DONTWAIT)
-		if n <= 0 {
-			return
-		}
-		switch kind, value := decodeReport(message[:n]); kind {
-		case reportMemory:
-			c.overMemory = true
-		case reportUnsaved:
-			c.unsaved = unix.Errno(value)
-		case reportEnded:
-			c.status, c.ended = value, true
-		}
-	}
 }
 
 // Freeze freezes or thaws the bot. It reports false if there is no freezer,
@@ -292,14 +206,14 @@ func (c *Cell) Freeze(frozen bool) bool {
 
 // Status returns the bot's wait status, if it is known to have ended.
 func (c *Cell) Status() (status uint32, ok bool) {
-	c.hear()
+	c.readReports()
 	return c.status, c.ended
 }
 
 // WorkspaceError says why the workspace of a program that has ended was not
 // saved, although it succeeded. Its status then reads as a failure.
 func (c *Cell) WorkspaceError() error {
-	switch c.hear(); c.unsaved {
+	switch c.readReports(); c.unsaved {
 	case 0:
 		return nil
 	case unix.EFBIG:
@@ -311,7 +225,7 @@ func (c *Cell) WorkspaceError() error {
 // OverMemory reports whether any of the bot was killed for its use of memory.
 func (c *Cell) OverMemory() bool {
 	if c.memoryEvents == 0 {
-		c.hear()
+		c.readReports()
 		return c.overMemory
 	}
 	var events [256]byte
@@ -323,7 +237,7 @@ func (c *Cell) OverMemory() bool {
 // Close removes what Open made.
 func (c *Cell) Close() {
 	c.Freeze(false)
-	closeAll(append(c.lent, c.socket, c.freezer, c.memoryEvents)...)
+	closeAll(append(c.passed, c.socket, c.freezer, c.memoryEvents)...)
 	RemoveCgroups(c.cgroups)
 }
 

@@ -23,8 +23,8 @@ const blockBytes = 4 << 10
 // It leaves out what it may not read, and what is there already as a mount.
 type copier struct {
 	from, to *os.Root
-	// toNobody gives the copies to that user.
-	toNobody bool
+	// asNobody gives the copies to that user.
+	asNobody bool
 	// leaving is set for a copy out of the sandbox, which drops the links that
 	// lead out of the folder.
 	leaving bool
@@ -94,7 +94,7 @@ func (c *copier) copyFile(name string, info fs.FileInfo) error {
 }
 
 func (c *copier) give(name string) error {
-	if !c.toNobody {
+	if !c.asNobody {
 		return nil
 	}
 	return c.to.Lchown(name, nobody, nobody)
@@ -111,8 +111,8 @@ func ignoreUnreadable(err error) error {
 
 // copyIn fills a writable folder. It returns both folders open, so that a
 // program cannot put others in their place.
-func copyIn(from, to string, toNobody bool) (c copier, err error) {
-	c = copier{toNobody: toNobody, room: math.MaxInt64}
+func copyIn(from, to string, asNobody bool) (c copier, err error) {
+	c = copier{asNobody: asNobody, room: math.MaxInt64}
 	if c.from, err = os.OpenRoot(from); err != nil {
 		return c, err
 	}
@@ -124,20 +124,20 @@ func copyIn(from, to string, toNobody bool) (c copier, err error) {
 
 // fillFolders makes the copies that the program starts with. If there is a
 // workspace, it returns the copier that takes it back out.
-func fillFolders(o *orders) (back *copier, err error) {
-	for i, dir := range o.writable {
+func fillFolders(config *wardenConfig) (back *copier, err error) {
+	for i, dir := range config.writable {
 		from := originalOf(i)
-		if dir == o.workspacePath {
-			from = "/proc/self/fd/" + strconv.Itoa(o.workspace)
+		if dir == config.workspacePath {
+			from = "/proc/self/fd/" + strconv.Itoa(config.workspace)
 		} else if _, err := os.Stat(from); errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		c, err := copyIn(from, dir, o.demote)
+		c, err := copyIn(from, dir, config.asNobody)
 		if err != nil {
 			return nil, fmt.Errorf("cannot copy %s into the sandbox: %w", dir, err)
 		}
-		if dir == o.workspacePath {
-			back = &copier{from: c.to, to: c.from, leaving: true, room: o.workspaceSize}
+		if dir == config.workspacePath {
+			back = &copier{from: c.to, to: c.from, leaving: true, room: config.workspaceSize}
 		}
 	}
 	return back, nil

@@ -53,17 +53,17 @@ func TestControllersAreEnabledOnlyInACgroupOfTheJudgesOwn(t *testing.T) {
 	}
 }
 
-func TestOrdersSurviveTheCommandLine(t *testing.T) {
+func TestTheConfigSurvivesTheCommandLine(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		word, words, fd := rapid.String(), rapid.SliceOfN(rapid.String(), 1, 5), rapid.IntRange(0, 16)
-		o := orders{
-			cpu: fd.Draw(t, "cpu"), watch: rapid.Int64().Draw(t, "watch"), cgroupV2: fd.Draw(t, "v2"),
-			signalled: rapid.Bool().Draw(t, "signalled"), demote: rapid.Bool().Draw(t, "demote"), readAll: rapid.Bool().Draw(t, "readAll"),
+		config := wardenConfig{
+			cpu: fd.Draw(t, "cpu"), watchedMemory: rapid.Int64().Draw(t, "watch"), cgroupV2: fd.Draw(t, "v2"),
+			pauseBySignal: rapid.Bool().Draw(t, "pauseBySignal"), asNobody: rapid.Bool().Draw(t, "asNobody"), readAll: rapid.Bool().Draw(t, "readAll"),
 			cgroupsV1: [3]int(rapid.SliceOfN(fd, 3, 3).Draw(t, "v1")), env: words.Draw(t, "env"),
 			writable: words.Draw(t, "writable"), workspacePath: word.Draw(t, "workspacePath"), workspace: fd.Draw(t, "workspace"), workspaceSize: rapid.Int64().Draw(t, "size"),
 			program: Program{Path: word.Draw(t, "path"), Dir: word.Draw(t, "dir"), Args: words.Draw(t, "args")},
 		}
-		if got, err := decodeOrders(o.encode()); err != nil || !reflect.DeepEqual(got, o) {
+		if got, err := decodeConfig(config.encode()); err != nil || !reflect.DeepEqual(got, config) {
 			t.Fatalf("got %+v, %v", got, err)
 		}
 	})

@@ -24,15 +24,15 @@ func (c *Cell) planView(program Program) error {
 	dir := cmp.Or(program.Dir, "/")
 	c.view.planWritable(c.spec, dir)
 	for _, w := range c.view.writable {
-		c.orders.writable = append(c.orders.writable, w.path)
+		c.config.writable = append(c.config.writable, w.path)
 	}
 	args := slices.Clone(program.Args)
 	if args[0] == program.Path {
 		args[0] = path
 	}
 	args, env := limitHeaps(c.spec.Memory, path, args, slices.Contains(c.spec.Files, path))
-	c.orders.program, c.orders.env = Program{Path: path, Args: args, Dir: dir}, c.view.environment(append(env, c.spec.Env...))
-	c.orders.readAll = c.orders.demote && (path == wardenPath && isPrivate(self, false) || slices.ContainsFunc(c.view.entries, func(e entry) bool {
+	c.config.program, c.config.env = Program{Path: path, Args: args, Dir: dir}, c.view.environment(append(env, c.spec.Env...))
+	c.config.readAll = c.config.asNobody && (path == wardenPath && isPrivate(self, false) || slices.ContainsFunc(c.view.entries, func(e entry) bool {
 		return isPrivate(e.path, slices.Contains(c.spec.Files, e.path))
 	}))
 	return nil

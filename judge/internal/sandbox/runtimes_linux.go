@@ -16,8 +16,8 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// questions make a language's interpreter print where it really is.
-var questions = [][]string{
+// locationQueries make a language's interpreter print where it really is.
+var locationQueries = [][]string{
 	{"python", "-I", "-c", "import sys; print(sys.executable)"},
 	{"pypy", "-I", "-c", "import sys; print(sys.executable)"},
 	{"node", "-p", "process.execPath"},
@@ -27,11 +27,11 @@ var questions = [][]string{
 	{"java", "-XshowSettings:properties", "-version"},
 }
 
-// landmarks tell an installation of a language from any folder with a bin in it.
-var landmarks = []string{"pyvenv.cfg", "lib/python[0-9]*", "lib/pypy*", "lib/modules", "lib/rt.jar", "jre/lib", "lib/node_modules", "lib/ruby", "lib/perl5"}
+// installationMarkers tell an installation of a language from any folder with a bin in it.
+var installationMarkers = []string{"pyvenv.cfg", "lib/python[0-9]*", "lib/pypy*", "lib/modules", "lib/rt.jar", "jre/lib", "lib/node_modules", "lib/ruby", "lib/perl5"}
 
-// installed are the parts of an installation that its programs need.
-var installed = []string{"bin", "lib", "lib64", "conf", "jre", "release", "pyvenv.cfg"}
+// installationParts are the parts of an installation that its programs need.
+var installationParts = []string{"bin", "lib", "lib64", "conf", "jre", "release", "pyvenv.cfg"}
 
 // shims remembers the interpreter behind each shim, since asking is slow.
 var shims sync.Map
@@ -66,7 +66,7 @@ func (v *view) showProgram(path string, own bool) (string, error) {
 // a runtime. A bot can name one in its #! line without being run by it.
 func isUsersScript(path string) bool {
 	prefix, mixed := installationOf(path)
-	return interpreterOf(path) != "" && !isSystem(path) && questionFor(path) == nil && (prefix == "" || mixed)
+	return interpreterOf(path) != "" && !isSystem(path) && locationQueryFor(path) == nil && (prefix == "" || mixed)
 }
 
 // showRuntime shows an interpreter that the judge's user chose, with its
@@ -109,7 +109,7 @@ func (v *view) showRuntime(path string) (string, error) {
 func installationOf(program string) (prefix string, mixed bool) {
 	bin := filepath.Dir(program)
 	prefix = filepath.Dir(bin)
-	if filepath.Base(bin) != "bin" || isSystem(bin) || !slices.ContainsFunc(landmarks, func(l string) bool { return len(glob(prefix, l)) > 0 }) {
+	if filepath.Base(bin) != "bin" || isSystem(bin) || !slices.ContainsFunc(installationMarkers, func(l string) bool { return len(glob(prefix, l)) > 0 }) {
 		return "", false
 	}
 	home, _ := os.UserHomeDir()
@@ -123,7 +123,7 @@ func (v *view) showInstallation(program string) {
 	if prefix == "" {
 		return
 	}
-	parts := installed
+	parts := installationParts
 	if mixed {
 		parts = []string{"lib/python[0-9]*", "lib/libpython*", "lib/ruby", "lib/perl5"}
 	}
@@ -134,10 +134,10 @@ func (v *view) showInstallation(program string) {
 	}
 }
 
-// questionFor returns the arguments that make an interpreter print where it is,
+// locationQueryFor returns the arguments that make an interpreter print where it is,
 // or nil if its name is not that of a known language.
-func questionFor(path string) []string {
-	for _, q := range questions {
+func locationQueryFor(path string) []string {
+	for _, q := range locationQueries {
 		if strings.TrimRight(filepath.Base(path), "0123456789.") == q[0] {
 			return q[1:]
 		}
@@ -149,8 +149,8 @@ func questionFor(path string) []string {
 // for. The shim itself would need its manager's folder and the user's home.
 func behindShim(path string) (string, error) {
 	dir, name := filepath.Dir(path), filepath.Base(path)
-	question := questionFor(path)
-	if question == nil || !onPath(path) || filepath.Base(dir) != "shims" && !strings.HasSuffix(dir, "/.volta/bin") {
+	query := locationQueryFor(path)
+	if query == nil || !onPath(path) || filepath.Base(dir) != "shims" && !strings.HasSuffix(dir, "/.volta/bin") {
 		return path, nil
 	}
 	if known, ok := shims.Load(path); ok {
@@ -158,7 +158,7 @@ func behindShim(path string) (string, error) {
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
 	defer cancel()
-	output, err := exec.CommandContext(ctx, path, question...).CombinedOutput()
+	output, err := exec.CommandContext(ctx, path, query...).CombinedOutput()
 	for line := range strings.Lines(string(output)) {
 		line = strings.TrimSpace(line)
 		if home, ok := strings.CutPrefix(line, "java.home = "); ok {

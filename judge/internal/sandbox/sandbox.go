@@ -58,15 +58,19 @@ type Launch struct {
 	MapIDs bool
 }
 
-// A Refusal says that the sandbox works, but the kernel would not run the
+// An ExecError says that the sandbox works, but the kernel would not run the
 // program in it.
-type Refusal struct{ Errno syscall.Errno }
+type ExecError struct{ Errno syscall.Errno }
 
-func (r *Refusal) Error() string { return r.Errno.Error() }
+func (r *ExecError) Error() string { return r.Errno.Error() }
 
 // ErrWorkspaceTooLarge says that a program left more in its workspace than may
 // be saved. Unlike other failures to save it, that is the program's doing.
 var ErrWorkspaceTooLarge = errors.New("it left files that are larger than its memory limit, or nested too deep")
 
-// NamespaceAdvice is the cure where namespaces cannot be made.
-const NamespaceAdvice = "this system or container restricts user namespaces, and docs/sandbox.md says how to allow them"
+// The causes for which a machine cannot make a sandbox, each with its cure.
+var (
+	ErrNoBubblewrap  = errors.New("bwrap is not on PATH: install the package bubblewrap, 0.8 or later (apt install bubblewrap, dnf install bubblewrap, or from conda-forge)")
+	ErrOldBubblewrap = errors.New("install bubblewrap 0.8 or later")
+	ErrNoNamespaces  = errors.New("this system or container restricts user namespaces, and docs/sandbox.md says how to allow them")
+)

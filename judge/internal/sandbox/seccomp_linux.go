@@ -61,7 +61,7 @@ func (r *rules) deny(errno unix.Errno, calls ...uint32) {
 func (r *rules) denyIf(call uint32, tests ...test) { *r = append(*r, rule{call, unix.EPERM, tests}) }
 
 // rulesFor returns the filter of a bot. With timers, the warden supervises those.
-func rulesFor(o *orders, timers bool) (r rules) {
+func rulesFor(config *wardenConfig, timers bool) (r rules) {
 	// These take their arguments in memory, where a filter cannot look.
 	// Libraries fall back on older calls when told that they do not exist.
 	r.deny(unix.ENOSYS, unix.SYS_CLONE3, unix.SYS_IO_URING_SETUP, unix.SYS_IO_URING_ENTER, unix.SYS_IO_URING_REGISTER)
@@ -89,10 +89,10 @@ func rulesFor(o *orders, timers bool) (r rules) {
 	}
 	r.denyIf(unix.SYS_SETPRIORITY, isNot(0, unix.PRIO_PROCESS))
 	r.denyIf(unix.SYS_SETPRIORITY, isNot(1, 0))
-	if o.signalled {
+	if config.pauseBySignal {
 		r.denyContinuing(timers)
 	}
-	if o.watch > 0 {
+	if config.watchedMemory > 0 {
 		// The memory that these hold belongs to no process, so the warden cannot count it.
 		r.deny(unix.ENOSYS, unix.SYS_MEMFD_CREATE, sysMemfdSecret, unix.SYS_SHMGET, unix.SYS_MSGGET, unix.SYS_SEMGET, unix.SYS_MQ_OPEN)
 		// Shared pages live on when they are unmapped. A file in scratch serves as well.

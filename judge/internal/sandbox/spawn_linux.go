@@ -16,8 +16,8 @@ import (
 type spawn struct {
 	steps []step
 	pins  runtime.Pinner
-	// botsOwn is the first step whose failure is the bot's, not the sandbox's.
-	botsOwn int
+	// firstBotStep is the first step whose failure is the bot's, not the sandbox's.
+	firstBotStep int
 }
 
 type step struct {
@@ -60,9 +60,9 @@ func (s *spawn) texts(texts []string) uintptr {
 	return pin(s, &list[0])
 }
 
-func planSpawn(o *orders, timers bool) *spawn {
+func planSpawn(config *wardenConfig, timers bool) *spawn {
 	s := &spawn{}
-	for _, fd := range o.cgroupsV1 {
+	for _, fd := range config.cgroupsV1 {
 		if fd != 0 {
 			s.add("join a cgroup", unix.SYS_WRITE, uintptr(fd), s.text("0"), 1)
 		}
@@ -72,9 +72,9 @@ func planSpawn(o *orders, timers bool) *spawn {
 	for fd := range uintptr(3) {
 		s.add("take its pipes", unix.SYS_DUP3, botFiles+fd, fd, 0)
 	}
-	if o.cpu != AnyCPU {
+	if config.cpu != AnyCPU {
 		core := new(unix.CPUSet)
-		core.Set(o.cpu)
+		core.Set(config.cpu)
 		s.add("keep to one core", unix.SYS_SCHED_SETAFFINITY, 0, unsafe.Sizeof(*core), pin(s, core))
 	}
 	s.limit(unix.RLIMIT_NPROC, maxTasks)
@@ -84,16 +84,16 @@ func planSpawn(o *orders, timers bool) *spawn {
 	s.limit(unix.RLIMIT_NICE, 0)
 	// A limit of 1, unlike 0, also stops a dump to the system's crash handler.
 	s.limit(unix.RLIMIT_CORE, 1)
-	if o.demote {
-		s.demote(o.readAll)
+	if config.asNobody {
+		s.becomeNobody(config.readAll)
 	}
-	filter := rulesFor(o, timers).assemble()
+	filter := rulesFor(config, timers).assemble()
 	pin(s, &filter[0])
 	s.add("give up privileges", unix.SYS_PRCTL, unix.PR_SET_NO_NEW_PRIVS, 1)
 	s.add("load the seccomp filter", unix.SYS_PRCTL, unix.PR_SET_SECCOMP, unix.SECCOMP_MODE_FILTER, pin(s, &unix.SockFprog{Len: uint16(len(filter)), Filter: &filter[0]}))
-	s.botsOwn = len(s.steps)
-	s.add("enter its folder", unix.SYS_CHDIR, s.text(o.program.Dir))
-	s.add("start", unix.SYS_EXECVE, s.text(o.program.Path), s.texts(o.program.Args), s.texts(o.env))
+	s.firstBotStep = len(s.steps)
+	s.add("enter its folder", unix.SYS_CHDIR, s.text(config.program.Dir))
+	s.add("start", unix.SYS_EXECVE, s.text(config.program.Path), s.texts(config.program.Args), s.texts(config.env))
 	return s
 }
 
@@ -105,9 +105,9 @@ func (s *spawn) limit(resource int, most uint64) {
 	s.add("set a resource limit", unix.SYS_PRLIMIT64, 0, uintptr(resource), pin(s, &unix.Rlimit{Cur: most, Max: most}))
 }
 
-// demote makes the bot nobody. With readAll it keeps the right to override
+// becomeNobody makes the bot nobody. With readAll it keeps the right to override
 // permissions, which lets it write nothing more, since all that is real is read-only.
-func (s *spawn) demote(readAll bool) {
+func (s *spawn) becomeNobody(readAll bool) {
 	const what = "become the user nobody"
 	s.add(what, unix.SYS_PRCTL, unix.PR_SET_KEEPCAPS, 1)
 	s.add(what, unix.SYS_SETGROUPS, 0, 0)
@@ -125,7 +125,7 @@ func (s *spawn) demote(readAll bool) {
 }
 
 // start forks and takes the steps, in the v2 cgroup if there is one. A program
-// that the kernel will not run gives a *Refusal.
+// that the kernel will not run gives an *ExecError.
 func (s *spawn) start(cgroup int) (int, error) {
 	var pipe [2]int
 	if err := unix.Pipe2(pipe[:], unix.O_CLOEXEC); err != nil {
@@ -142,8 +142,8 @@ func (s *spawn) start(cgroup int) (int, error) {
 		return pid, nil
 	}
 	_, _ = unix.Wait4(pid, nil, 0, nil)
-	if int(failed.step) >= s.botsOwn {
-		return 0, &Refusal{unix.Errno(failed.errno)}
+	if int(failed.step) >= s.firstBotStep {
+		return 0, &ExecError{unix.Errno(failed.errno)}
 	}
 	return 0, fmt.Errorf("the bot's process cannot %s: %w", s.steps[failed.step].what, unix.Errno(failed.errno))
 }
@@ -162,7 +162,7 @@ func (s *spawn) fork(cgroup int, pipe uintptr) (int, error) {
 		}
 		defer closeAll(fd)
 		s.steps = slices.Insert(s.steps, 0, step{"join a cgroup", unix.SYS_WRITE, [5]uintptr{uintptr(fd), s.text("0"), 1}})
-		s.botsOwn++
+		s.firstBotStep++
 	}
 	pid, errno := forkAndStep(unix.SYS_CLONE, uintptr(unix.SIGCHLD), 0, s.steps, pipe)
 	if errno != 0 {

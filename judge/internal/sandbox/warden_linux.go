@@ -15,7 +15,7 @@ import (
 // other packages. When it exits, the kernel kills all else in the sandbox.
 func init() {
 	if len(os.Args) > 0 && os.Args[0] == wardenPath && os.Getpid() == 1 {
-		if err := guard(os.Args[1:]); err != nil {
+		if err := runWarden(os.Args[1:]); err != nil {
 			fmt.Fprintln(os.Stderr, err)
 			unix.Exit(1)
 		}
@@ -26,40 +26,40 @@ func init() {
 // failureStatus is the wait status of an exit with 1.
 const failureStatus = 1 << 8
 
-// guard starts the bot, and stays until it ends.
-func guard(args []string) error {
-	o, err := decodeOrders(args)
+// runWarden starts the bot, and stays until it ends.
+func runWarden(args []string) error {
+	config, err := decodeConfig(args)
 	if err != nil {
 		return err
 	}
-	if err := seal(); err != nil {
+	if err := protectWarden(); err != nil {
 		return err
 	}
-	workspace, err := fillFolders(&o)
+	workspace, err := fillFolders(&config)
 	if err != nil {
 		return err
 	}
-	folders, err := measureFolders(append(o.writable, scratch))
+	folders, err := measureFolders(append(config.writable, scratch))
 	if err != nil {
 		return err
 	}
-	pid, err := startBot(&o)
-	var refused *Refusal
+	pid, err := startBot(&config)
+	var refused *ExecError
 	if errors.As(err, &refused) {
 		report(reportStarted, uint32(refused.Errno))
 		return nil
 	} else if err != nil {
 		return err
 	}
-	closeAll(botFiles, o.cgroupV2)
+	closeAll(botFiles, config.cgroupV2)
 	if workspace == nil {
 		// Otherwise the end of its output would come before its files.
 		closeAll(botFiles+1, botFiles+2)
 	}
-	closeAll(o.cgroupsV1[:]...)
+	closeAll(config.cgroupsV1[:]...)
 	report(reportStarted, 0)
-	if o.watch > 0 {
-		go watchMemory(o.watch, folders)
+	if config.watchedMemory > 0 {
+		go watchMemory(config.watchedMemory, folders)
 	}
 	status := reap(pid)
 	if workspace != nil && status == 0 {
@@ -72,8 +72,8 @@ func guard(args []string) error {
 	return nil
 }
 
-// seal puts the warden and its descriptors out of the bot's reach.
-func seal() error {
+// protectWarden puts the warden and its descriptors out of the bot's reach.
+func protectWarden() error {
 	// Process 1 gets from its own namespace only the signals that it has a
 	// handler for. The bot, too, starts with none ignored.
 	const signals, maskBytes = 64, 8
@@ -91,15 +91,15 @@ func seal() error {
 	return unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0)
 }
 
-func startBot(o *orders) (int, error) {
+func startBot(config *wardenConfig) (int, error) {
 	// Initialisation keeps to the main thread, so the bot inherits its filter.
-	s := planSpawn(o, o.signalled && superviseTimers())
+	s := planSpawn(config, config.pauseBySignal && superviseTimers())
 	defer s.pins.Unpin()
 	for pause := time.Millisecond; ; pause *= 2 {
-		pid, err := s.start(o.cgroupV2)
+		pid, err := s.start(config.cgroupV2)
 		// A file that was just written is busy until every process that was
 		// forked meanwhile has called exec.
-		var refused *Refusal
+		var refused *ExecError
 		if !errors.As(err, &refused) || refused.Errno != unix.ETXTBSY || pause > 2*time.Second {
 			return pid, err
 		}
