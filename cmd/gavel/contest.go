@@ -73,6 +73,7 @@ func readContest(c *cli.Context) (spec contest.Spec, err error) {
 		if spec.Kind == contest.Swiss {
 			return spec, usagef(c, "--gauntlet and --format swiss do not go together")
 		}
+		warnIgnored(c, "--gauntlet chooses the tables", "format")
 		spec.Kind = contest.Gauntlet
 	}
 	spec.Entrants, spec.Settings, err = field.load(c)

@@ -81,6 +81,9 @@ func (f *contestField) setFlags(c *cli.Context) error {
 	}
 	for name, value := range f.Settings {
 		if name == "out" {
+			if !c.IsSet("out") && f.path(value) != value {
+				warnOfTilde(value, f.path(value))
+			}
 			value = f.path(value)
 		}
 		if !c.IsSet(name) {

@@ -85,6 +85,7 @@ func createFolder(c *cli.Context, kind string, spec contest.Spec) (_ *contest.Fo
 		return nil, err
 	}
 	if dir := c.String("out"); dir != "" {
+		warnOfTilde(dir, dir)
 		return contest.Create(dir, spec)
 	}
 	dir, err := newOutput(kind, "", func(path string) error { return os.Mkdir(path, 0o755) })

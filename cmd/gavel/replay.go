@@ -9,6 +9,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/game"
@@ -37,6 +38,7 @@ func runReplay(c *cli.Context) error {
 	if err := atMostOne(c, "verify", "bot", "input", "redact"); err != nil {
 		return err
 	}
+	warnOfUnusedReplayFlags(c)
 	if c.Bool("verify") && !wantsPage(c) {
 		return verifyReplays(c)
 	}
@@ -84,7 +86,7 @@ func verifyReplays(c *cli.Context) error {
 
 func verifyReplay(path string) error {
 	r, err := readReplay(path)
-	if damage := new(replay.LineError); errors.As(err, &damage) {
+	if damage := new(replay.LineError); errors.As(err, &damage) || errors.As(err, new(*strictjson.KeyError)) {
 		return err
 	} else if err != nil {
 		return badinput.Mark(err)

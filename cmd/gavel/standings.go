@@ -3,11 +3,13 @@ package main
 import (
 	"cmp"
 	"encoding/csv"
+	"errors"
 	"fmt"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
 )
@@ -34,6 +36,8 @@ func showStandings(c *cli.Context) error {
 	}
 	folder, err := contest.Open(c.Args().First())
 	switch {
+	case c.Bool("verify") && errors.As(err, new(*strictjson.KeyError)):
+		return errors.New(err.Error()) // A failed audit, and not bad input.
 	case err != nil:
 		return err
 	case wantsSite(c):
@@ -57,11 +61,11 @@ func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings
 	if folder.Spec.Kind == contest.Match {
 		progressf("These are a contest's figures, with each Elo from the field's average. For the match's own: gavel standings %s", text.Shell(folder.Dir))
 	}
+	if s.Games < s.Planned && (c.Bool("json") || c.Bool("csv")) {
+		progressf("%s", unfinished(folder, s))
+	}
 	switch {
 	case c.Bool("json"):
-		if s.Games < s.Planned {
-			progressf("%s", unfinished(folder, s))
-		}
 		return printJSON(s)
 	case c.Bool("csv"):
 		return printCSV(s)

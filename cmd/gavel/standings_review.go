@@ -14,6 +14,13 @@ func printReview(c *cli.Context, folder *contest.Folder) error {
 	if err != nil {
 		return err
 	}
+	s, err := folder.Standings()
+	if err != nil {
+		return err
+	}
+	if noteTorn(folder, s); s.Games < s.Planned {
+		progressf("%s", unfinished(folder, s))
+	}
 	if c.Bool("json") {
 		return printJSON(r)
 	}
@@ -84,6 +91,12 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 		return
 	}
 	printf("Verified %s against the rules and the plan.\n", count)
+	if len(a.AbsentBots) > 0 {
+		printf("The folder no longer has its copy of %s, so that was not checked.\n", text.Line(text.List(a.AbsentBots, "or")))
+	}
+	if len(a.Dropped) > 0 {
+		printf("By standings.json, these games of earlier rounds were dropped when the time ran out: %s\n", text.Clip(fmt.Sprint(a.Dropped), 500))
+	}
 	if a.StoppedEarly {
 		printf("By standings.json, the time ran out before the others were played.\n")
 		if a.Verified%folder.RoundSize() != 0 {

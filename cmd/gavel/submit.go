@@ -40,6 +40,7 @@ func submit(c *cli.Context) error {
 }
 
 func submitToFolder(c *cli.Context) error {
+	warnOfSubmitFolder(c)
 	began := time.Now()
 	bots, settings, err := botsAndSettings(c, c.Args().Slice())
 	if err != nil {

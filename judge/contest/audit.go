@@ -38,6 +38,11 @@ type Audit struct {
 	Missing [][2]int  `json:"missing"`
 	Extra   []string  `json:"extra"`
 	Altered []Altered `json:"altered"`
+	// Dropped are games before the last round that standings.json says were
+	// still in progress when time ran out. They are not Missing.
+	Dropped []int `json:"dropped,omitempty"`
+	// AbsentBots names the entrants whose stored copies are gone, and so were not checked.
+	AbsentBots []string `json:"absent_bots,omitempty"`
 	// Digest is a SHA-256 over contest.json and each verified replay file.
 	// Published, it shows up even a change that keeps to the rules.
 	Digest string `json:"digest"`
@@ -57,8 +62,8 @@ type finding struct {
 	err    error
 }
 
-// Audit checks every replay against the rules and the plan, and standings.json
-// against the replays. Its error is for an audit that could not be made.
+// Audit checks every replay against the rules and the plan, standings.json
+// against the replays, and the stored bots against their hashes. Its error is for an audit that could not be made.
 func (f *Folder) Audit(ctx context.Context) (*Audit, error) {
 	if _, err := f.dealer(); err != nil {
 		return nil, badinput.Errorf("%s: %w", f.path(specFile), err)
@@ -94,6 +99,7 @@ func (f *Folder) Audit(ctx context.Context) (*Audit, error) {
 		a.Planned = t.pairs.games()
 	}
 	f.auditNames(a, l, f.auditRecord(a, t, l))
+	f.auditBots(a)
 	a.OK = len(a.Missing)+len(a.Extra)+len(a.Altered) == 0
 	return a, nil
 }
@@ -161,6 +167,7 @@ func (f *Folder) auditRecord(a *Audit, t *tally, l *listing) (due int) {
 	if a.StoppedEarly = stored.Stopped == "time"; !a.StoppedEarly {
 		return a.Planned
 	}
+	a.Dropped = slices.Sorted(slices.Values(slices.DeleteFunc(stored.Dropped, func(i int) bool { return i < 0 || l.has(i) })))
 	if stored.Games > t.games+len(a.Altered) {
 		return min(a.Planned, roundUp(max(l.end, min(stored.Games, a.Planned)), f.RoundSize()))
 	}
@@ -196,7 +203,8 @@ func nearElo(a, b *float64) bool {
 
 func (f *Folder) auditNames(a *Audit, l *listing, due int) {
 	for index := range due {
-		if last := len(a.Missing) - 1; l.has(index) {
+		_, dropped := slices.BinarySearch(a.Dropped, index)
+		if last := len(a.Missing) - 1; l.has(index) || dropped {
 			continue
 		} else if last >= 0 && a.Missing[last][1] == index-1 {
 			a.Missing[last][1] = index

@@ -15,7 +15,6 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
@@ -51,7 +50,7 @@ func (f *Folder) storeBots() ([]bot.Bot, error) {
 			return nil, err
 		}
 	}
-	return stored, nil
+	return stored, f.storeLayouts()
 }
 
 // standsAlone reports whether a bot is a folder, a binary, a jar or a course
@@ -70,14 +69,19 @@ func standsAlone(b *bot.Bot) bool {
 }
 
 // locateBots makes the paths of the stored copies absolute, wherever the
-// folder is now.
+// folder is now, and follows the bots that have moved with it.
 func (f *Folder) locateBots() (err error) {
+	f.moved = map[int]relocation{}
 	for i := range f.Spec.Entrants {
 		b := &f.Spec.Entrants[i]
 		if b.Kind == bot.Bundled && len(b.Args) == 0 {
 			return fmt.Errorf("entrant %s names no bundled bot", b.Name)
 		}
-		if b.Path == "" || filepath.IsAbs(b.Path) {
+		if b.Path == "" {
+			continue
+		}
+		if filepath.IsAbs(b.Path) {
+			f.moved[i] = f.followScript(b)
 			continue
 		}
 		if !filepath.IsLocal(b.Path) {
@@ -86,9 +90,8 @@ func (f *Folder) locateBots() (err error) {
 		if b.Path, err = filepath.Abs(f.path(b.Path)); err != nil {
 			return err
 		}
-		if b.Stored = true; !paths.Exists(b.Dir) {
-			b.Dir = ""
-		}
+		b.Stored = true
+		f.moved[i] = f.followHome(b)
 	}
 	return nil
 }
@@ -116,23 +119,46 @@ type botWatch struct {
 // watchBots refuses the entrants that are not what the contest began with.
 func (f *Folder) watchBots(notice func(string)) ([]botWatch, error) {
 	watches := make([]botWatch, len(f.Spec.Entrants))
+	recorded := f.readLayouts()
 	var problems []error
 	for i := range watches {
-		b := &f.Spec.Entrants[i]
-		watches[i].bot = b
-		// A missing interpreter is better found now than in the entrant's first game.
-		if _, err := b.Invocation(); err != nil && !errors.Is(err, bot.ErrNotBuilt) {
-			problems = append(problems, fmt.Errorf("entrant %s: %w", b.Name, err))
+		b, moved := &f.Spec.Entrants[i], f.moved[i]
+		if watches[i].bot = cmp.Or(moved.entered, b); moved.notice != "" {
+			notice(moved.notice)
+		}
+		var err error
+		if b.Kind == bot.Bundled {
+			if err = checkBundled(b); err != nil {
+				err = fmt.Errorf("%s: %w: put it back as it was, or start a new contest", f.path(specFile), err)
+			}
 		} else if b.Kind != bot.Folder {
-			problems = append(problems, watches[i].check())
-		} else if sum, _ := b.Hash(); sum != b.SHA256 && f.Spec.Settings.Limits.Sandbox {
-			problems = append(problems, changed(b, b.Path))
+			err = watches[i].check()
+		} else if sum, _ := b.Hash(); sum != b.SHA256 && (f.Spec.Settings.Limits.Sandbox || recorded[b.SHA256] != nil) {
+			err = changed(b, b.Path)
 		} else if sum != b.SHA256 {
-			// Outside the sandbox a bot may write in its own folder.
+			// A folder without layouts is from when a bot could write in its stored copy.
 			notice(fmt.Sprintf("warning: %s differs from what %s entered: the bot, or someone, has written there", b.Path, b.Name))
 		}
+		if err == nil {
+			err = checkStarts(b)
+		}
+		problems = append(problems, err)
 	}
 	return watches, badinput.Mark(errors.Join(problems...))
+}
+
+// checkStarts finds a missing interpreter or run bit before it costs the entrant a game.
+func checkStarts(b *bot.Bot) error {
+	start, err := b.Invocation()
+	if errors.Is(err, bot.ErrNotBuilt) {
+		return nil
+	} else if err != nil {
+		return fmt.Errorf("entrant %s: %w", b.Name, err)
+	}
+	if info, err := os.Stat(start.Path); err == nil && info.Mode()&0o111 == 0 {
+		return fmt.Errorf("entrant %s may not be run, as happens after unzipping: chmod +x %s", b.Name, text.Shell(start.Path))
+	}
+	return nil
 }
 
 // check costs one stat, unless the file has been touched.

@@ -49,6 +49,8 @@ type Folder struct {
 	dealer func() (*judge.Dealer, error)
 	deals  dealCache
 	hashes hashCache
+	// moved is by entrant.
+	moved map[int]relocation
 	// live holds the results so far while Run runs.
 	live atomic.Pointer[tally]
 }

@@ -12,7 +12,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -55,6 +54,8 @@ type listing struct {
 	plain, packed indexSet
 	// end is one past the highest index.
 	end int
+	// beyond is the highest index of a replay past the plan's end, or 0.
+	beyond int
 	// parts are games that never finished; extra is all that is not in the plan.
 	parts, extra []string
 }
@@ -87,6 +88,9 @@ func (l *listing) add(e fs.DirEntry, planned int) {
 	stem, _, _ := strings.Cut(e.Name(), ".")
 	index, err := strconv.Atoi(stem)
 	switch suffix := e.Name()[len(stem):]; {
+	case paths.IsLitter(e.Name()):
+	case err == nil && index >= planned && (suffix == plainSuffix || suffix == packedSuffix):
+		l.extra, l.beyond = append(l.extra, e.Name()), max(l.beyond, index)
 	case err != nil || index < 0 || index >= planned || strconv.Itoa(index) != stem || !e.Type().IsRegular():
 		l.extra = append(l.extra, e.Name())
 	case suffix == plainSuffix+partSuffix || suffix == packedSuffix+partSuffix:
@@ -157,7 +161,7 @@ func (f *Folder) read(r reading) (*tally, error) {
 // planned returns the result that was read from path, if it is the fixture's.
 func (f *Folder) planned(fx Fixture, path string, result *replay.Result) (*replay.Result, error) {
 	if err := f.checkResult(fx, result); err != nil {
-		return nil, badinput.Errorf("%s is not this contest's game %d: %w; move it away, and --resume plays the game again", path, fx.Index, err)
+		return nil, f.notPlanned(fx, path, err)
 	}
 	return result, nil
 }

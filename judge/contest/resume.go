@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -18,7 +19,7 @@ import (
 // Replays are not synced, so a power cut can damage any that are this recent.
 const writeBack = time.Minute
 
-// supersededDir takes swiss games whose seating no longer holds.
+// supersededDir takes what a resume must not use, and must not delete.
 const supersededDir = "superseded"
 
 // recover counts the finished games, and clears away the torn ones.
@@ -34,28 +35,71 @@ func (r *run) recover(ctx context.Context) (err error) {
 	}
 	var torn []string
 	ahead := r.readAhead(r.found, unsynced)
+	plan := planCheck{folder: r.Folder, last: r.found.end - 1}
 	r.tally, err = r.read(reading{listing: r.found, result: func(fx Fixture, path string) (*replay.Result, error) {
-		if err := ctx.Err(); err != nil {
+		if err := cmp.Or(ctx.Err(), plan.game(fx, path)); err != nil {
 			return nil, err
 		}
 		result, err := ahead.result(fx, path)
 		if result == nil {
-			torn = append(torn, filepath.Base(path))
+			torn = append(torn, path)
 		}
 		return result, err
 	}})
 	if err != nil {
 		return err
 	}
-	if len(torn) > 0 {
-		r.Notice(fmt.Sprintf("%s torn, and will be played again", countIs(len(torn), "replay")))
+	if err := r.checkLength(); err != nil {
+		return err
 	}
-	for _, name := range append(torn, r.found.parts...) {
+	for _, name := range r.found.parts {
 		if err := os.Remove(r.path(gamesDir, name)); err != nil {
 			return err
 		}
 	}
+	return r.clearTorn(torn)
+}
+
+// clearTorn deletes the replays that stop before their result. One that is
+// damaged in another way may hold a finished game, and is set aside.
+func (r *run) clearTorn(torn []string) error {
+	deleted := 0
+	for _, path := range torn {
+		whole, damage := replay.ReadFile(path)
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 && (damage != nil || whole.Result != nil) {
+			aside, err := r.setAside(path)
+			if err != nil {
+				return err
+			}
+			r.Notice(fmt.Sprintf("%v; the game will be played again, and that file is now %s", cmp.Or(damage, fmt.Errorf("replay %s is damaged", path)), aside))
+			continue
+		}
+		if err := os.Remove(path); err != nil {
+			return err
+		}
+		deleted++
+	}
+	if deleted > 0 {
+		r.Notice(fmt.Sprintf("%s torn, and will be played again", countIs(deleted, "replay")))
+	}
 	return nil
+}
+
+// asidePath returns an unused path in supersededDir.
+func (r *run) asidePath(name string) (string, error) {
+	for stamp := time.Now().Unix(); ; stamp++ {
+		if path := r.path(supersededDir, fmt.Sprintf("%d-%s", stamp, name)); !paths.Exists(path) {
+			return path, os.MkdirAll(r.path(supersededDir), 0o755)
+		}
+	}
+}
+
+func (r *run) setAside(path string) (string, error) {
+	aside, err := r.asidePath(filepath.Base(path))
+	if err != nil {
+		return "", err
+	}
+	return aside, os.Rename(path, aside)
 }
 
 func countIs(n int, noun string) string {
@@ -85,11 +129,8 @@ func (r *run) adopt(start, end int) error {
 		} else if err != nil && !badinput.Is(err) {
 			return err
 		}
-		if err := os.MkdirAll(r.path(supersededDir), 0o755); err != nil {
-			return err
-		}
-		aside := r.path(supersededDir, fmt.Sprintf("%d-%s", r.began.Unix(), filepath.Base(path)))
-		if err := os.Rename(path, aside); err != nil {
+		aside, err := r.setAside(path)
+		if err != nil {
 			return err
 		}
 		r.Notice(fmt.Sprintf("game %d is torn, or was seated from a result that was lost: it is now %s", index, aside))

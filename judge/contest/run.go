@@ -37,6 +37,8 @@ type Options struct {
 	Remote Remote
 	// Time, if set, ends the run after the last whole round that fits in it,
 	// going by the pace so far. If not even one fits, that one is cut short.
+	// Games still in progress a twentieth of Time past it, or a second if that
+	// is longer, are dropped.
 	Time time.Duration
 	// Even orders a round of two-seat games so that all entrants have played
 	// about equally often at every moment, at the cost of starting bots more
@@ -132,6 +134,9 @@ func (r *run) report(last *Outcome) {
 }
 
 func (r *run) playAll(parent context.Context) (err error) {
+	if err := r.restoreBots(); err != nil {
+		return err
+	}
 	if r.watches, err = r.watchBots(r.Notice); err != nil {
 		return err
 	}
@@ -173,8 +178,13 @@ func (r *run) playAll(parent context.Context) (err error) {
 	}
 	defer func() {
 		cancel()
-		for ; r.busy > 0; r.busy-- {
-			<-r.ended
+		for r.busy > 0 {
+			// A game that finished just now has its replay, so the standings must have it.
+			if e := <-r.ended; e.err == nil && err == nil && !r.over() {
+				err = r.settle(e)
+			} else {
+				r.busy--
+			}
 		}
 		for _, j := range r.jobs {
 			close(j.next)
@@ -186,9 +196,9 @@ func (r *run) playAll(parent context.Context) (err error) {
 
 func (r *run) loop(ctx context.Context, players *conc.WaitGroup) error {
 	r.start()
-	var timeUp <-chan time.Time
+	var timeUp, graceUp <-chan time.Time
 	if r.Time > 0 {
-		timeUp = time.After(r.Time)
+		timeUp, graceUp = time.After(r.Time), time.After(r.Time+r.grace())
 	}
 	for !r.over() {
 		for _, j := range r.jobs {
@@ -197,7 +207,7 @@ func (r *run) loop(ctx context.Context, players *conc.WaitGroup) error {
 			}
 		}
 		roomChanged := r.feedQueue(ctx, players)
-		if r.failure != nil || r.busy == 0 && !r.hasMore() {
+		if r.failure != nil || r.busy == 0 && !r.hasMore() || r.deserted() {
 			return r.failure
 		}
 		select {
@@ -207,6 +217,11 @@ func (r *run) loop(ctx context.Context, players *conc.WaitGroup) error {
 			}
 		case <-roomChanged:
 		case <-timeUp:
+		case <-graceUp:
+			if r.busy > 0 {
+				r.Notice(fmt.Sprintf("the time is up: dropped %s in progress", text.Count(r.busy, "game")))
+			}
+			return nil
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -314,7 +329,7 @@ func (r *run) finish() (err error) {
 	}
 	written := record{Format: Format, Standings: *r.tally.standings()}
 	if !r.over() && len(r.unplayable) == 0 {
-		written.Stopped = "time"
+		written.Stopped, written.Dropped = "time", r.tally.gaps()
 	}
 	if err := writeJSON(r.path(standingsFile), &written); err != nil {
 		return err

@@ -2,6 +2,7 @@ package contest
 
 import (
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/text"
@@ -170,10 +171,24 @@ func (r *run) forecast(end int) time.Duration {
 
 // cutShort reports whether the time ran out within the run's first round. It
 // lets a table finish, so that seats stay even. Later rounds were forecast to
-// fit, and are always finished.
+// fit, and go on until the grace is over.
 func (r *run) cutShort() bool {
 	return r.Time > 0 && r.opened == r.firstOpened && time.Since(r.began) > r.Time &&
 		(r.next%r.RoundSize()%r.Spec.perTable() == 0 || r.busy == 0 && r.played == 0)
+}
+
+// grace is how long past its Time a run may go on, to finish a table or a round.
+func (r *run) grace() time.Duration {
+	return min(max(r.Time/20, time.Second), math.MaxInt64-r.Time)
+}
+
+// deserted reports whether the time is up and nobody is left to play.
+func (r *run) deserted() bool {
+	if r.Time == 0 || len(r.jobs) > 0 || time.Since(r.began) < r.Time {
+		return false
+	}
+	room, _ := r.queue.Room()
+	return room == 0 && r.busy == 0
 }
 
 // warnOfLongRound speaks up early, while there is time to choose otherwise.

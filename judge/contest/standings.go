@@ -131,5 +131,7 @@ type record struct {
 	Format int `json:"format"`
 	// Stopped is "time" if the run ended early because its time was up.
 	Stopped string `json:"stopped,omitempty"`
+	// Dropped then lists the games that are lacking before the last round that has any.
+	Dropped []int `json:"dropped,omitempty"`
 	Standings
 }

@@ -95,6 +95,20 @@ func (t *tally) order(a, b *Row) int {
 	return cmp.Or(cmp.Compare(b.Points/gamesB, a.Points/gamesA), cmp.Compare(float64(b.Score)/gamesB, float64(a.Score)/gamesA))
 }
 
+// gaps returns the games that are lacking before the last round that has any.
+func (t *tally) gaps() (lacking []int) {
+	last := len(t.done)*64 - 1
+	for last > 0 && !t.done.has(last) {
+		last--
+	}
+	for index := range max(last, 0) / t.roundSize * t.roundSize {
+		if !t.done.has(index) {
+			lacking = append(lacking, index)
+		}
+	}
+	return lacking
+}
+
 // wholeRounds returns how many rounds, from the first, lack no game.
 func (t *tally) wholeRounds() int {
 	index := 0

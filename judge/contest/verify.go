@@ -8,6 +8,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -36,11 +37,11 @@ func compareHeaders(got, want *replay.Header) error {
 	case got.Seed != want.Seed:
 		return fmt.Errorf("its seed is %d, and the plan's is %d", got.Seed, want.Seed)
 	case !sameJSON(got.Rules, want.Rules):
-		return errors.New("its rules are not the plan's")
+		return fmt.Errorf("its rules are not the plan's: they are %s, and the plan has %s", brief(got.Rules), brief(want.Rules))
 	case !sameJSON(got.Map, want.Map):
 		return errors.New("its map is not the plan's")
 	case got.Limits != want.Limits:
-		return fmt.Errorf("its limits are %+v, and the plan's are %+v", got.Limits, want.Limits)
+		return fmt.Errorf("its limits are %s, and the plan's are %s", brief(got.Limits), brief(want.Limits))
 	case got.Unofficial:
 		return errors.New("it is unofficial: a seat had no clock")
 	case len(got.Players) != len(want.Players):
@@ -57,6 +58,12 @@ func compareHeaders(got, want *replay.Header) error {
 		}
 	}
 	return nil
+}
+
+// brief writes a setting as contest.json has it, for a message.
+func brief[T any](setting T) string {
+	data, _ := json.Marshal(setting) // It came from JSON.
+	return text.Clip(string(data), 200)
 }
 
 func sameJSON(a, b []byte) bool {

@@ -1,5 +1,6 @@
 // Package store packs the replay files of a contest, and finds the last line of
-// one without reading the rest. Package replay does all the parsing.
+// one without reading the rest. Package replay does all the parsing. It also
+// records and restores the files of stored bots.
 package store
 
 import (
@@ -15,6 +16,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -129,15 +131,29 @@ func (r *Reader) unpackTail(packed io.Reader) []byte {
 	return tail
 }
 
+// lastResult returns nil unless the last line, and not also the one before it,
+// is a result.
 func lastResult(tail []byte) *replay.Result {
-	record, err := replay.ParseRecord(lastLine(tail))
+	rest, line := cutLastLine(tail)
+	if _, before := cutLastLine(rest); parseResult(before) != nil {
+		return nil
+	}
+	return parseResult(line)
+}
+
+func parseResult(line []byte) *replay.Result {
+	if kind, _ := strictjson.Value(line).Get("type").Text(); kind != "result" {
+		return nil
+	}
+	record, err := replay.ParseRecord(line)
 	if result, ok := record.(*replay.Result); ok && err == nil {
 		return result
 	}
 	return nil
 }
 
-func lastLine(data []byte) []byte {
+func cutLastLine(data []byte) (rest, line []byte) {
 	data = bytes.TrimRight(data, " \t\r\n")
-	return data[bytes.LastIndexByte(data, '\n')+1:]
+	start := bytes.LastIndexByte(data, '\n') + 1
+	return data[:start], data[start:]
 }

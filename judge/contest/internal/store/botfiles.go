@@ -1,0 +1,203 @@
+package store
+
+import (
+	"bytes"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/paths"
+	"github.com/gavel-judge/gavel/judge/bot"
+)
+
+// A Layout is the files of a folder bot, by their paths in it. It holds what an
+// archive may lose. Nothing trusts it: the bot's hash says whether it is right.
+type Layout map[string]File
+
+// A File is one entry of a Layout.
+type File struct {
+	Runnable bool `json:"runnable,omitempty"`
+	// Link is a symbolic link's target.
+	Link string `json:"link,omitempty"`
+}
+
+// ReadLayout returns the layout that dir has now.
+func ReadLayout(dir string) (Layout, error) {
+	l := Layout{}
+	return l, fs.WalkDir(os.DirFS(dir), ".", func(name string, e fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case e.IsDir() && paths.IsLeftOut(e.Name()):
+			return fs.SkipDir
+		case e.Type()&fs.ModeSymlink != 0:
+			target, err := os.Readlink(filepath.Join(dir, name))
+			l[name] = File{Link: target}
+			return err
+		case e.Type().IsRegular():
+			info, err := e.Info()
+			l[name] = File{Runnable: err == nil && info.Mode()&0o100 != 0}
+			return err
+		}
+		return nil
+	})
+}
+
+// Guesses returns the layouts that dir may have had when it was stored, for a
+// contest that kept no record. They differ in which files are taken for a bot's
+// own output, and in which were runnable.
+func Guesses(dir string, stored time.Time) ([]Layout, error) {
+	now, err := ReadLayout(dir)
+	if err != nil {
+		return nil, err
+	}
+	starter, _ := bot.Starter(dir) // A folder without one has no starter to mark.
+	isStarter := func(name string) bool { return filepath.Join(dir, name) == starter }
+	isProgram := func(name string) bool { return isProgram(filepath.Join(dir, name)) }
+	var guesses []Layout
+	for _, isAdded := range []func(string) bool{
+		func(string) bool { return false },
+		paths.IsLitter,
+		func(name string) bool {
+			info, err := os.Lstat(filepath.Join(dir, name))
+			return paths.IsLitter(name) || err == nil && info.ModTime().After(stored)
+		},
+		func(name string) bool { return paths.IsLitter(name) || strings.Contains(strings.ToLower(name), "log") },
+	} {
+		for _, isRunnable := range []func(string) bool{
+			func(name string) bool { return now[name].Runnable },
+			isProgram,
+			isStarter,
+			func(name string) bool { return isStarter(name) || isProgram(name) },
+			func(string) bool { return true },
+		} {
+			guess := Layout{}
+			for name, file := range now {
+				if !isAdded(name) {
+					guess[name] = File{Runnable: file.Link == "" && isRunnable(name), Link: file.Link}
+				}
+			}
+			if !slices.ContainsFunc(guesses, func(l Layout) bool { return maps.Equal(l, guess) }) {
+				guesses = append(guesses, guess)
+			}
+		}
+	}
+	return guesses, nil
+}
+
+func isProgram(path string) bool {
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head, _ := io.ReadAll(io.LimitReader(file, 4))
+	return bytes.HasPrefix(head, []byte("#!")) || string(head) == "\x7fELF" || string(head) == "\xcf\xfa\xed\xfe" // Mach-O
+}
+
+func (f File) mode() fs.FileMode {
+	if f.Runnable {
+		return 0o755
+	}
+	return 0o644
+}
+
+// Fits reports whether b's files, laid out as l says, have b's hash. It works
+// on a copy, and changes nothing in b's folder.
+func (l Layout) Fits(b bot.Bot) (fits bool, err error) {
+	now, err := ReadLayout(b.Path)
+	if err != nil {
+		return false, err
+	}
+	dir, err := os.MkdirTemp("", "gavel-layout-")
+	if err != nil {
+		return false, err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
+	// A stranger may have written the layout, and a Root keeps its paths inside.
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return false, err
+	}
+	defer root.Close()
+	for name, file := range l {
+		if found, ok := now[name]; !filepath.IsLocal(name) || file.Link == "" && (!ok || found.Link != "") {
+			return false, nil
+		}
+		if err := copyFile(root, b.Path, name, file); err != nil {
+			return false, err
+		}
+	}
+	b.Path = dir
+	sum, err := b.Hash()
+	return sum == b.SHA256, err
+}
+
+func copyFile(to *os.Root, from, name string, file File) error {
+	if err := to.MkdirAll(filepath.Dir(name), 0o755); err != nil {
+		return err
+	}
+	if file.Link != "" {
+		return to.Symlink(file.Link, name)
+	}
+	in, err := os.Open(filepath.Join(from, name))
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, file.mode())
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(out, in)
+	return errors.Join(err, out.Close())
+}
+
+// Surplus returns the files in now that l has no place for, in order.
+func (l Layout) Surplus(now Layout) (names []string) {
+	for name, found := range now {
+		if want, ok := l[name]; !ok || want.Link != found.Link {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+// Restore gives dir a layout that Fits, once its Surplus has been moved away.
+func (l Layout) Restore(dir string) error {
+	root, err := os.OpenRoot(dir)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	for name, file := range l {
+		if file.Link == "" {
+			err = root.Chmod(name, file.mode())
+		} else if err = root.RemoveAll(name); err == nil {
+			// An archiver that followed a link to a folder has left that folder's shell.
+			err = copyFile(root, dir, name, file)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// HasLinkAt reports whether name is a link in l, or lies behind one. An archiver
+// that follows links leaves plain files there.
+func (l Layout) HasLinkAt(name string) bool {
+	for ; name != "."; name = filepath.Dir(name) {
+		if l[name].Link != "" {
+			return true
+		}
+	}
+	return false
+}
