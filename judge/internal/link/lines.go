@@ -172,7 +172,8 @@ func (l *lines) Kill() {
 
 func (l *lines) End(_ context.Context, end *End, keep bool) {
 	l.reclaim()
-	keep = keep && l.reusable
+	// In the sandbox, what a bot has written must not reach another game.
+	keep = keep && l.reusable && !l.proc.HasWritten()
 	if keep {
 		// It reads the end when it is next resumed, so it takes no time from
 		// the game that follows.

@@ -8,3 +8,7 @@ func (p *Process) WorkspaceError() error {
 	}
 	return p.cell.WorkspaceError()
 }
+
+// HasWritten reports whether a confined program has files beside itself that a
+// new start would not have.
+func (p *Process) HasWritten() bool { return p.cell != nil && p.cell.HasWritten() }

@@ -93,13 +93,18 @@ func confined() replay.Limits {
 
 // play plays a game of two turns each against a bundled bot, which must have
 // no fault, and returns how b dealt with each request.
-func play(t testing.TB, limits replay.Limits, b bot.Bot) (exchanges []replay.Exchange) {
+func play(t testing.TB, limits replay.Limits, b bot.Bot) []replay.Exchange {
+	t.Helper()
+	var j judge.Judge
+	defer j.Close()
+	return playWith(t, &j, limits, b)
+}
+
+func playWith(t testing.TB, j *judge.Judge, limits replay.Limits, b bot.Bot) (exchanges []replay.Exchange) {
 	t.Helper()
 	bots := []bot.Bot{b, testbot.Bundled(t, "voronoi", "greedy")[0]}
 	settings, _, err := judge.Options{Rules: map[string]string{"tokens": "2"}, Limits: limits}.Settings(bots)
 	check(err)
-	var j judge.Judge
-	defer j.Close()
 	var out bytes.Buffer
 	g := &judge.Game{Deal: must(must(judge.NewDealer(settings, 2)).Deal(0, 7)), Bots: bots, Limits: settings.Limits}
 	if result, err := j.Play(context.Background(), g, &out); err != nil || result.Faults[1] != 0 {

@@ -216,7 +216,7 @@ func TestScratchIsPrivateAndEmptyAtEachStart(t *testing.T) {
 	needSandbox(t)
 	name := filepath.Base(filepath.Dir(t.TempDir()))
 	for range 2 {
-		r := start(t, command(true, "/bin/sh", "-c", `echo "[$(ls -A $HOME)]" $(env | cut -d= -f1 | grep -v -x -e _ -e SHLVL -e PWD -e "DOTNET_.*" -e ".*_OPTIONS" -e GOMEMLIMIT | sort); echo x > /tmp/$0.note && echo written; cat`, name))
+		r := start(t, command(true, "/bin/sh", "-c", `echo "[$(ls -A $HOME)]" $(env | cut -d= -f1 | grep -v -x -e _ -e SHLVL -e PWD -e "DOTNET_.*" -e ".*_OPTIONS" -e GOMEMLIMIT -e "PYTHON.*" | sort); echo x > /tmp/$0.note && echo written; cat`, name))
 		if got := r.await("written"); !strings.HasPrefix(got, "[] HOME LANG PATH TMPDIR USER\n") {
 			t.Errorf("it found %q", got)
 		}

@@ -22,6 +22,7 @@ const (
 	reportStarted            // the errno, if the program could not be run
 	reportMemory
 	reportUnsaved // the errno, if the workspace could not be saved
+	reportWritten // when asked, 1 if the bot has changed a writable folder
 	reportEnded   // the wait status
 
 	reportSize = 6
@@ -96,13 +97,17 @@ func (c *Cell) readReports() {
 		if n <= 0 {
 			return
 		}
-		switch kind, value := decodeReport(message[:n]); kind {
-		case reportMemory:
-			c.overMemory = true
-		case reportUnsaved:
-			c.unsaved = unix.Errno(value)
-		case reportEnded:
-			c.status, c.ended = value, true
-		}
+		c.note(decodeReport(message[:n]))
+	}
+}
+
+func (c *Cell) note(kind byte, value uint32) {
+	switch kind {
+	case reportMemory:
+		c.overMemory = true
+	case reportUnsaved:
+		c.unsaved = unix.Errno(value)
+	case reportEnded:
+		c.status, c.ended = value, true
 	}
 }

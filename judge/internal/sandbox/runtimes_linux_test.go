@@ -90,3 +90,10 @@ func TestHaskellHasItsTimer(t *testing.T) {
 	tool(t, dir, "ghc", "-outputdir", ".", "-o", "thinks", source("Thinks.hs"))
 	eachWay(t, func(t *testing.T) { wantNoFault(t, play(t, confined(), parse(t, dir, "./thinks"))) })
 }
+
+func TestGoCollectsItsGarbageWithinTheLimit(t *testing.T) {
+	needSandbox(t)
+	dir := t.TempDir()
+	tool(t, dir, "go", "build", "-o", "garbage", source("garbage.go"))
+	wantNoFault(t, play(t, tight(), parse(t, dir, "./garbage")))
+}

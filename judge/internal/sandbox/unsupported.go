@@ -31,6 +31,7 @@ func (*Cell) Freeze(bool) bool                 { return false }
 func (*Cell) Status() (status uint32, ok bool) { return 0, false }
 func (*Cell) OverMemory() bool                 { return false }
 func (*Cell) WorkspaceError() error            { return nil }
+func (*Cell) HasWritten() bool                 { return false }
 func (*Cell) Close()                           {}
 func MapIDs(*syscall.SysProcAttr)              {}
 func shownToAll(string) string                 { return "" }

@@ -159,6 +159,8 @@ func devices(watched bool) []string {
 func (v *view) environment(more []string) []string {
 	path := strings.Join(append(slices.Clone(v.bins), "/usr/local/bin", "/usr/bin", "/bin"), ":")
 	env := []string{"PATH=" + path, "HOME=" + scratch, "TMPDIR=" + scratch, "USER=bot", "LANG=C.UTF-8"}
+	// A cache that ends with the sandbox saves nothing, and would keep a bot from being reused.
+	env = append(env, "PYTHONDONTWRITEBYTECODE=1")
 	if v.dotnetRoot != "" {
 		env = append(env, "DOTNET_ROOT="+v.dotnetRoot)
 	}

@@ -39,6 +39,11 @@ func runWarden(args []string) error {
 	if err != nil {
 		return err
 	}
+	if len(config.writable) > 0 {
+		if err := answerWritten(config.writable); err != nil {
+			return err
+		}
+	}
 	folders, err := measureFolders(append(config.writable, scratch))
 	if err != nil {
 		return err

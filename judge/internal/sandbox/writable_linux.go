@@ -110,7 +110,7 @@ func planCopy(dir string, room *int64, uncopied *[]string) bool {
 // copySize returns the room that an entry of dir needs, or more than limit.
 func copySize(dir string, e os.DirEntry, limit int64) int64 {
 	if info, err := e.Info(); err == nil && info.Mode().IsRegular() {
-		return entryBytes + info.Size()
+		return entryBytes + min(info.Size(), maxCopyBytes)
 	} else if !e.IsDir() {
 		return entryBytes
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
@@ -68,6 +69,26 @@ func TestAFileBotWritesBesideItselfAndInItsWorkingFolder(t *testing.T) {
 		if got != "abown.\n" || listing(dir) != before {
 			t.Errorf("it wrote %q, and left %q", got, listing(dir))
 		}
+	}
+}
+
+func TestAReusableBotIsKeptOnlyIfItLeavesItsFolderAlone(t *testing.T) {
+	needSandbox(t)
+	for action, want := range map[string]string{
+		"cat data/note > /tmp/copy": "2 a", "printf b 1<> data/note": "1 a", ": > data/new": "1 a", "rm data/note": "1 a",
+	} {
+		dir := t.TempDir()
+		write(dir+"/data/note", "a", 0o644)
+		b := scripted(dir, `while read -r line; do case $line in
+			*'"type":"setup"'*) echo $((games += 1)) $(cat data/*) >&2; `+action+`; echo '{"ready":true,"reusable":true}';;
+			*'"type":"turn"'*) echo '{"pass":true}';;
+		esac; done`)
+		var j judge.Judge
+		wantNoFault(t, playWith(t, &j, confined(), b))
+		if got := strings.TrimSpace(playWith(t, &j, confined(), b)[0].Log); got != want {
+			t.Errorf("after %q, its count of games and its files are %q, want %q", action, got, want)
+		}
+		j.Close()
 	}
 }
 
