@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
-	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // A Deal is all that is fixed about a game before the bots sit down.
 type Deal struct {
+	// Game is a referee.Referee, unless it is built in.
 	Game    game.Game
 	Variant game.Variant
 	Board   game.Board
@@ -20,13 +20,17 @@ type Deal struct {
 	SeatSeeds []int64
 }
 
-func (d *Deal) start() (game.State, error) {
-	state, err := d.Board.Start(d.Variant.Rules, len(d.SeatSeeds))
-	if err != nil {
-		return nil, fmt.Errorf("map %s: %w", d.MapName, err)
+// check reports why the rules or the seats do not fit the map, as far as that
+// can be known without starting a referee.
+func (d *Deal) check() error {
+	if _, err := d.Board.Start(d.Variant.Rules, len(d.SeatSeeds)); err != nil && !errors.Is(err, referee.ErrNoState) {
+		return fmt.Errorf("map %s: %w", d.MapName, err)
 	}
-	return state, nil
+	return nil
 }
+
+// Info describes the game.
+func (d *Deal) Info() *referee.Info { return referee.For(d.Game).Info() }
 
 // A Dealer deals the rounds of some Settings. It is safe for concurrent use.
 type Dealer struct {
@@ -38,14 +42,13 @@ type Dealer struct {
 
 // NewDealer checks that every map can be played with that many seats.
 func NewDealer(s Settings, seats int) (*Dealer, error) {
-	g, err := registry.Find(s.Game)
+	g, err := s.FindGame()
+	if err == nil {
+		err = referee.For(g).Info().CheckSeats(seats)
+	}
 	switch {
 	case err != nil:
 		return nil, err
-	case seats < 2:
-		return nil, fmt.Errorf("a game needs at least 2 seats, not %d", seats)
-	case seats > game.MaxSeats:
-		return nil, fmt.Errorf("%s is past the limit of %d in a game", text.Count(seats, "seat"), game.MaxSeats)
 	case len(s.Maps) == 0 || len(s.Variants) == 0:
 		return nil, errors.New("the settings have no map or no rules")
 	}
@@ -57,7 +60,7 @@ func NewDealer(s Settings, seats int) (*Dealer, error) {
 		}
 		deal, err := d.Deal(i, 0)
 		if err == nil {
-			_, err = deal.start()
+			err = deal.check()
 		}
 		problems[i] = err
 	}

@@ -32,7 +32,8 @@ type Game struct {
 // Hooks let a person follow a game. All are optional.
 type Hooks struct {
 	// Record is called, off the clock, after each record has been written.
-	// The game waits for it, and ends if it fails.
+	// The game waits for it, and ends if it fails. The state is nil unless the
+	// game is built in.
 	Record func(replay.Record, game.State) error
 	// Transcript gets the exact bytes to and from every bot.
 	Transcript io.Writer
@@ -60,30 +61,24 @@ type Judge struct {
 // Play plays a game, and writes its replay to out as it goes.
 func (j *Judge) Play(ctx context.Context, g *Game, out io.Writer) (*replay.Result, error) {
 	defer sched.Punctual()()
-	t, err := j.newTable(g, out)
-	if err != nil {
-		return nil, err
-	}
+	t := newTable(g)
 	defer t.leave()
-	if err := t.record(g.Header()); err != nil {
+	if err := t.seatBots(j, out); err != nil {
 		return nil, err
 	}
-	for _, s := range t.seats {
-		if _, err := t.setUp(ctx, s); err != nil {
-			return nil, err
-		}
+	if err := t.begin(ctx); err != nil {
+		return nil, err
 	}
-	for seat, ok := t.state.Next(); ok; seat, ok = t.state.Next() {
-		s := t.seats[seat]
-		reply, err := t.ask(ctx, s)
-		if err != nil {
+	for !t.step.Over {
+		for i := range t.step.Ask {
+			if err := t.ask(ctx, &t.step.Ask[i]); err != nil {
+				return nil, err
+			}
+		}
+		if err := t.rule(ctx); err != nil {
 			return nil, err
 		}
-		turn, err := t.rule(s, reply)
-		if err != nil {
-			return nil, err
-		}
-		if err := t.record(turn); err != nil {
+		if err := t.recordStep(); err != nil {
 			return nil, err
 		}
 	}
@@ -105,6 +100,9 @@ func (g *Game) Header() *replay.Header {
 		Unofficial: g.Hooks.Debug != nil,
 		MapName:    g.MapName, Map: g.Board.Map().JSON(),
 	}
+	if h.Referee = g.Info().Stored(); h.Referee != nil {
+		h.Format = replay.RefereedFormat
+	}
 	for seat, b := range g.Bots {
 		h.Players = append(h.Players, replay.Player{Name: b.Name, SHA256: b.SHA256, Seed: g.SeatSeeds[seat]})
 	}
@@ -118,6 +116,6 @@ func (g *Game) setupFor(seat int) link.Setup {
 		Game:       g.Game.Name(), Seat: seat, Players: len(g.SeatSeeds), Seed: g.SeatSeeds[seat],
 		Limit:     time.Duration(g.Limits.SetupMS) * time.Millisecond,
 		TurnLimit: time.Duration(g.Limits.TurnMS) * time.Millisecond,
-		Rules:     g.Variant.Rules, Map: g.Board.Map().JSON(),
+		Rules:     g.Variant.Rules, Map: null,
 	}
 }

@@ -42,9 +42,11 @@ func limitsFor(limits replay.Limits, bots []bot.Bot) (replay.Limits, []string, e
 	if at := slices.IndexFunc(bots, func(b bot.Bot) bool { return b.Dialect == bot.ICFP }); at >= 0 {
 		notices = append(notices, useICFPLimits(&limits, bots[at].Name)...)
 	}
-	limits.TurnMS = cmp.Or(limits.TurnMS, DefaultTurnMS)
+	if limits.BankMS == 0 {
+		limits.TurnMS = cmp.Or(limits.TurnMS, DefaultTurnMS)
+	}
 	limits.SetupMS = cmp.Or(limits.SetupMS, DefaultSetupMS)
-	return limits, notices, errors.Join(checkMS("--turn-ms", limits.TurnMS), checkMS("--setup-ms", limits.SetupMS))
+	return limits, notices, CheckClock(limits)
 }
 
 func useICFPLimits(limits *replay.Limits, entrant string) (notices []string) {
@@ -58,7 +60,7 @@ func useICFPLimits(limits *replay.Limits, entrant string) (notices []string) {
 		{"--turn-ms", "a turn", &limits.TurnMS, icfpTurnMS},
 	} {
 		allowance := fmt.Sprintf("%d s %s", limit.in2017/1000, limit.per)
-		if *limit.ms == 0 {
+		if *limit.ms == 0 && (limit.ms != &limits.TurnMS || limits.BankMS == 0) {
 			*limit.ms, defaults = limit.in2017, append(defaults, allowance)
 		} else if *limit.ms < limit.in2017 {
 			notices = append(notices, fmt.Sprintf("warning: %s %d is less than the %s that 2017 entries count on, so %s may time out",
@@ -71,9 +73,19 @@ func useICFPLimits(limits *replay.Limits, entrant string) (notices []string) {
 	return notices
 }
 
-func checkMS(flag string, ms int) error {
-	if ms < 1 || ms > maxMS {
-		return fmt.Errorf("%s must be from 1 to %s, not %d", flag, text.Number(maxMS), ms)
+// CheckClock reports a time in the limits that is out of range.
+func CheckClock(l replay.Limits) error {
+	leastTurn := 1
+	if l.BankMS > 0 {
+		leastTurn = 0
+	}
+	return errors.Join(checkMS("--turn-ms", l.TurnMS, leastTurn, maxMS), checkMS("--setup-ms", l.SetupMS, 1, maxMS),
+		checkMS("--bank-ms", l.BankMS, 0, 24*maxMS), checkMS("--increment-ms", l.IncrementMS, 0, maxMS))
+}
+
+func checkMS(flag string, ms, least, most int) error {
+	if ms < least || ms > most {
+		return fmt.Errorf("%s must be from %d to %s, not %d", flag, least, text.Number(most), ms)
 	}
 	return nil
 }

@@ -19,16 +19,16 @@ type keptBot struct {
 
 // An identity is all that must be equal for a process to be used again.
 type identity struct {
-	name, sha256, game string
-	limits             replay.Limits
+	name, sha256, game, gameSHA256 string
+	limits                         replay.Limits
 }
 
 func identify(b *bot.Bot, g *Game) identity {
-	return identity{b.Name, b.SHA256, g.Game.Name(), g.Limits}
+	return identity{b.Name, b.SHA256, g.Game.Name(), g.Info().SHA256, g.Limits}
 }
 
 func (g *Game) mayReuse() bool {
-	return !g.Limits.Fresh && g.Hooks.Debug == nil && g.Hooks.Transcript == nil
+	return !g.Limits.Fresh && !g.Info().Hidden && g.Hooks.Debug == nil && g.Hooks.Transcript == nil
 }
 
 // linkTo returns a link to the bot: a kept one, or one yet to be started.

@@ -10,10 +10,12 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/internal/link"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// Redeal returns the deal that a replay was played with.
+// Redeal returns the deal that a replay was played with. If the game has its
+// own referee, the caller must put that in Game before the deal can be played.
 func Redeal(h *replay.Header) (Deal, error) {
 	g, board, err := h.Board()
 	if err != nil {
@@ -23,8 +25,7 @@ func Redeal(h *replay.Header) (Deal, error) {
 	for _, p := range h.Players {
 		d.SeatSeeds = append(d.SeatSeeds, p.Seed)
 	}
-	_, err = d.start()
-	return d, err
+	return d, d.check()
 }
 
 // A Position is a replay's game just before one of its turns.
@@ -32,10 +33,8 @@ type Position struct {
 	// Played is the turn as it was played.
 	Played *replay.Turn
 
-	deal    Deal
-	before  []replay.Record
-	history []link.Played
-	bound   []byte
+	deal   Deal
+	before []replay.Record
 }
 
 // PositionAt returns the position before a turn.
@@ -47,72 +46,72 @@ func PositionAt(r *replay.Replay, turn int) (*Position, error) {
 	if err := r.Walk(deal.Board, nil); err != nil {
 		return nil, badinput.Mark(err)
 	}
-	p := &Position{deal: deal}
-	bound := map[int][]byte{}
+	if r.Header.Referee != nil {
+		deal.Game = newPlayback(referee.For(deal.Game), r)
+	}
+	turns := 0
 	for i, record := range r.Records {
-		switch record := record.(type) {
-		case *replay.Setup:
-			if record.Declared != nil {
-				bound[record.Seat] = record.Declared
-			}
-		case *replay.Turn:
-			if record.Turn == turn {
-				p.Played, p.before, p.bound = record, r.Records[:i], bound[record.Seat]
-				return p, nil
-			}
-			p.history = append(p.history, link.Played{Seat: record.Seat, Move: record.Move, To: link.Everyone})
+		if played, ok := record.(*replay.Turn); ok && played.Turn == turn {
+			return &Position{Played: played, deal: deal, before: r.Records[:i]}, nil
+		} else if ok {
+			turns++
 		}
 	}
-	if len(p.history) == 0 {
+	if turns == 0 {
 		return nil, badinput.Errorf("it has no turns")
 	}
-	return nil, badinput.Errorf("it has no turn %d: its turns are 0 to %d", turn, len(p.history)-1)
+	return nil, badinput.Errorf("it has no turn %d: its turns are 0 to %d", turn, turns-1)
 }
 
-// restore brings a new state, and the setup of the seat to move, to the position.
-func (p *Position) restore(state game.State, setup *link.Setup) {
+// restore brings a new table to the position, and returns the ask that comes next.
+func (p *Position) restore(ctx context.Context, t *table) (*referee.Ask, error) {
+	if err := t.startReferee(ctx); err != nil {
+		return nil, err
+	}
 	for _, record := range p.before {
 		switch record := record.(type) {
 		case *replay.Setup:
-			if record.Declared != nil {
-				state.Declare(record.Seat, record.Declared)
+			if setup := &t.seats[record.Seat].setup; record.Declared != nil {
+				t.session.Declare(record.Seat, record.Declared)
+				setup.Resumed, setup.Bound = true, record.Declared
 			}
 		case *replay.Turn:
-			state.Play(record.Move)
-			setup.Resumed = setup.Resumed || record.Seat == p.Played.Seat
+			s := t.seats[record.Seat]
+			s.setup.Resumed = true
+			s.bank.Spend(record.MS, record.Fault == replay.Timeout)
+			t.answers, t.turns = append(t.answers, referee.Answer{Seat: record.Seat, Move: record.Move}), t.turns+1
+			if len(t.answers) < len(t.step.Ask) {
+				continue
+			}
+			step, err := t.session.Next(ctx, t.answers)
+			if err == nil {
+				err = t.take(step)
+			}
+			if err != nil {
+				return nil, err
+			}
 		}
 	}
-	setup.Resumed, setup.Bound = setup.Resumed || p.bound != nil, p.bound
+	ask := &t.step.Ask[len(t.answers)]
+	t.answers = nil // The other seats of this step are not ruled on.
+	return ask, nil
 }
 
 // Input returns the lines that bring a new process to the position: a setup,
 // as after a restart, and the turn with the whole history.
 func (p *Position) Input(limits replay.Limits) ([]byte, error) {
-	state, err := p.deal.start()
+	t := newTable(&Game{Deal: p.deal, Limits: limits})
+	defer t.leave()
+	ask, err := p.restore(context.Background(), t)
 	if err != nil {
 		return nil, err
 	}
-	setup := (&Game{Deal: p.deal, Limits: limits}).setupFor(p.Played.Seat)
-	p.restore(state, &setup)
-	var history link.History
-	defer history.Close()
-	if err := p.tell(&history); err != nil {
-		return nil, err
-	}
-	return link.Opening(&setup, &link.Turn{Number: p.Played.Turn, History: &history, State: state.AppendView(nil)})
+	s := t.seats[ask.Seat]
+	return link.Opening(&s.setup, t.turnFor(s, ask))
 }
 
-func (p *Position) tell(history *link.History) error {
-	for _, played := range p.history {
-		if err := history.Add(played); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// Ask starts a bot, gives it the position, and rules on its answer. The turn's
-// log begins with that of the setup.
+// Ask starts a bot, gives it the position, and returns its turn, whose log
+// begins with that of the setup. Only a built-in game rules on the answer.
 func (j *Judge) Ask(ctx context.Context, p *Position, b bot.Bot, limits replay.Limits) (*replay.Turn, error) {
 	g := &Game{Deal: p.deal, Bots: slices.Repeat([]bot.Bot{b}, len(p.deal.SeatSeeds)), Limits: limits}
 	var setupLog string
@@ -122,21 +121,22 @@ func (j *Judge) Ask(ctx context.Context, p *Position, b bot.Bot, limits replay.L
 		}
 		return nil
 	}
-	t, err := j.newTable(g, io.Discard)
-	if err != nil {
-		return nil, err
-	}
+	t := newTable(g)
 	defer t.leave()
-	s := t.seats[p.Played.Seat]
-	p.restore(t.state, &s.setup)
-	if err := p.tell(&t.history); err != nil {
+	if err := t.seatBots(j, io.Discard); err != nil {
 		return nil, err
 	}
-	reply, err := t.ask(ctx, s)
+	ask, err := p.restore(ctx, t)
+	if err == nil {
+		err = t.ask(ctx, ask)
+	}
+	if err == nil {
+		err = t.rule(ctx)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("bot %s: %w", b.Name, err)
 	}
-	turn, err := t.rule(s, reply)
+	turn := t.ruled[0]
 	turn.Log = setupLog + turn.Log
-	return turn, err
+	return turn, nil
 }

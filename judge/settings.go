@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/maps"
 )
@@ -15,11 +17,14 @@ import (
 // Options are a user's choices of what to play. Zero values mean the defaults.
 type Options struct {
 	Game string
+	// Referee, if set, is the game, and Game is not read.
+	Referee referee.Referee
 	// Maps are specs, as maps.Kind.Resolve takes them, relative to Dir.
 	Maps []string
 	Dir  string
 	// Rules holds values for the game's own options, by name.
-	Rules  map[string]string
+	Rules map[string]string
+	// Limits with a bank take a TurnMS of 0 as it is: a chess clock.
 	Limits replay.Limits
 }
 
@@ -29,16 +34,33 @@ type Settings struct {
 	Variants []game.Variant `json:"variants"`
 	Maps     []maps.Source  `json:"maps"`
 	Limits   replay.Limits  `json:"limits"`
+	// Info describes a game with its own referee, and is nil for a built-in one.
+	Info *referee.Info `json:"referee,omitempty"`
+	// Referee is the game itself. Settings that were read from a file lack it,
+	// and a game that is not built in cannot be started until it is set.
+	Referee referee.Referee `json:"-"`
+}
+
+// FindGame returns the game that the settings are for.
+func (s *Settings) FindGame() (game.Game, error) {
+	if s.Info != nil && s.Referee != nil {
+		return s.Referee, nil
+	}
+	return registry.Known(s.Game, s.Info)
 }
 
 // Settings checks the options and fills in the defaults for these bots. The
 // notices are sentences that the user should see.
 func (o Options) Settings(bots []bot.Bot) (s Settings, notices []string, err error) {
-	g, err := registry.Find(o.Game)
-	if err != nil {
-		return s, nil, err
+	g := o.Referee
+	if g == nil {
+		builtIn, err := registry.Find(o.Game)
+		if err != nil {
+			return s, nil, err
+		}
+		g = referee.For(builtIn)
 	}
-	s.Game = g.Name()
+	s.Game, s.Info, s.Referee = g.Name(), g.Info().Stored(), g
 	if s.Limits, notices, err = limitsFor(o.Limits, bots); err != nil {
 		return s, nil, err
 	}
@@ -69,7 +91,14 @@ func notAnOption(g game.Game, name string) error {
 			return fmt.Errorf("--%s is for --game %s, and this game is %s", name, other.Name(), g.Name())
 		}
 	}
-	return fmt.Errorf("%s has no setting called %q", g.Name(), name)
+	var names []string
+	for _, option := range g.Options() {
+		names = append(names, option.Name)
+	}
+	if names == nil {
+		return fmt.Errorf("%s has no setting called %q, nor any other", g.Name(), name)
+	}
+	return fmt.Errorf("%s has no setting called %q: it has %s", g.Name(), name, text.List(names, "and"))
 }
 
 func (o Options) sources(g game.Game) ([]maps.Source, error) {

@@ -5,71 +5,120 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/internal/bank"
 	"github.com/gavel-judge/gavel/judge/internal/link"
+	"github.com/gavel-judge/gavel/judge/internal/outcome"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// A bot is retired after this many failures in a row.
-const (
-	maxLostTurns    = 10
-	maxFailedSetups = 2
-)
-
-// How much of a bot's own words a record keeps.
-const (
-	maxRaw  = 4 << 10
-	maxNote = 1 << 10
-)
+var null = []byte("null")
 
 // A table is a game in progress.
 type table struct {
-	judge   *Judge
-	game    *Game
-	state   game.State
-	seats   []*seat
+	judge *Judge
+	game  *Game
+	info  *referee.Info
+	seats []*seat
+
+	session referee.Session
+	// step is the referee's latest, and steps counts them.
+	step  *referee.Step
+	steps int
+	// answers are to the step's asks so far, and ruled their records once it is over.
+	answers []referee.Answer
+	ruled   []*replay.Turn
+	turns   int
+
 	history link.History
+	outcome outcome.Outcome
 	faults  []int
-	view    []byte
 
 	transcript *transcript
 }
 
-type seat struct {
-	link  link.Link
-	setup link.Setup // the next one that it would be sent
-
-	tried                   bool // to set it up
-	lostTurns, failedSetups int  // in a row
-}
-
-func (j *Judge) newTable(g *Game, out io.Writer) (*table, error) {
-	if len(g.Bots) != len(g.SeatSeeds) {
-		return nil, fmt.Errorf("the game has %d seats and %s", len(g.SeatSeeds), text.Count(len(g.Bots), "bot"))
-	}
-	state, err := g.start()
-	if err != nil {
-		return nil, err
-	}
-	t := &table{judge: j, game: g, state: state, faults: make([]int, len(g.Bots))}
-	j.writer.Reset(out)
-	t.transcript = newTranscript(g.Hooks.Transcript, len(g.Bots))
-	for i := range g.Bots {
-		s := &seat{setup: g.setupFor(i)}
+// newTable returns a table whose seats are empty. It must be left.
+func newTable(g *Game) *table {
+	seats := len(g.SeatSeeds)
+	t := &table{game: g, info: g.Info(), faults: make([]int, seats), transcript: newTranscript(g.Hooks.Transcript, seats)}
+	t.outcome = outcome.New(seats, t.info.Best)
+	for i := range seats {
+		s := &seat{setup: g.setupFor(i), bank: bank.New(g.Limits.Clock(), t.info.Dialect)}
 		s.setup.Tap = t.transcript.tap(i)
 		if debug := g.Hooks.Debug; debug != nil && debug.Seat == i {
 			s.setup.Ponder, s.setup.Untimed = true, true
 			s.setup.Started, s.setup.Log.Live = debug.Started, debug.Log
 		}
-		if s.link, err = j.linkTo(&g.Bots[i], g); err != nil {
-			t.leave()
-			return nil, fmt.Errorf("bot %s: %w", g.Bots[i].Name, err)
-		}
 		t.seats = append(t.seats, s)
 	}
-	return t, nil
+	return t
+}
+
+// seatBots gives each seat its bot, and has the replay written to out.
+func (t *table) seatBots(j *Judge, out io.Writer) error {
+	g := t.game
+	if len(g.Bots) != len(t.seats) {
+		return fmt.Errorf("the game has %d seats and %s", len(t.seats), text.Count(len(g.Bots), "bot"))
+	}
+	t.judge = j
+	j.writer.Reset(out)
+	for i, s := range t.seats {
+		toBot, err := j.linkTo(&g.Bots[i], g)
+		if err != nil {
+			return fmt.Errorf("bot %s: %w", g.Bots[i].Name, err)
+		}
+		s.link = toBot
+	}
+	return nil
+}
+
+// begin starts the referee, and then each bot.
+func (t *table) begin(ctx context.Context) error {
+	if err := t.startReferee(ctx); err != nil {
+		return err
+	}
+	if err := t.record(t.game.Header()); err != nil {
+		return err
+	}
+	if err := t.recordStep(); err != nil {
+		return err
+	}
+	for _, s := range t.seats {
+		if _, err := t.setUp(ctx, s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *table) startReferee(ctx context.Context) error {
+	g := t.game
+	deal := &referee.Deal{Seats: len(t.seats), Seed: g.Seed, Rules: g.Variant.Rules, Board: g.Board, Clock: g.Limits.Clock()}
+	session, step, err := referee.For(g.Game).Start(ctx, deal)
+	if err != nil {
+		return err
+	}
+	t.session = session
+	for seat, setup := range step.Setup {
+		t.seats[seat].setup.Map = setup
+	}
+	return t.take(step)
+}
+
+// take makes a step the latest.
+func (t *table) take(step *referee.Step) error {
+	t.step, t.steps, t.answers = step, t.steps+1, t.answers[:0]
+	if err := t.outcome.Add(step); err != nil {
+		return &referee.Failure{Game: t.game.Game.Name(), Step: t.steps - 1, Cause: err}
+	}
+	for i := range step.Moves {
+		move := &step.Moves[i]
+		if err := t.history.Add(link.Played{Seat: move.Seat, Move: move.Move, To: move.Audience()}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // setUp starts a seat's bot, or starts it again, and records how that went.
@@ -82,7 +131,7 @@ func (t *table) setUp(ctx context.Context, s *seat) (link.Reply, error) {
 	s.tried = true
 	s.failedSetups = inARow(s.failedSetups, reply)
 	if reply.Fault == "" && !s.setup.Resumed {
-		declared := t.state.Declare(s.setup.Seat, reply.Answer)
+		declared := t.session.Declare(s.setup.Seat, reply.Answer)
 		for _, why := range declared.Dropped {
 			s.setup.Log.Remark(why)
 		}
@@ -92,9 +141,27 @@ func (t *table) setUp(ctx context.Context, s *seat) (link.Reply, error) {
 	return reply, t.record(record)
 }
 
-// ask gets the seat's answer for this turn, or the reason that it has none.
-func (t *table) ask(ctx context.Context, s *seat) (link.Reply, error) {
-	if why := s.retirement(); why != "" {
+// ask gives a seat its turn, and notes its answer or the reason that it has none.
+func (t *table) ask(ctx context.Context, ask *referee.Ask) (err error) {
+	s := t.seats[ask.Seat]
+	s.turn = &replay.Turn{Turn: t.turns, Seat: ask.Seat}
+	if t.game.Limits.Banked() {
+		s.turn.BankMS = new(s.bank.Left().Milliseconds())
+	}
+	if s.reply, err = t.request(ctx, s, ask); err != nil {
+		return err
+	}
+	ms := replay.Milliseconds(s.reply.Elapsed)
+	s.bank.Spend(ms, s.reply.Fault == replay.Timeout)
+	t.answers = append(t.answers, referee.Answer{
+		Seat: ask.Seat, MS: ms, BankMS: s.bank.Left().Milliseconds(), Move: s.reply.Answer, Fault: string(s.reply.Fault),
+	})
+	t.turns++
+	return nil
+}
+
+func (t *table) request(ctx context.Context, s *seat, ask *referee.Ask) (link.Reply, error) {
+	if why := s.retirement(t.game.Limits.Forfeit && t.faults[ask.Seat] > 0); why != "" {
 		s.link.Kill()
 		return link.Reply{Fault: replay.Retired, Detail: why}, ctx.Err()
 	}
@@ -104,30 +171,42 @@ func (t *table) ask(ctx context.Context, s *seat) (link.Reply, error) {
 			return link.Reply{Fault: reply.Fault, Detail: "its setup for this turn failed: " + reply.Detail}, err
 		}
 	}
-	t.view = t.state.AppendView(t.view[:0])
-	return s.link.Turn(ctx, &link.Turn{Number: t.history.Len(), History: &t.history, State: t.view})
+	return s.link.Turn(ctx, t.turnFor(s, ask))
 }
 
-// rule plays the reply, or a pass in its place, and returns the turn's record.
-func (t *table) rule(s *seat, reply link.Reply) (*replay.Turn, error) {
-	answer := []byte(reply.Answer)
-	if reply.Fault != "" {
-		answer = []byte(game.Pass)
+func (t *table) turnFor(s *seat, ask *referee.Ask) *link.Turn {
+	turn := &link.Turn{Number: t.turns, History: &t.history, State: ask.State}
+	if turn.State == nil {
+		turn.State = null
 	}
-	ruling := t.state.Play(answer)
-	switch ruling.Verdict {
-	case game.Illegal:
-		reply.Fault, reply.Detail = replay.Illegal, ruling.Detail
-	case game.Malformed:
-		reply.Fault, reply.Detail = replay.Malformed, ruling.Detail
-		// A real answer behind this one would put the bot a turn out of step.
-		s.link.Kill()
+	return turn
+}
+
+// rule has the referee rule on the answers, and completes their records.
+func (t *table) rule(ctx context.Context) error {
+	step, err := t.session.Next(ctx, t.answers)
+	if err != nil {
+		return err
 	}
-	if reply.Fault != replay.Retired {
-		s.lostTurns = inARow(s.lostTurns, reply)
+	for i := range t.answers {
+		answer := &t.answers[i]
+		t.ruled = append(t.ruled, t.seats[answer.Seat].conclude(answer.Move, step.Against(answer.Seat)))
 	}
-	turn := &replay.Turn{Turn: t.history.Len(), Seat: s.setup.Seat, Move: ruling.Move, Exchange: s.exchange(reply)}
-	return turn, t.history.Add(link.Played{Seat: turn.Seat, Move: turn.Move, To: link.Everyone})
+	return t.take(step)
+}
+
+// recordStep records the turns that have been ruled on, and then the step. That
+// of a built-in game follows from the turns, and is left out.
+func (t *table) recordStep() error {
+	for _, turn := range t.ruled {
+		if err := t.record(turn); err != nil {
+			return err
+		}
+	}
+	if t.ruled = t.ruled[:0]; t.info.Stored() == nil {
+		return nil
+	}
+	return t.record(&replay.Step{Number: t.steps - 1, Step: *t.step})
 }
 
 func (t *table) record(record replay.Record) error {
@@ -137,16 +216,18 @@ func (t *table) record(record replay.Record) error {
 		return err
 	}
 	if hook := t.game.Hooks.Record; hook != nil {
-		return hook(record, t.state)
+		return hook(record, t.session.State())
 	}
 	return nil
 }
 
 // finish tells the bots the result, and records it.
 func (t *table) finish(ctx context.Context) (*replay.Result, error) {
-	scores := t.state.Scores()
-	result := &replay.Result{Index: t.game.Index, Scores: scores, Ranks: game.Ranks(scores), Faults: t.faults}
-	end := &link.End{History: &t.history, Scores: scores, Ranks: result.Ranks}
+	result := &replay.Result{
+		Index: t.game.Index, Scores: t.outcome.Scores, Ranks: t.outcome.Ranks(t.faults, t.game.Limits.Forfeit),
+		Faults: t.faults, Reason: t.outcome.Reason, Stats: t.outcome.Stats,
+	}
+	end := &link.End{History: &t.history, Scores: result.Scores, Ranks: result.Ranks}
 	for i, s := range t.seats {
 		result.Players = append(result.Players, t.game.Bots[i].Name)
 		if s.link.Ready() {
@@ -158,52 +239,17 @@ func (t *table) finish(ctx context.Context) (*replay.Result, error) {
 	return result, t.record(result)
 }
 
-// leave kills the bots of a game that did not finish.
+// leave lets the referee go, and kills the bots of a game that did not finish.
 func (t *table) leave() {
 	for _, s := range t.seats {
-		s.link.Kill()
-		s.link.Close()
+		if s.link != nil {
+			s.link.Kill()
+			s.link.Close()
+		}
+	}
+	if t.session != nil {
+		t.session.Close()
 	}
 	t.history.Close()
 	t.transcript.flush(true)
-}
-
-// retirement says why the seat is retired, or is "" if it is not.
-func (s *seat) retirement() string {
-	switch {
-	case s.failedSetups >= maxFailedSetups:
-		return fmt.Sprintf("it failed %d setups in a row", maxFailedSetups)
-	case s.lostTurns >= maxLostTurns:
-		return fmt.Sprintf("it lost %d turns in a row", maxLostTurns)
-	}
-	return ""
-}
-
-func (s *seat) exchange(reply link.Reply) replay.Exchange {
-	e := replay.Exchange{
-		MS: replay.Milliseconds(reply.Elapsed), Fault: reply.Fault, Detail: reply.Detail,
-		Note: noteIn(reply.Answer), Log: s.setup.Log.Take(),
-	}
-	if reply.Fault != "" {
-		e.Raw = text.Clip(string(reply.Raw[:min(len(reply.Raw), maxRaw+1)]), maxRaw)
-	}
-	return e
-}
-
-// noteIn returns an answer's note. One that is not a string is kept as JSON.
-func noteIn(answer strictjson.Value) string {
-	value := answer.Get("note")
-	note, ok := value.Text()
-	if !ok && !value.IsNull() {
-		note = string(value)
-	}
-	return text.Clip(note, maxNote)
-}
-
-// inARow counts on a run of faults, or ends it.
-func inARow(count int, reply link.Reply) int {
-	if reply.Fault == "" {
-		return 0
-	}
-	return count + 1
 }

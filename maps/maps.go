@@ -45,6 +45,8 @@ type Kind struct {
 	Embedded fs.FS
 
 	parse func(strictjson.Value) (Map, error)
+	// cases and byLine are as Cases describes them.
+	cases, byLine bool
 }
 
 // A WrongKindError says that a file lacks the member that marks its Kind, or
@@ -81,6 +83,9 @@ func (k *Kind) Parse(data []byte) (Map, error) {
 	root, err := strictjson.Parse(data)
 	if err != nil {
 		return nil, err
+	}
+	if k.cases {
+		return parseOpaque(root)
 	}
 	if !root.IsObject() {
 		return nil, fmt.Errorf("a map is a JSON object, and this is %s", root.Kind())
@@ -186,12 +191,15 @@ func (k *Kind) Resolve(spec, dir string) ([]Source, error) {
 		}
 		return []Source{fixed(spec, m)}, nil
 	}
+	if k.cases && spec == "" {
+		return []Source{fixed("", opaque("null"))}, nil
+	}
 	path := spec
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(dir, spec)
 	}
-	files, err := filesAt(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	files, err := k.filesAt(path)
+	if errors.Is(err, fs.ErrNotExist) && !k.cases {
 		err = &WrongKindError{want: k, spec: &spec}
 	}
 	if err != nil {
@@ -200,16 +208,25 @@ func (k *Kind) Resolve(spec, dir string) ([]Source, error) {
 	var sources []Source
 	var problems []error
 	for _, file := range files {
-		if m, err := k.ReadFile(file); err != nil {
-			problems = append(problems, err)
-		} else {
-			sources = append(sources, fixed(strings.TrimSuffix(filepath.Base(file), filepath.Ext(file)), m))
-		}
+		found, err := k.sourcesIn(file)
+		sources, problems = append(sources, found...), append(problems, err)
 	}
 	return sources, errors.Join(problems...)
 }
 
-func filesAt(path string) ([]string, error) {
+func (k *Kind) sourcesIn(file string) ([]Source, error) {
+	name := strings.TrimSuffix(filepath.Base(file), filepath.Ext(file))
+	if k.cases && !isJSON(file) {
+		return k.readText(file, name)
+	}
+	m, err := k.ReadFile(file)
+	if err != nil {
+		return nil, err
+	}
+	return []Source{fixed(name, m)}, nil
+}
+
+func (k *Kind) filesAt(path string) ([]string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, text.Cause(err)
@@ -223,11 +240,13 @@ func filesAt(path string) ([]string, error) {
 	}
 	var files []string
 	for _, e := range entries {
-		if !e.IsDir() && e.Name()[0] != '.' && strings.EqualFold(filepath.Ext(e.Name()), ".json") {
+		if !e.IsDir() && e.Name()[0] != '.' && (k.cases || isJSON(e.Name())) {
 			files = append(files, filepath.Join(path, e.Name()))
 		}
 	}
-	if len(files) == 0 {
+	if len(files) == 0 && k.cases {
+		return nil, errors.New("the folder holds no file")
+	} else if len(files) == 0 {
 		return nil, errors.New("the folder holds no .json file")
 	}
 	return files, nil

@@ -58,9 +58,13 @@ func (s *stepper) show(ctx context.Context, record replay.Record, state game.Sta
 	if !isTurn || turn.Turn < s.first {
 		return ctx.Err()
 	}
-	_, more := state.Next()
+	more, short := true, true
+	if state != nil {
+		_, more = state.Next()
+		short = state.Turns() <= mostPictures
+	}
 	stop := more && s.keys != nil && turn.Turn >= s.until && (!s.toFault || turn.Fault.Counts())
-	if stop || !more || state.Turns() <= mostPictures {
+	if stop || !more || short {
 		s.print(s.terminal.Picture())
 	}
 	if stop {

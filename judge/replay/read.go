@@ -15,6 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/maps"
 )
 
@@ -30,7 +31,7 @@ var errTooLarge = errors.New("it is larger than the limit of 1 GiB")
 // A Replay is a game as read back.
 type Replay struct {
 	Header *Header
-	// Records are the setups and turns, in order.
+	// Records are the setups, turns and steps, in order.
 	Records []Record
 	// Result is nil if the replay is cut off.
 	Result *Result
@@ -164,6 +165,11 @@ func (r *Replay) add(line []byte, number int) error {
 		err = cmp.Or(r.checkRuled(record.Declared), r.addExchange(record, record.Seat, record.Fault))
 	case *Turn:
 		err = cmp.Or(r.checkRuled(record.Move), r.addExchange(record, record.Seat, record.Fault))
+	case *Step:
+		if r.Header.Referee == nil {
+			return errors.New("a replay of a built-in game has no steps")
+		}
+		r.Records = append(r.Records, record)
 	case *Result:
 		if seats := len(r.Header.Players); len(record.Scores) != seats {
 			return fmt.Errorf("the result has %s for %d seats", text.Count(len(record.Scores), "score"), seats)
@@ -196,8 +202,7 @@ func (r *Replay) addExchange(record Record, seat int, fault Fault) error {
 
 // ParseRecord reads one line of a replay. The record shares no memory with it.
 func ParseRecord(line []byte) (Record, error) {
-	// A header nests its map one level deeper than the map's own file did.
-	object, err := strictjson.ParseDepth(line, strictjson.MaxDepth+1)
+	object, err := strictjson.ParseDepth(line, referee.MaxDepth)
 	if err != nil {
 		return nil, err
 	}
@@ -213,6 +218,8 @@ func ParseRecord(line []byte) (Record, error) {
 			return nil, errors.New(`the turn has no "move"`)
 		}
 		return turn, decode(object, turn, "turn", "seat")
+	case "step":
+		return parseStep(bytes.Clone(object))
 	case "result":
 		result := &Result{}
 		if err := decode(object, result, "scores", "ranks", "faults"); err != nil {
@@ -223,7 +230,7 @@ func ParseRecord(line []byte) (Record, error) {
 		}
 		return result, nil
 	}
-	return nil, errors.New(`its "type" is not header, setup, turn or result`)
+	return nil, errors.New(`its "type" is not header, setup, turn, step or result`)
 }
 
 // typeOf also serves for a line that is damaged further on.
@@ -250,17 +257,36 @@ func decode[T any](object strictjson.Value, into *T, required ...string) error {
 func parseHeader(object strictjson.Value) (Record, error) {
 	if format, ok := object.Get("format").Int(); !ok || format < 1 {
 		return nil, errors.New(`it has no valid "format"`)
-	} else if format > Format {
-		return nil, fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", format, Format)
+	} else if format > RefereedFormat {
+		return nil, fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", format, RefereedFormat)
 	}
 	header := &Header{}
-	if err := decode(object, header, "game", "rules", "map", "players"); err != nil {
+	if err := decode(object, header, "game", "rules", "players"); err != nil {
 		return nil, err
+	}
+	switch header.Map = bytes.Clone(object.Get("map")); {
+	case header.Map == nil:
+		return nil, errors.New(`the record has no "map"`)
+	case (header.Format == RefereedFormat) != (header.Referee != nil):
+		return nil, fmt.Errorf(`format %d, and no other, has a "referee"`, RefereedFormat)
+	case header.Referee != nil:
+		return header, cmp.Or(header.Referee.Check(), header.Referee.CheckSeats(len(header.Players)))
 	}
 	if n := len(header.Players); n < 2 || n > game.MaxSeats {
 		return nil, fmt.Errorf("it has %s, and a game has from 2 to %d", text.Count(n, "player"), game.MaxSeats)
 	}
 	return header, nil
+}
+
+func parseStep(object strictjson.Value) (Record, error) {
+	var own struct {
+		Number int `json:"step"`
+	}
+	if err := decode(object, &own, "step"); err != nil {
+		return nil, err
+	}
+	step, err := referee.ParseStep(object)
+	return &Step{own.Number, *step}, err
 }
 
 // declaredIn gathers the members of a setup record that belong to the game.

@@ -1,16 +1,24 @@
 // Package replay is the record of a game: its format, and how to write, read
 // and verify it. A replay is JSON Lines: a header, then setups and turns as
-// they happened, then a result.
+// they happened, then a result. A game with its own referee adds that referee's
+// steps, so that it can be shown without the game.
 package replay
 
 import (
 	"time"
 
 	json "github.com/goccy/go-json"
+
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
-// Format is the version of the replays that this package writes.
-const Format = 1
+// The versions of the replays that this package writes.
+const (
+	// Format is that of a built-in game.
+	Format = 1
+	// RefereedFormat is that of a game with its own referee.
+	RefereedFormat = 2
+)
 
 // RemarkPrefix starts each line that the judge itself adds to a bot's log.
 const RemarkPrefix = "[gavel: "
@@ -40,7 +48,7 @@ func (f Fault) known() bool {
 	return false
 }
 
-// A Record is one line of a replay: a *Header, *Setup, *Turn or *Result.
+// A Record is one line of a replay: a *Header, *Setup, *Turn, *Step or *Result.
 type Record interface {
 	appendLine(dst []byte) ([]byte, error)
 }
@@ -56,6 +64,20 @@ type Limits struct {
 	Sandbox bool `json:"sandbox,omitempty"`
 	// Memory is the most bytes that a bot may use in the sandbox.
 	Memory int64 `json:"memory,omitempty"`
+	// BankMS is each seat's time for all that its turns take past TurnMS, which
+	// may then be 0. IncrementMS is added to it after each turn.
+	BankMS      int `json:"bank_ms,omitempty"`
+	IncrementMS int `json:"increment_ms,omitempty"`
+	// Forfeit puts a seat out of the game at its first fault.
+	Forfeit bool `json:"forfeit,omitempty"`
+}
+
+// Banked reports whether seats have time banks.
+func (l Limits) Banked() bool { return l.BankMS > 0 || l.IncrementMS > 0 }
+
+// Clock returns the limits that a referee is told.
+func (l Limits) Clock() referee.Clock {
+	return referee.Clock{TurnMS: l.TurnMS, SetupMS: l.SetupMS, BankMS: l.BankMS, IncrementMS: l.IncrementMS, Forfeit: l.Forfeit}
 }
 
 // A Player is the bot in a seat.
@@ -69,6 +91,8 @@ type Player struct {
 type Header struct {
 	Format int    `json:"format"`
 	Game   string `json:"game"`
+	// Referee describes a game with its own referee, and is nil for a built-in one.
+	Referee *referee.Info `json:"referee,omitempty"`
 	// Seed is the one that the seats' seeds and a generated map derive from.
 	Seed int64 `json:"seed"`
 	// Index is the game's place in a contest's plan.
@@ -85,6 +109,8 @@ type Header struct {
 	// PrivateSeats are those whose logs, notes and raw answers a Redacted copy
 	// still holds. With any, it is for their owner and not for the public.
 	PrivateSeats []int `json:"private_seats,omitempty"`
+	// Concealed marks a copy that holds only what some seats were told.
+	Concealed bool `json:"concealed,omitempty"`
 	// Unofficial marks a game in which some seat had no clock.
 	Unofficial bool            `json:"unofficial,omitempty"`
 	MapName    string          `json:"map_name,omitempty"`
@@ -114,12 +140,23 @@ type Setup struct {
 	Declared json.RawMessage `json:"-"`
 }
 
-// A Turn records a move as it was ruled.
+// A Turn records a move: in a built-in game as it was ruled, and in any other
+// as the referee got it, which is {} if the bot gave none.
 type Turn struct {
 	Turn int             `json:"turn"`
 	Seat int             `json:"seat"`
 	Move json.RawMessage `json:"move"`
+	// BankMS is what the seat's bank held as the turn began, or nil without banks.
+	BankMS *int64 `json:"bank_ms,omitempty"`
 	Exchange
+}
+
+// A Step records what a game's own referee said. It follows the turns that it
+// rules on, and holds all that the seats were sent.
+type Step struct {
+	// Number counts from 0.
+	Number int `json:"step"`
+	referee.Step
 }
 
 // A Result closes a replay. Its lists are by seat.
@@ -128,6 +165,9 @@ type Result struct {
 	Scores []int64 `json:"scores"`
 	Ranks  []int   `json:"ranks"`
 	Faults []int   `json:"faults"`
+	// Reason and Stats are from a game's own referee.
+	Reason string             `json:"reason,omitempty"`
+	Stats  map[string]float64 `json:"stats,omitempty"`
 	// Players repeats the names, so that the last line can be read alone.
 	Players []string `json:"players,omitempty"`
 }

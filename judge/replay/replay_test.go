@@ -103,7 +103,7 @@ func TestVerifyNamesTheFirstLineThatDisagrees(t *testing.T) {
 		{"voronoi.jsonl", `"fault":"crash"`, `"fault":"sulk"`, `line 6: there is no fault called "sulk"`},
 		{"voronoi.jsonl", `"tokens":4`, `"tokens":3`, "line 11: turn 6 comes after the game's last"},
 		{"voronoi.jsonl", `"game":"voronoi"`, `"game":"go"`, `line 1: there is no game called "go"`},
-		{"voronoi.jsonl", `"format":1`, `"format":2`, "install a newer gavel"},
+		{"voronoi.jsonl", `"format":1`, `"format":3`, "install a newer gavel"},
 		{"voronoi.jsonl", `"target":1,`, `"target":100,`, "line 1: its map is broken"},
 		{"voronoi.jsonl", `"scores":[97,361]`, `"scores":[9999,0],"Scores":[97,361]`, `line 13: the key "Scores" is "scores" in another case`},
 		{"voronoi.jsonl", `"scores":[97,361]`, `"scores":[9999,0],"ſcores":[97,361]`, `line 13: the key "ſcores" is "scores" in another case`},

@@ -1,135 +1,40 @@
 package replay
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // ErrCutOff is why a replay without a result fails to verify.
 var ErrCutOff = errors.New("the replay is cut off: it has no result")
 
-// Board loads the game and the map that the header names.
+// Board loads the game and the map that the header names. A game with its own
+// referee is then referee.Absent.
 func (h *Header) Board() (game.Game, game.Board, error) {
 	if h.Game == "" {
 		return nil, nil, errors.New("the header names no game")
 	}
-	g, err := registry.Find(h.Game)
+	g, err := registry.Known(h.Game, h.Referee)
 	if err != nil {
 		return nil, nil, err
 	}
 	m, err := g.Maps().Parse(h.Map)
-	if err == nil {
+	if err == nil && h.Referee == nil {
 		err = strictjson.CheckDistinctKeys([]byte(h.Map))
 	}
 	if err != nil {
 		return nil, nil, fmt.Errorf("its map is broken: %w", err)
 	}
 	return g, g.Board(m), nil
-}
-
-// A Walker plays records through the rules, one at a time.
-type Walker struct {
-	// State is the game after the records so far.
-	State game.State
-
-	header   *Header
-	turn     int
-	faults   []int
-	declared []bool
-	moved    []bool
-}
-
-// NewWalker starts the game that h describes. board is that of h's map, or
-// nil to load it from h.
-func NewWalker(h *Header, board game.Board) (_ *Walker, err error) {
-	if board == nil {
-		if _, board, err = h.Board(); err != nil {
-			return nil, err
-		}
-	}
-	seats := len(h.Players)
-	state, err := board.Start(h.Rules, seats)
-	if err != nil {
-		return nil, err
-	}
-	return &Walker{
-		State: state, header: h,
-		faults: make([]int, seats), declared: make([]bool, seats), moved: make([]bool, seats),
-	}, nil
-}
-
-// Step plays a setup, a turn or the result, or says how it disagrees with the
-// rules.
-func (w *Walker) Step(record Record) error {
-	CountFault(w.faults, record)
-	switch r := record.(type) {
-	case *Setup:
-		return w.setup(r)
-	case *Turn:
-		return w.play(r)
-	case *Result:
-		return w.result(r)
-	}
-	return nil
-}
-
-func (w *Walker) setup(s *Setup) error {
-	if s.Declared != nil {
-		if s.Fault != "" || w.declared[s.Seat] || w.moved[s.Seat] {
-			return fmt.Errorf("seat %d declares something, which it may do only in its first good setup", s.Seat)
-		}
-		if dropped := w.State.Declare(s.Seat, s.Declared).Dropped; len(dropped) > 0 {
-			return fmt.Errorf("seat %d declares what the rules do not allow: %s", s.Seat, dropped[0])
-		}
-	}
-	w.declared[s.Seat] = w.declared[s.Seat] || s.Fault == ""
-	return nil
-}
-
-func (w *Walker) play(t *Turn) error {
-	seat, ok := w.State.Next()
-	switch {
-	case !ok:
-		return fmt.Errorf("turn %d comes after the game's last", t.Turn)
-	case t.Turn != w.turn:
-		return fmt.Errorf("it is turn %d, where turn %d should be", t.Turn, w.turn)
-	case t.Seat != seat:
-		return fmt.Errorf("turn %d is seat %d's, not seat %d's", t.Turn, seat, t.Seat)
-	}
-	w.turn++
-	w.moved[seat] = true
-	ruling := w.State.Play(t.Move)
-	if ruling.Verdict != game.Legal {
-		return fmt.Errorf("turn %d is recorded as played, but %s", t.Turn, ruling.Detail)
-	}
-	if t.Fault != "" && string(ruling.Move) != game.Pass {
-		return fmt.Errorf("turn %d has the fault %s, so its move must be a pass", t.Turn, t.Fault)
-	}
-	return nil
-}
-
-func (w *Walker) result(r *Result) error {
-	scores := w.State.Scores()
-	switch _, more := w.State.Next(); {
-	case more:
-		return fmt.Errorf("the result comes after %d turns, but the game has %d", w.turn, w.State.Turns())
-	case !slices.Equal(r.Scores, scores):
-		return fmt.Errorf("the result has scores %v, but the moves give %v", r.Scores, scores)
-	case !slices.Equal(r.Ranks, game.Ranks(scores)):
-		return fmt.Errorf("the result has ranks %v, but the scores give %v", r.Ranks, game.Ranks(scores))
-	case !slices.Equal(r.Faults, w.faults):
-		return fmt.Errorf("the result has faults %v, but the records give %v", r.Faults, w.faults)
-	case r.Players != nil && !slices.Equal(r.Players, w.header.Names()):
-		return errors.New("the result names other players than the header")
-	case (r.Index == nil) != (w.header.Index == nil) || r.Index != nil && *r.Index != *w.header.Index:
-		return errors.New("the result has another index than the header")
-	}
-	return nil
 }
 
 // Walk plays the replay through the rules, and calls visit, unless it is nil,
@@ -140,8 +45,14 @@ func (r *Replay) Walk(board game.Board, visit func(Record, game.State) error) er
 	if err != nil {
 		return r.errorAt(0, err)
 	}
+	return r.walk(context.Background(), w, visit)
+}
+
+func (r *Replay) walk(ctx context.Context, w *Walker, visit func(Record, game.State) error) error {
 	for i, record := range r.All() {
-		if err := w.Step(record); err != nil {
+		if err := w.follow(ctx, record); errors.As(err, new(*referee.Failure)) || ctx.Err() != nil {
+			return cmp.Or(ctx.Err(), err)
+		} else if err != nil {
 			return r.errorAt(i, err)
 		}
 		if visit != nil {
@@ -162,14 +73,57 @@ func (r *Replay) All() []Record {
 	return all
 }
 
-// Verify checks that the replay is whole and agrees with the rules. board is
-// as for NewWalker.
+// Verify checks that the replay of a built-in game is whole and agrees with the
+// rules. board is as for NewWalker.
 func (r *Replay) Verify(board game.Board) error {
-	if err := r.Walk(board, nil); err != nil {
+	return r.VerifyWith(context.Background(), nil, board)
+}
+
+// VerifyWith is Verify for any game. If the game has its own referee, g must be
+// that game: the recorded answers are fed to it, and its every step must be the
+// recorded one. Only that part is left out if the game is not repeatable. An
+// error that is not a *LineError says nothing against the replay.
+func (r *Replay) VerifyWith(ctx context.Context, g game.Game, board game.Board) error {
+	ref := referee.For(g)
+	if r.Header.Referee != nil && ref.Info().Dir == "" {
+		return referee.ErrAbsent
+	}
+	if err := r.Header.isOf(ref); err != nil {
+		return r.errorAt(0, err)
+	}
+	w, err := NewWalker(r.Header, board)
+	if err != nil {
+		return r.errorAt(0, err)
+	}
+	if r.Header.Referee != nil && r.Header.Referee.Repeatable {
+		if w.session, w.expected, err = ref.Start(ctx, w.deal); err != nil {
+			return err
+		}
+		defer w.session.Close()
+	}
+	if err := r.walk(ctx, w, nil); err != nil {
 		return err
 	}
 	if r.Result == nil {
 		return r.errorAt(len(r.Records), ErrCutOff)
+	}
+	return nil
+}
+
+// isOf reports why the replay cannot be checked against a game.
+func (h *Header) isOf(ref referee.Referee) error {
+	info := ref.Info()
+	switch {
+	case h.Concealed:
+		return errors.New("it is a copy that holds only what some seats were told, so it cannot be verified")
+	case h.Referee == nil && info.Stored() != nil:
+		return fmt.Errorf("it is of the built-in game %s, not of the game in %s", text.Clip(h.Game, 60), info.Dir)
+	case h.Referee == nil:
+		return nil
+	case h.Referee.SHA256 != info.SHA256 && !slices.Contains(info.Earlier, h.Referee.SHA256):
+		return fmt.Errorf("it was played with a game whose hash is %.12s, and that of %s is %.12s: every file in the folder counts", h.Referee.SHA256, info.Dir, info.SHA256)
+	case h.Game != ref.Name() || !h.Referee.Agrees(info):
+		return errors.New("it describes the game otherwise than game.toml does")
 	}
 	return nil
 }

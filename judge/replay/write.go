@@ -28,25 +28,6 @@ func (w *Writer) Write(record Record) (err error) {
 	return err
 }
 
-// Redact returns a record as a public copy has it: without the bots' own words.
-func Redact(record Record) Record {
-	switch r := record.(type) {
-	case *Header:
-		public := *r
-		public.Redacted, public.PrivateSeats = true, nil
-		return &public
-	case *Setup:
-		public := *r
-		public.Raw, public.Note, public.Log = "", "", ""
-		return &public
-	case *Turn:
-		public := *r
-		public.Raw, public.Note, public.Log = "", "", ""
-		return &public
-	}
-	return record
-}
-
 // appendMembers appends a comma and the members of v, which has at least one.
 func appendMembers[T any](dst []byte, v *T) ([]byte, error) {
 	object, err := json.MarshalWithOption(v, json.DisableHTMLEscape())
@@ -76,11 +57,20 @@ func (t *Turn) appendLine(dst []byte) (_ []byte, err error) {
 	dst = strconv.AppendInt(append(dst, `{"type":"turn","turn":`...), int64(t.Turn), 10)
 	dst = strconv.AppendInt(append(dst, `,"seat":`...), int64(t.Seat), 10)
 	dst = append(append(dst, `,"move":`...), t.Move...)
+	if t.BankMS != nil {
+		dst = strconv.AppendInt(append(dst, `,"bank_ms":`...), *t.BankMS, 10)
+	}
 	if t.Exchange == (Exchange{MS: t.MS}) {
 		dst = strconv.AppendFloat(append(dst, `,"ms":`...), t.MS, 'f', -1, 64)
 	} else {
 		dst, err = appendMembers(dst, &t.Exchange)
 	}
+	return append(dst, "}\n"...), err
+}
+
+func (s *Step) appendLine(dst []byte) ([]byte, error) {
+	dst = strconv.AppendInt(append(dst, `{"type":"step","step":`...), int64(s.Number), 10)
+	dst, err := appendMembers(dst, &s.Step)
 	return append(dst, "}\n"...), err
 }
 

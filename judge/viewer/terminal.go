@@ -46,7 +46,11 @@ func (t *Terminal) Record(record replay.Record, state game.State) string {
 		}
 		return t.exchange("setup", r.Seat, what, "", r.Exchange)
 	case *replay.Turn:
-		return t.exchange(fmt.Sprint("turn ", r.Turn), r.Seat, narrate.Move(r.Move), scoresFor(r.Seat, state.Scores()), r.Exchange)
+		scores := ""
+		if state != nil {
+			scores = scoresFor(r.Seat, state.Scores())
+		}
+		return t.exchange(fmt.Sprint("turn ", r.Turn), r.Seat, narrate.Move(r.Move), scores, r.Exchange)
 	case *replay.Result:
 		return "\n" + t.Result(r)
 	}
@@ -55,7 +59,11 @@ func (t *Terminal) Record(record replay.Record, state game.State) string {
 
 func (t *Terminal) header(h *replay.Header, state game.State) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s\n%s of at most %s ms\n", narrate.Game(h), text.Count(state.Turns(), "turn"), text.Number(h.Limits.TurnMS))
+	turns := "Turns"
+	if state != nil {
+		turns = text.Count(state.Turns(), "turn")
+	}
+	fmt.Fprintf(&b, "%s\n%s of at most %s ms\n", narrate.Game(h), turns, text.Number(h.Limits.TurnMS))
 	if h.Unofficial {
 		b.WriteString("Unofficial: a seat played without a clock.\n")
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/game/punter"
 	"github.com/gavel-judge/gavel/judge/game/voronoi"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/maps"
 )
 
@@ -37,6 +38,15 @@ func Find(name string) (game.Game, error) {
 		}
 	}
 	return nil, fmt.Errorf("there is no game called %q: choose %s", name, text.List(Names(), "or"))
+}
+
+// Known returns the game that a stored file names: a built-in one, or if the
+// file describes a game with its own referee, that game as referee.Absent.
+func Known(name string, stored *referee.Info) (game.Game, error) {
+	if stored == nil {
+		return Find(name)
+	}
+	return referee.Absent(name, stored), stored.Check()
 }
 
 // OwnerOfMap returns the game that a map belongs to, if err says that it was

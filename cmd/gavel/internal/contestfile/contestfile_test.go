@@ -57,7 +57,7 @@ func TestAFileReadsTheSameHoweverItWasSaved(t *testing.T) {
 
 func TestMistakesAreNamed(t *testing.T) {
 	for content, want := range map[string]string{
-		"\ngame_count = 3\nzeal = 1":             `line 2: there is no key called "game_count": the keys are entrants, maps, extensions, fresh, games, tokens and turn_ms`,
+		"\ngame_count = 3\nzeal = 1":             `line 2: there is no key called "game_count": the keys are entrants, maps, set, extensions, fresh, games, tokens and turn_ms`,
 		"a = 1\nzeal = 1":                        `line 2: there is no key called "zeal"`,
 		`games = "4"`:                            "line 1: games takes a whole number",
 		"games = 4.5":                            "games takes a whole number",

@@ -148,9 +148,12 @@ func NewBuilder(h *replay.Header, board game.Board) (*Builder, error) {
 	}
 	b := &Builder{walker: walker, scores: make([]int64, len(h.Players)), faults: make([]int, len(h.Players)), Game: Game{
 		Game: h.Game, Variant: h.Variant, Map: h.MapName, Size: board.Map().Summary(), Seed: strconv.FormatInt(h.Seed, 10),
-		Players: h.Names(), TurnMS: h.Limits.TurnMS, SetupMS: h.Limits.SetupMS, Turns: walker.State.Turns(),
+		Players: h.Names(), TurnMS: h.Limits.TurnMS, SetupMS: h.Limits.SetupMS,
 		Redacted: h.Redacted, Private: len(h.PrivateSeats) > 0, Unofficial: h.Unofficial, Progress: Progress{Steps: []Step{}},
 	}}
+	if walker.State != nil {
+		b.Game.Turns = walker.State.Turns()
+	}
 	if !h.Started.IsZero() {
 		b.Game.Started = h.Started.UTC().Format(time.DateTime) + " UTC"
 	}
@@ -167,7 +170,7 @@ func (b *Builder) Add(record replay.Record) error {
 	}
 	var step Step
 	switch r := record.(type) {
-	case *replay.Header:
+	case *replay.Header, *replay.Step:
 		return nil
 	case *replay.Result:
 		b.Game.Result = r
@@ -193,7 +196,7 @@ func (b *Builder) Add(record replay.Record) error {
 	for _, goal := range frame.Goals {
 		step.Goals = append(step.Goals, Goal(goal))
 	}
-	for seat, score := range b.walker.State.Scores() {
+	for seat, score := range b.walker.Scores() {
 		if score != b.scores[seat] {
 			b.scores[seat] = score
 			step.Scores = append(step.Scores, int64(seat), score)

@@ -1,0 +1,189 @@
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/referee"
+)
+
+// version is the number that a start carries in "protocol".
+const version = 1
+
+// maxGameBytes keeps a game's replay within what can be read back.
+const maxGameBytes = 512 << 20
+
+// A session is one game with a referee that speaks gavel's own protocol.
+type session struct {
+	program *Program
+	deal    *referee.Deal
+	conn    *connection // nil once it has failed
+
+	steps, size    int
+	reusable, over bool
+	// futures holds, by seat, what has been declared and not yet passed on.
+	futures [][]byte
+	message []byte
+}
+
+// Start begins a game with a referee that speaks gavel's own protocol.
+func (p *Program) Start(ctx context.Context, deal *referee.Deal) (referee.Session, *referee.Step, error) {
+	for {
+		s := &session{program: p, deal: deal, conn: p.takeIdle(), futures: make([][]byte, deal.Seats)}
+		kept := s.conn != nil
+		if !kept {
+			var err error
+			if s.conn, err = p.launch(); err != nil {
+				return nil, nil, err
+			}
+		}
+		s.conn.log, s.message = s.conn.log[:0], appendStart(nil, deal)
+		step, err := s.exchange(ctx, nil)
+		if err == nil {
+			s.reusable = step.Reusable
+			return s, step, nil
+		}
+		// A kept process that fails is replaced, so that a game never depends on those before it.
+		if !kept || !errors.As(err, new(*referee.Failure)) {
+			return nil, nil, err
+		}
+	}
+}
+
+func appendStart(dst []byte, d *referee.Deal) []byte {
+	dst = strconv.AppendInt(append(dst, `{"type":"start","protocol":`...), version, 10)
+	dst = strconv.AppendInt(append(dst, `,"players":`...), int64(d.Seats), 10)
+	dst = strconv.AppendInt(append(dst, `,"seed":`...), d.Seed, 10)
+	clock, _ := json.Marshal(d.Clock) // It holds only numbers.
+	return slices.Concat(dst, []byte(`,"rules":`), d.Rules, []byte(`,"clock":`), clock, []byte(`,"map":`), d.Board.Map().JSON(), []byte("}\n"))
+}
+
+// Declare passes on the one member of a ready answer that is not for the judge.
+func (s *session) Declare(seat int, ready []byte) game.Declaration {
+	futures := strictjson.Value(ready).Get("futures")
+	if !futures.IsList() {
+		return game.Declaration{}
+	}
+	declared := referee.Answer{Move: slices.Concat([]byte(`{"futures":`), futures, []byte("}"))}
+	declared.Tidy()
+	s.futures[seat] = declared.Move
+	return game.Declaration{Bound: declared.Move}
+}
+
+func (s *session) Next(ctx context.Context, answers []referee.Answer) (*referee.Step, error) {
+	s.message = append(s.message[:0], `{"type":"answers","answers":[`...)
+	for i := range answers {
+		answers[i].Tidy()
+		s.message = s.appendAnswer(append(s.message, ","[:min(i, 1)]...), &answers[i])
+	}
+	s.message = append(s.message, "]}\n"...)
+	return s.exchange(ctx, answers)
+}
+
+func (s *session) appendAnswer(dst []byte, a *referee.Answer) []byte {
+	inside := func(object []byte) []byte { return object[1 : len(object)-1] }
+	dst = strconv.AppendInt(append(dst, `{"seat":`...), int64(a.Seat), 10)
+	switch {
+	case a.Fault != "":
+		dst = strconv.AppendQuote(append(dst, `,"fault":`...), a.Fault)
+	case s.program.Info.Dialect == referee.Text && len(a.Move) > len("{}"):
+		dst = append(append(dst, ','), inside(a.Move)...)
+	default:
+		dst = append(append(dst, `,"move":`...), a.Move...)
+	}
+	dst = strconv.AppendFloat(append(dst, `,"ms":`...), a.MS, 'f', -1, 64)
+	if clock := s.deal.Clock; clock.BankMS > 0 || clock.IncrementMS > 0 {
+		dst = strconv.AppendInt(append(dst, `,"bank_ms":`...), a.BankMS, 10)
+	}
+	if futures := s.futures[a.Seat]; futures != nil {
+		dst, s.futures[a.Seat] = append(append(dst, ','), inside(futures)...), nil
+	}
+	return append(dst, '}')
+}
+
+// exchange sends the message, and returns the step that answers it.
+func (s *session) exchange(ctx context.Context, answers []referee.Answer) (*referee.Step, error) {
+	step, err := s.readStep(ctx)
+	if err == nil {
+		err = s.check(step, answers)
+	}
+	if err != nil {
+		err, s.conn = s.conn.fail(s.program.Game, s.steps, err), nil
+		return nil, err
+	}
+	s.steps, s.over = s.steps+1, step.Over
+	return step, nil
+}
+
+func (s *session) readStep(ctx context.Context) (*referee.Step, error) {
+	s.conn.proc.Send(s.message)
+	for deadline := time.Now().Add(s.conn.limit); ; {
+		line, err := s.conn.readLine(ctx, deadline)
+		if err != nil {
+			return nil, err
+		}
+		if len(line) > 0 && line[0] == '{' {
+			s.size += len(line)
+			return parseStep(line)
+		}
+		s.conn.addLog(append(line, '\n'))
+	}
+}
+
+func parseStep(line []byte) (*referee.Step, error) {
+	if _, err := strictjson.ParseDepth(line, referee.MaxDepth); err != nil {
+		return nil, breachf("its step is not one line of JSON: %w\nIt wrote: %s", err, text.Clip(string(line), 200))
+	}
+	// Parts of it go to bots as they are, and a replay must give the same bytes again.
+	if bytes.ContainsAny(line, " \t\r") {
+		var compact bytes.Buffer
+		_ = json.Compact(&compact, line) // It is valid.
+		line = compact.Bytes()
+	}
+	step, err := referee.ParseStep(bytes.ToValidUTF8(line, []byte("\uFFFD")))
+	if err != nil {
+		return nil, breachf("its step will not do: %w", err)
+	}
+	// The judge keeps a game's moves, and they must not keep their lines alive.
+	for i := range step.Moves {
+		step.Moves[i].Move = bytes.Clone(step.Moves[i].Move)
+	}
+	return step, nil
+}
+
+func (s *session) check(step *referee.Step, answers []referee.Answer) error {
+	switch err := step.Check(s.deal.Seats, s.program.Info.Dialect, answers); {
+	case err != nil:
+		return breachf("its step will not do: %w", err)
+	case s.steps >= referee.MaxSteps && !step.Over:
+		return breachf("the game goes past the limit of %s steps", text.Number(referee.MaxSteps))
+	case s.size > maxGameBytes:
+		return breachf("its steps go past the limit of %d MiB in one game", maxGameBytes>>20)
+	case bytes.HasPrefix(s.conn.pending, []byte("{")):
+		return breachf("it wrote a second line that starts with {: answer each line with exactly one step")
+	}
+	return nil
+}
+
+func (*session) State() game.State { return nil }
+
+func (s *session) Close() {
+	switch {
+	case s.conn == nil:
+	case s.over && s.reusable:
+		s.program.keep(s.conn)
+	case s.over:
+		s.conn.proc.Dismiss()
+	default:
+		s.conn.proc.Kill(s.conn)
+	}
+	s.conn = nil
+}
