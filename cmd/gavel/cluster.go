@@ -10,6 +10,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/cluster"
@@ -59,7 +60,7 @@ func readClusterJobs(c *cli.Context) (int, error) {
 	case !c.IsSet("jobs") || c.Int("jobs") != 0:
 		return readJobs(c)
 	case !usesCluster(c):
-		return 0, usagef(c, "--jobs must be at least 1, unless workers play the games: add --listen or --nats")
+		return 0, badinput.Flag("jobs", usagef(c, "--jobs must be at least 1, unless workers play the games: add --listen or --nats"))
 	}
 	return 0, nil
 }

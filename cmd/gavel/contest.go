@@ -6,6 +6,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge/contest"
 )
 
@@ -53,7 +54,7 @@ func compressFlag() cli.Flag { return boolFlag("compress", "write the replays as
 func readPlan(c *cli.Context, spec *contest.Spec) error {
 	spec.Kind, spec.Points = contest.Kind(c.String("format")), c.String("points")
 	if spec.Kind == contest.Match {
-		return usagef(c, "--format takes round-robin or swiss; a match is played by gavel match")
+		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a match is played by gavel match"))
 	}
 	return cmp.Or(readCount(c, "games", &spec.Games), readCount(c, "players", &spec.Players), readCount(c, "tables", &spec.Tables))
 }
@@ -71,7 +72,7 @@ func readContest(c *cli.Context) (spec contest.Spec, err error) {
 	}
 	if c.Bool("gauntlet") {
 		if spec.Kind == contest.Swiss {
-			return spec, usagef(c, "--gauntlet and --format swiss do not go together")
+			return spec, badinput.Flag("gauntlet", usagef(c, "--gauntlet and --format swiss do not go together"))
 		}
 		warnIgnored(c, "--gauntlet chooses the tables", "format")
 		spec.Kind = contest.Gauntlet

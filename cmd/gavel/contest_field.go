@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -95,17 +94,14 @@ func (f *contestField) setFlags(c *cli.Context) error {
 	return nil
 }
 
-// blameFile names the TOML file and the key in an error that starts by naming a
-// flag that is set, but is not among those typed.
+// blameFile names the TOML file and the key in an error about a flag that is
+// set, but is not among those typed.
 func blameFile(c *cli.Context, typed []string, err error) error {
-	if !badinput.Is(err) {
+	var bad *badinput.FlagError
+	if !errors.As(err, &bad) || !c.IsSet(bad.Flag) || slices.Contains(typed, bad.Flag) {
 		return err
 	}
-	named := regexp.MustCompile(`^(?:--|there is no )(\S+) `).FindStringSubmatch(err.Error())
-	if named == nil || !c.IsSet(named[1]) || slices.Contains(typed, named[1]) {
-		return err
-	}
-	return fmt.Errorf("%s: %s: %w", c.Args().First(), strings.ReplaceAll(named[1], "-", "_"), err)
+	return fmt.Errorf("%s: %s: %w", c.Args().First(), strings.ReplaceAll(bad.Flag, "-", "_"), err)
 }
 
 func (f *contestField) path(path string) string {

@@ -71,7 +71,7 @@ func openToResume(c *cli.Context) (*contest.Folder, error) {
 func runOptions(c *cli.Context) (o contest.Options, err error) {
 	if c.IsSet("time") {
 		if o.Time, err = time.ParseDuration(c.String("time")); err != nil || o.Time <= 0 {
-			return o, badinput.Errorf("--time takes a time above zero, with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
+			return o, badinput.Flagf("time", "takes a time above zero, with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
 		}
 	}
 	o.Even = c.Bool("watch")

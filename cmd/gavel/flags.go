@@ -103,7 +103,7 @@ func readCount(c *cli.Context, name string, into *int) error {
 		return nil
 	}
 	if *into = c.Int(name); *into < 1 {
-		return badinput.Errorf("--%s must be at least 1, not %d", name, *into)
+		return badinput.Flagf(name, "must be at least 1, not %d", *into)
 	}
 	return nil
 }
@@ -149,7 +149,7 @@ func readSeed(c *cli.Context) (int64, error) {
 	}
 	seed := c.Int64("seed")
 	if seed < 0 || seed > judge.MaxSeed {
-		return 0, badinput.Errorf("--seed must be from 0 to %d, not %d", judge.MaxSeed, seed)
+		return 0, badinput.Flagf("seed", "must be from 0 to %d, not %d", judge.MaxSeed, seed)
 	}
 	return seed, nil
 }

@@ -26,8 +26,8 @@ func readSandbox(c *cli.Context, limits *replay.Limits) (err error) {
 		return nil
 	}
 	if !limits.Sandbox {
-		return badinput.Errorf("--memory is enforced only in the sandbox: add --sandbox")
+		return badinput.Flagf("memory", "is enforced only in the sandbox: add --sandbox")
 	}
 	limits.Memory, err = judge.ParseMemory(c.String("memory"))
-	return badinput.Mark(err)
+	return badinput.Flag("memory", err)
 }

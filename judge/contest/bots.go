@@ -119,7 +119,6 @@ type botWatch struct {
 // watchBots refuses the entrants that are not what the contest began with.
 func (f *Folder) watchBots(notice func(string)) ([]botWatch, error) {
 	watches := make([]botWatch, len(f.Spec.Entrants))
-	recorded := f.readLayouts()
 	var problems []error
 	for i := range watches {
 		b, moved := &f.Spec.Entrants[i], f.moved[i]
@@ -133,10 +132,10 @@ func (f *Folder) watchBots(notice func(string)) ([]botWatch, error) {
 			}
 		} else if b.Kind != bot.Folder {
 			err = watches[i].check()
-		} else if sum, _ := b.Hash(); sum != b.SHA256 && (f.Spec.Settings.Limits.Sandbox || recorded[b.SHA256] != nil) {
+		} else if sum, _ := b.Hash(); sum != b.SHA256 && f.Spec.Settings.Limits.Sandbox {
 			err = changed(b, b.Path)
 		} else if sum != b.SHA256 {
-			// A folder without layouts is from when a bot could write in its stored copy.
+			// Outside the sandbox a bot may have changed one of its own files.
 			notice(fmt.Sprintf("warning: %s differs from what %s entered: the bot, or someone, has written there", b.Path, b.Name))
 		}
 		if err == nil {

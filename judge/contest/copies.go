@@ -107,16 +107,24 @@ func (f *Folder) auditBots(a *Audit) {
 
 func (f *Folder) auditCopy(b *bot.Bot, recorded store.Layout) error {
 	l, err := f.examineCopy(b, recorded)
-	// A folder without layouts is from when a bot could write in its stored copy.
-	if err != nil || l == nil || recorded == nil && !f.Spec.Settings.Limits.Sandbox {
+	if err != nil || l == nil {
 		return err
 	}
 	now, err := store.ReadLayout(b.Path)
-	added := slices.DeleteFunc(l.Surplus(now), func(name string) bool { return paths.IsLitter(name) || l.HasLinkAt(name) })
+	added := slices.DeleteFunc(l.Surplus(now), func(name string) bool {
+		// Outside the sandbox a bot may have written a log there.
+		mayBeOutput := !f.Spec.Settings.Limits.Sandbox && !now[name].Runnable && !isCode(name)
+		return mayBeOutput || paths.IsLitter(name) || l.HasLinkAt(name)
+	})
 	if len(added) > 0 {
 		return fmt.Errorf("%s has been added to it", added[0])
 	}
 	return err
+}
+
+// isCode reports whether a file could start a folder bot, or be loaded by one.
+func isCode(name string) bool {
+	return name == "bot" || name == "punter" || slices.Contains([]string{".py", ".js", ".jar", ".class", ".so", ".sh"}, filepath.Ext(name))
 }
 
 func checkBundled(b *bot.Bot) error {

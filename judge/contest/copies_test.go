@@ -58,7 +58,7 @@ func TestResumeRestoresStoredBots(t *testing.T) {
 			t.Errorf("the first row is %+v, and it kept %v", best, kept)
 		}
 		dropRunBits(t, f.Dir)
-		check(t, os.WriteFile(f.path(gamesDir, ".DS_Store"), nil, 0o644))
+		check(t, errors.Join(os.WriteFile(f.path(gamesDir, ".DS_Store"), nil, 0o644), os.WriteFile(red+"/moves.txt", nil, 0o644)))
 		wantAuditOK(t, f)
 	}
 }
@@ -88,7 +88,11 @@ func TestAuditFailsAStoredBotThatDidNotPlay(t *testing.T) {
 	}
 	edit(t, f.path(botsDir, "0-red/red/book"), "e4", "d4")
 	check(t, os.Remove(f.ReplayPath(1)))
-	wantError(t, must(Open(f.Dir)).Run(t.Context(), Options{Jobs: 1}), "entrant red has changed")
+	notices := ""
+	check(t, must(Open(f.Dir)).Run(t.Context(), Options{Jobs: 1, Notice: func(s string) { notices += s }}))
+	if !strings.Contains(notices, "differs from what red entered") {
+		t.Errorf("it says %q", notices)
+	}
 }
 
 func TestAProjectThatHasMovedResumesWithTheSameBots(t *testing.T) {

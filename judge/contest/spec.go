@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -117,19 +118,19 @@ func (s *Spec) Check() error {
 	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
 	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match}, s.Kind):
-		return fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40))
+		return badinput.Flag("format", fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40)))
 	case s.Points != PointsStandard && s.Points != PointsICFP:
-		return fmt.Errorf("--points must be standard or icfp, not %q", text.Clip(s.Points, 40))
+		return badinput.Flagf("points", "must be standard or icfp, not %q", text.Clip(s.Points, 40))
 	case s.Seed < 0 || s.Seed > judge.MaxSeed:
 		return fmt.Errorf("the seed must be from 0 to %d, not %d", judge.MaxSeed, s.Seed)
 	case s.Players < 2 || s.Players > game.MaxSeats:
-		return fmt.Errorf("--players must be from 2 to the limit of %d, not %d", game.MaxSeats, s.Players)
+		return badinput.Flagf("players", "must be from 2 to the limit of %d, not %d", game.MaxSeats, s.Players)
 	case s.Games < 0 || s.Games > maxGames:
-		return fmt.Errorf("--games must be from 1 to the limit of %s, not %d", text.Number(maxGames), s.Games)
+		return badinput.Flagf("games", "must be from 1 to the limit of %s, not %d", text.Number(maxGames), s.Games)
 	case s.Tables < 0 || s.Tables > tables.MaxDesign:
-		return fmt.Errorf("--tables must be from 1 to the limit of %s, not %d", text.Number(tables.MaxDesign), s.Tables)
+		return badinput.Flagf("tables", "must be from 1 to the limit of %s, not %d", text.Number(tables.MaxDesign), s.Tables)
 	case s.Tables > 0 && !mayBeDesigned:
-		return errors.New("--tables is for a round robin with --players 3 or more, or a gauntlet with 4 or more")
+		return badinput.Flagf("tables", "is for a round robin with --players 3 or more, or a gauntlet with 4 or more")
 	case s.Settings.Cycle() == 0:
 		return errors.New("the settings have no map or no rules")
 	case s.SPRT != nil && s.Kind != Match:
@@ -147,7 +148,7 @@ func (s *Spec) checkEntrants() error {
 	case n > maxEntrants:
 		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(n, "entrant"), text.Number(maxEntrants))
 	case s.Kind != Match && n < s.Players:
-		return fmt.Errorf("--players %d needs at least as many entrants, and there are %d", s.Players, n)
+		return badinput.Flagf("players", "%d needs at least as many entrants, and there are %d", s.Players, n)
 	case s.Kind == Match && n == 2 && s.Players > 2:
 		return fmt.Errorf("a match with --players %d needs --field BOT to fill the other seats", s.Players)
 	case s.Kind == Match && n-2 >= s.Players:

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/maps"
@@ -93,7 +94,7 @@ func (Game) Variants(values map[string]string) ([]game.Variant, error) {
 	for name := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
 		at := slices.Index(extensions[:], name)
 		if at < 0 {
-			return nil, fmt.Errorf("--extensions cannot list %q: give any of futures, splurges and options, with commas between, or just one of all, none and vary", name)
+			return nil, badinput.Flagf("extensions", "cannot list %q: give any of futures, splurges and options, with commas between, or just one of all, none and vary", name)
 		}
 		set |= 1 << at
 	}

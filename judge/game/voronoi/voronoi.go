@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strconv"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
@@ -52,7 +53,7 @@ func (Game) Options() []game.Option {
 func (Game) Variants(values map[string]string) ([]game.Variant, error) {
 	tokens, err := strconv.Atoi(values["tokens"])
 	if err != nil || tokens < 1 {
-		return nil, fmt.Errorf("--tokens must be a whole number of at least 1, not %q", values["tokens"])
+		return nil, badinput.Flagf("tokens", "must be a whole number of at least 1, not %q", values["tokens"])
 	}
 	return []game.Variant{{Name: text.Count(tokens, "token"), Rules: fmt.Appendf(nil, `{"tokens":%d}`, tokens)}}, nil
 }

@@ -60,8 +60,7 @@ func Guesses(dir string, stored time.Time) ([]Layout, error) {
 	starter, _ := bot.Starter(dir) // A folder without one has no starter to mark.
 	isStarter := func(name string) bool { return filepath.Join(dir, name) == starter }
 	isProgram := func(name string) bool { return isProgram(filepath.Join(dir, name)) }
-	var guesses []Layout
-	for _, isAdded := range []func(string) bool{
+	added := []func(string) bool{
 		func(string) bool { return false },
 		paths.IsLitter,
 		func(name string) bool {
@@ -69,7 +68,14 @@ func Guesses(dir string, stored time.Time) ([]Layout, error) {
 			return paths.IsLitter(name) || err == nil && info.ModTime().After(stored)
 		},
 		func(name string) bool { return paths.IsLitter(name) || strings.Contains(strings.ToLower(name), "log") },
-	} {
+	}
+	// Copying a folder can lose its times. Each guess costs a copy of the bot.
+	const mostTried = 12
+	for _, one := range slices.Sorted(maps.Keys(now))[:min(len(now), mostTried)] {
+		added = append(added, func(name string) bool { return paths.IsLitter(name) || name == one })
+	}
+	var guesses []Layout
+	for _, isAdded := range added {
 		for _, isRunnable := range []func(string) bool{
 			func(name string) bool { return now[name].Runnable },
 			isProgram,
