@@ -1,6 +1,6 @@
 // Package arena is a contest's web site: entrants upload their bots before a
 // deadline, a ladder plays them until then, and a finale decides. It is one
-// process and one data folder. Every bot runs in the sandbox.
+// process and one data folder. Every bot and referee runs in the sandbox.
 package arena
 
 import (
@@ -75,20 +75,24 @@ func Serve(ctx context.Context, listener net.Listener, c Config) error {
 	if err != nil {
 		return err
 	}
-	d, err := c.direct(s)
+	d, err := c.direct(ctx, s)
 	if err == nil {
+		defer d.Plan.Contest.Settings.Referee.Close()
 		c.Log.Info("serving", "url", "http://"+listener.Addr().String(), "data", s.Dir, "game", d.Plan.Contest.Settings.Game, "jobs", d.Jobs)
 		err = run(ctx, listener, d, cmp.Or(c.public, web.PublicAllowance()))
 	}
 	return errors.Join(err, s.Close())
 }
 
-func (c *Config) direct(s *store.Store) (*director.Director, error) {
+func (c *Config) direct(ctx context.Context, s *store.Store) (*director.Director, error) {
 	if err := s.Claim(); err != nil {
 		return nil, err
 	}
 	plan, err := c.settle(s)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.OpenGame(ctx, plan); err != nil {
 		return nil, err
 	}
 	if err := c.schedule(s); err != nil {
@@ -101,7 +105,7 @@ func (c *Config) direct(s *store.Store) (*director.Director, error) {
 			return nil, err
 		}
 	}
-	return director.New(director.Config{
+	return director.New(ctx, director.Config{
 		Store: s, Results: results.New(s), Plan: plan, Log: c.Log, LadderBytes: cmp.Or(c.LadderBytes, DefaultLadderBytes),
 		Jobs: max(1, c.Jobs), Remote: c.Remote, RemoteOnly: c.Jobs == 0 && c.Remote != nil,
 	})

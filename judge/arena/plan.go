@@ -9,6 +9,7 @@ import (
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // A Plan is what an arena plays.
@@ -30,7 +31,7 @@ func (c *Config) settle(s *store.Store) (*store.Plan, error) {
 	plan := store.Plan(c.Plan)
 	limits := &plan.Contest.Settings.Limits
 	limits.Sandbox, limits.Fresh, limits.Memory = true, true, cmp.Or(limits.Memory, judge.DefaultMemory)
-	plan.Contest.Compress = true
+	plan.Contest.Compress, plan.Contest.Players = true, plan.Seats()
 	if err := checkPlan(&plan); err != nil {
 		return nil, badinput.Mark(err)
 	}
@@ -39,7 +40,7 @@ func (c *Config) settle(s *store.Store) (*store.Plan, error) {
 	}
 	games, finales := differences(gameSettings(old), gameSettings(&plan)), differences(finaleSettings(old), finaleSettings(&plan))
 	if games+finales == "" {
-		return old, nil
+		return old, s.KeepGame(&plan.Contest.Settings)
 	}
 	submissions, err := s.Submissions("")
 	if err != nil {
@@ -57,6 +58,9 @@ func (c *Config) settle(s *store.Store) (*store.Plan, error) {
 func checkPlan(plan *store.Plan) error {
 	if kind := plan.Contest.Kind; kind != "" && kind != contest.RoundRobin && kind != contest.Swiss {
 		return fmt.Errorf("a finale's format is %s or %s, not %q", contest.RoundRobin, contest.Swiss, kind)
+	}
+	if info := plan.Contest.Settings.Info; info != nil && info.Protocol == referee.Command {
+		return fmt.Errorf("%s has protocol = %q, whose referee starts the bots itself, so an arena cannot confine them", plan.Contest.Settings.Game, info.Protocol)
 	}
 	if err := plan.Contest.Check(); err != nil {
 		return err
@@ -83,9 +87,14 @@ func gameSettings(p *store.Plan) []setting {
 		maps.shown, maps.exact = maps.shown+", "+strings.TrimSpace(fmt.Sprintf("%s %.8s", m.Name, m.SHA256)), maps.exact+m.Generator+m.SHA256+" "
 	}
 	rules.shown, maps.shown = strings.TrimPrefix(rules.shown, ", "), strings.TrimPrefix(maps.shown, ", ")
+	game := settingOf("--game", s.Game)
+	if s.Info != nil {
+		game.shown, game.exact = fmt.Sprintf("%s %.8s", s.Game, s.Info.SHA256), s.Info.SHA256
+	}
 	return []setting{
-		settingOf("--game", s.Game), rules, maps, settingOf("--players", p.Seats()), settingOf("--turn-ms", s.Limits.TurnMS),
+		game, rules, maps, settingOf("--players", p.Seats()), settingOf("--turn-ms", s.Limits.TurnMS),
 		settingOf("--setup-ms", s.Limits.SetupMS), settingOf("--ponder", s.Limits.Ponder), settingOf("--memory", s.Limits.Memory),
+		settingOf("--bank-ms", s.Limits.BankMS), settingOf("--increment-ms", s.Limits.IncrementMS), settingOf("--forfeit", s.Limits.Forfeit),
 	}
 }
 

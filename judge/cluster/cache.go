@@ -142,14 +142,14 @@ type lease struct {
 }
 
 // lease fetches a bot again if it has gone since the worker joined.
-func (c cache) lease(ctx context.Context, store jetstream.ObjectStore, s shippedBot, b *bot.Bot) (lease, error) {
-	file, err := os.Open(b.Path)
+func (c cache) lease(ctx context.Context, store jetstream.ObjectStore, b *cachedBot) (lease, error) {
+	file, err := os.Open(b.local.Path)
 	if err != nil {
-		if _, err = c.fetchBot(ctx, store, s); err == nil {
-			file, err = os.Open(b.Path)
+		if _, err = c.fetchBot(ctx, store, b.sent); err == nil {
+			file, err = os.Open(b.local.Path)
 		}
 	}
-	return lease{b, file}, err
+	return lease{&b.local, file}, err
 }
 
 // check fails if the bot has been taken from under its game, where that would
@@ -158,7 +158,7 @@ func (c cache) lease(ctx context.Context, store jetstream.ObjectStore, s shipped
 func (l lease) check() error {
 	held, heldErr := l.file.Stat()
 	if now, err := os.Stat(l.bot.Path); err != nil || heldErr != nil || !os.SameFile(held, now) {
-		return fmt.Errorf("bot %s was removed from the worker's cache during the game", text.Shell(l.bot.Name))
+		return fmt.Errorf("%s was removed from the worker's cache during the game", text.Shell(l.bot.Name))
 	}
 	return nil
 }

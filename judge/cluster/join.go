@@ -15,8 +15,8 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
-	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/internal/stored"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -25,19 +25,37 @@ type run struct {
 	announcement
 	store    jetstream.ObjectStore
 	consumer jetstream.Consumer
-	entrants []shippedBot
-	bots     []bot.Bot // the entrants, as they are on this machine
-	limits   replay.Limits
-	dealer   *judge.Dealer
-	played   atomic.Int64
+	entrants []cachedBot
+	// folder is the game's, if it has one.
+	folder  *cachedBot
+	referee referee.Referee
+	limits  replay.Limits
+	dealer  *judge.Dealer
+	played  atomic.Int64
 	// ctx ends when the run is over, or the worker leaves.
 	ctx context.Context
 	end context.CancelFunc
+	// playing is read-locked by each game, so that the referee is closed after them.
+	playing sync.RWMutex
 
 	// The games of a round share a map, which can be costly to draw.
 	mu    sync.Mutex
 	round int
 	dealt judge.Deal
+}
+
+// A cachedBot is what was sent, and what that is on this machine.
+type cachedBot struct {
+	sent  shippedBot
+	local bot.Bot
+}
+
+// close abandons the run's games, and ends the referee's processes.
+func (r *run) close() {
+	r.end()
+	r.playing.Lock()
+	defer r.playing.Unlock()
+	r.referee.Close()
 }
 
 // An unfitError is why this machine cannot play a contest, however often it tries.
@@ -67,10 +85,9 @@ func (w *worker) join(ctx context.Context, t announcement) (_ *run, err error) {
 	if r.limits, err = w.limitsFor(m.Settings.Limits); err != nil {
 		return nil, unfitError{err}
 	}
-	if r.dealer, err = w.dealerFor(ctx, r.store, &m); err != nil {
+	if err := w.fetchGame(ctx, r, &m); err != nil {
 		return nil, err
 	}
-	r.entrants = m.Entrants
 	for _, s := range m.Entrants {
 		b, err := w.cache.fetchBot(ctx, r.store, s)
 		if err == nil {
@@ -79,7 +96,7 @@ func (w *worker) join(ctx context.Context, t announcement) (_ *run, err error) {
 		if err != nil {
 			return nil, unfitIfLocal(fmt.Errorf("bot %s: %w", text.Shell(s.Bot.Name), err))
 		}
-		r.bots = append(r.bots, b)
+		r.entrants = append(r.entrants, cachedBot{s, b})
 	}
 	r.ctx, r.end = context.WithCancel(ctx)
 	return r, nil
@@ -104,23 +121,33 @@ func (w *worker) limitsFor(limits replay.Limits) (replay.Limits, error) {
 	return limits, nil
 }
 
-func (w *worker) dealerFor(ctx context.Context, store jetstream.ObjectStore, m *manifest) (*judge.Dealer, error) {
+// fetchGame gives a run its referee and its dealer. Neither has started a process.
+func (w *worker) fetchGame(ctx context.Context, r *run, m *manifest) error {
 	var fetchErr error
-	err := stored.LoadMaps(&m.Settings, func(at int) (data []byte, _ error) {
-		data, fetchErr = w.cache.fetchMap(ctx, store, m.Maps[at])
-		return data, fetchErr
+	err := stored.OpenGame(ctx, &m.Settings, r.limits, func() (string, error) {
+		if m.Game == nil {
+			return "", fmt.Errorf("the game's folder: %w", errDamaged)
+		}
+		r.folder = &cachedBot{sent: *m.Game}
+		if r.folder.local, fetchErr = w.cache.fetchBot(ctx, r.store, *m.Game); fetchErr != nil {
+			return "", fmt.Errorf("the game's folder: %w", fetchErr)
+		}
+		return r.folder.local.Path, nil
 	})
-	if fetchErr != nil {
-		return nil, unfitIfLocal(err)
-	} else if err != nil {
-		return nil, unfitError{err}
+	if err == nil {
+		err = stored.LoadMaps(&m.Settings, func(at int) (data []byte, _ error) {
+			data, fetchErr = w.cache.fetchMap(ctx, r.store, m.Maps[at])
+			return data, fetchErr
+		})
 	}
-	// Each job brings its own seats.
-	dealer, err := judge.NewDealer(m.Settings, 2)
-	if err != nil {
-		return nil, unfitError{err}
+	if r.referee = m.Settings.Referee; err == nil {
+		// Each job brings its own seats.
+		r.dealer, err = judge.NewDealer(m.Settings, r.referee.Info().Seats[0])
 	}
-	return dealer, nil
+	if err == nil || fetchErr != nil || ctx.Err() != nil {
+		return unfitIfLocal(err)
+	}
+	return unfitError{err}
 }
 
 // checkRunnable finds what this machine lacks, such as an interpreter. In a
@@ -147,15 +174,15 @@ func checkRunnable(ctx context.Context, b *bot.Bot, game string, limits replay.L
 
 // game returns the game that a job stands for.
 func (r *run) game(j job, worker string) (*judge.Game, error) {
-	if j.Round < 0 || len(j.Entrants) < 2 || len(j.Entrants) > game.MaxSeats || len(j.SeatSeeds) != len(j.Entrants) {
+	if j.Round < 0 || r.referee.Info().CheckSeats(len(j.Entrants)) != nil || len(j.SeatSeeds) != len(j.Entrants) {
 		return nil, errors.New("the job has no valid round or seats")
 	}
 	g := &judge.Game{Limits: r.limits, Index: &j.Index, Worker: worker}
 	for _, e := range j.Entrants {
-		if e < 0 || e >= len(r.bots) {
+		if e < 0 || e >= len(r.entrants) {
 			return nil, fmt.Errorf("there is no entrant %d", e)
 		}
-		g.Bots = append(g.Bots, r.bots[e])
+		g.Bots = append(g.Bots, r.entrants[e].local)
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

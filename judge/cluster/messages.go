@@ -18,7 +18,7 @@ import (
 // format is the version of the messages. The envelope, the subjects that name no
 // run, announcement and notice must stay readable by every version: that is how two
 // versions tell each other that they differ.
-const format = 1
+const format = 2
 
 // A message is one of the types below. Its kind is signed with it, so that it
 // cannot be passed off as another.
@@ -72,10 +72,19 @@ type outcome struct {
 	Stored blob `json:"stored,omitzero"`
 	// Failure is why the worker could not play the game.
 	Failure string `json:"failure,omitempty"`
+	// Referee is set if the game's referee is to blame for the Failure.
+	Referee refereeFailure `json:"referee,omitzero"`
 	// Declined says that the worker is one to avoid.
 	Declined bool `json:"declined,omitempty"`
 	// Lost says that maxDeliveries workers took the job and none answered.
 	Lost bool `json:"lost,omitempty"`
+}
+
+// A refereeFailure is a referee.Failure as it travels.
+type refereeFailure struct {
+	Step  int    `json:"step"`
+	Cause string `json:"cause"`
+	Log   string `json:"log,omitempty"`
 }
 
 func (hello) kind() string        { return "hello" }
@@ -88,6 +97,8 @@ func (outcome) kind() string      { return "outcome" }
 // be larger than a message.
 type manifest struct {
 	Settings judge.Settings `json:"settings"`
+	// Game is the game's folder, if it has one. It travels as a folder bot does.
+	Game *shippedBot `json:"game,omitempty"`
 	// Maps holds the fixed maps, by position in Settings.Maps.
 	Maps     []blob       `json:"maps"`
 	Entrants []shippedBot `json:"entrants"`

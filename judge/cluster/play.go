@@ -15,6 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -183,12 +184,19 @@ func (q *queue) await(ctx context.Context, inbox <-chan delivery, sent sentJob, 
 			continue
 		case d = <-inbox:
 		}
+		// Trying again would choose among results, and hide a fault in the rules.
+		if f := d.Referee; f.Cause != "" {
+			failure := &referee.Failure{Game: g.Game.Name(), Step: f.Step, Cause: errors.New(brief(f.Cause)), Log: f.Log}
+			return nil, d, fmt.Errorf("on worker %s: %w", brief(d.Worker), failure)
+		}
 		if !d.reclaimed && !d.Declined && !d.Lost && d.Failure == "" {
 			r, err := q.verify(ctx, d, g)
 			if err == nil {
 				return r, d, nil
 			} else if ctx.Err() != nil {
 				return nil, d, context.Cause(ctx)
+			} else if errors.As(err, new(*referee.Failure)) {
+				return nil, d, fmt.Errorf("checking the replay from worker %s: %w", brief(d.Worker), err)
 			}
 			d.Failure = "its replay is rejected: " + err.Error()
 		}

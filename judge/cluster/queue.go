@@ -50,7 +50,7 @@ type queue struct {
 
 // Open makes a queue for one run of a contest, and calls the workers to it.
 func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int) (contest.Queue, error) {
-	if err := CheckBots(f.Spec.Entrants); err != nil {
+	if err := errors.Join(checkGame(&f.Spec.Settings), CheckBots(f.Spec.Entrants)); err != nil {
 		return nil, err
 	}
 	prefix := runPrefix(f)

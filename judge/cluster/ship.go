@@ -17,8 +17,10 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // The limits on what is shipped.
@@ -39,6 +41,30 @@ func CheckBots(bots []bot.Bot) error {
 		}
 	}
 	return errors.Join(problems...)
+}
+
+// gameFolder returns a game's folder as a bot, which is how files are sent. It
+// returns nil for a game that is part of gavel.
+func gameFolder(s *judge.Settings) *bot.Bot {
+	if s.Info == nil {
+		return nil
+	}
+	return &bot.Bot{Name: s.Game, Kind: bot.Folder, Path: s.Referee.Info().Dir, SHA256: s.Info.SHA256}
+}
+
+// checkGame says why a game cannot be played on a worker.
+func checkGame(s *judge.Settings) (err error) {
+	switch {
+	case s.Info == nil:
+	case s.Referee == nil || s.Referee.Info().Dir == "":
+		err = referee.ErrAbsent
+	default:
+		err = checkShippable(gameFolder(s))
+	}
+	if err != nil {
+		return badinput.Errorf("the game %s cannot be sent to a worker: %w", s.Game, err)
+	}
+	return nil
 }
 
 func checkShippable(b *bot.Bot) error {
@@ -102,6 +128,13 @@ func (q *queue) ship(ctx context.Context, spec *contest.Spec) (blob, error) {
 		if m.Maps[i], err = q.put(ctx, q.store, bytes.NewReader(source.Map.JSON())); err != nil {
 			return blob{}, fmt.Errorf("cannot send the map %s to the NATS server: %w", source.Name, err)
 		}
+	}
+	if folder := gameFolder(&spec.Settings); folder != nil {
+		s, err := q.shipBot(ctx, *folder)
+		if err != nil {
+			return blob{}, fmt.Errorf("cannot send the game %s to the NATS server: %w", spec.Settings.Game, err)
+		}
+		m.Game = &s
 	}
 	for _, b := range spec.Entrants {
 		s, err := q.shipBot(ctx, b)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -15,6 +16,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -107,6 +109,11 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 	}
 	if err != nil {
 		s.Log.printf("game %d failed here: %v", j.Index, err)
+		if failure := (*referee.Failure)(nil); errors.As(err, &failure) {
+			// JSON may spell a byte with six, and the message must fit any server.
+			log := failure.Log[max(0, len(failure.Log)-s.largestBody()/8):]
+			o.Referee = refereeFailure{Step: failure.Step, Cause: brief(failure.Cause.Error()), Log: strings.ToValidUTF8(log, "")}
+		}
 		if o.Failure = brief(err.Error()); h.longestStall() >= r.AckWait {
 			return false // The job is another worker's by now.
 		}
@@ -140,21 +147,23 @@ func (s *slot) play(r *run, j job, h *heartbeat) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var leases []lease
-	for _, e := range j.Entrants {
-		if b := &r.bots[e]; b.Kind != bot.Bundled {
-			l, err := s.cache.lease(r.ctx, r.store, r.entrants[e], b)
-			if err != nil {
-				return nil, fmt.Errorf("bot %s: %w", text.Shell(b.Name), err)
-			}
-			defer l.file.Close()
-			leases = append(leases, l)
-		}
-	}
-	var plain, packed bytes.Buffer
-	if _, err := s.judge.Play(r.ctx, g, &plain); err != nil {
+	r.playing.RLock()
+	defer r.playing.RUnlock()
+	if err := r.ctx.Err(); err != nil {
 		return nil, err
 	}
+	var leases []lease
+	for _, b := range r.filesFor(j) {
+		l, err := s.cache.lease(r.ctx, r.store, b)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", text.Shell(b.local.Name), err)
+		}
+		defer l.file.Close()
+		leases = append(leases, l)
+	}
+	var plain, packed bytes.Buffer
+	_, err = s.judge.Play(r.ctx, g, &plain)
+	// What this machine did to the game comes before any failure of its referee.
 	for _, l := range leases {
 		if err := l.check(); err != nil {
 			return nil, err
@@ -165,6 +174,9 @@ func (s *slot) play(r *run, j job, h *heartbeat) ([]byte, error) {
 	if stall := h.longestStall(); stall > longStall || stall > short && hasTimeout(plain.Bytes()) {
 		return nil, fmt.Errorf("the worker stood still for %.1f s, which may have cost a bot its time", stall.Seconds())
 	}
+	if err != nil {
+		return nil, err
+	}
 	if plain.Len() <= min(compressPast, s.largestBody()) {
 		return plain.Bytes(), nil
 	}
@@ -172,6 +184,19 @@ func (s *slot) play(r *run, j job, h *heartbeat) ([]byte, error) {
 	_, err = plain.WriteTo(zipper)
 	err = errors.Join(err, zipper.Close())
 	return packed.Bytes(), err
+}
+
+// filesFor returns what a job needs from the cache.
+func (r *run) filesFor(j job) (files []*cachedBot) {
+	if r.folder != nil {
+		files = append(files, r.folder)
+	}
+	for _, e := range j.Entrants {
+		if b := &r.entrants[e]; b.local.Kind != bot.Bundled {
+			files = append(files, b)
+		}
+	}
+	return files
 }
 
 // hasTimeout reports whether a bot ran out of time in a game, or may have.

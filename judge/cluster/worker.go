@@ -105,6 +105,7 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 	}
 	for _, r := range w.current() {
 		w.tell(notice{Run: r.Run, Left: true})
+		r.close()
 	}
 	return err
 }
@@ -271,7 +272,7 @@ func (w *worker) drop(name, why string) {
 		return
 	}
 	r := w.runs[at]
-	r.end()
+	r.close()
 	w.runs = slices.Delete(w.runs, at, at+1)
 	w.Log.printf("%s %s; this worker played %d of its games", brief(r.Title), why, r.played.Load())
 }

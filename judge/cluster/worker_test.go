@@ -57,7 +57,7 @@ func TestACacheThatIsClearedCostsNoBotItsTurn(t *testing.T) {
 	must(0, errors.Join(os.RemoveAll(cache), os.WriteFile(gate, nil, 0o644)))
 	s.finish(wait)
 	wantNoBlame(t, f)
-	if !strings.Contains(s.said(), "game 0 failed on worker sound: bot wrapped was removed") {
+	if !strings.Contains(s.said(), "game 0 failed on worker sound: wrapped was removed") {
 		t.Error("nobody was told")
 	}
 }

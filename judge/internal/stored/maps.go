@@ -1,6 +1,6 @@
-// Package stored makes stored settings whole again. Settings name their fixed
-// maps by hash, and a contest's folder, an arena's database and a worker's cache
-// each keep the maps themselves in their own way.
+// Package stored makes stored settings whole again. Settings name their game's
+// folder and their fixed maps by hash, and a contest's folder, an arena's data
+// and a worker's cache each keep those in their own way.
 package stored
 
 import (
@@ -8,14 +8,13 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/judge"
-	"github.com/gavel-judge/gavel/judge/game/registry"
 	"github.com/gavel-judge/gavel/maps"
 )
 
 // LoadMaps fills in the fixed maps of s, and checks their hashes. It calls read
 // once for each hash, with a position in s.Maps whose SHA256 is safe in a path.
 func LoadMaps(s *judge.Settings, read func(at int) ([]byte, error)) error {
-	g, err := registry.Find(s.Game)
+	g, err := s.FindGame()
 	if err != nil {
 		return err
 	}

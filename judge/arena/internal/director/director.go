@@ -19,6 +19,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/gamedir"
 )
 
 // tick is how often the store is read for deadlines, and for what other processes changed.
@@ -60,28 +61,45 @@ type Director struct {
 	trouble    map[string]string
 }
 
-// New returns a Director for a store that has been claimed.
-func New(c Config) (*Director, error) {
+// New returns a Director for a store that has been claimed, and a plan whose
+// game is open.
+func New(ctx context.Context, c Config) (*Director, error) {
 	d := &Director{
 		Config: c, cores: cores{free: c.Jobs}, changed: make(chan struct{}),
 		checking: map[int64]bool{}, pairing: map[player]bool{}, sittingOut: map[player]time.Time{}, trouble: map[string]string{},
 	}
 	settings := c.Plan.Contest.Settings
 	d.files = submissionFiles{store: c.Store, game: settings.Game, limits: settings.Limits, bots: map[int64]*unpackedSubmission{}}
-	names := slices.DeleteFunc(examples.Names(settings.Game), func(name string) bool { return name == examples.Sparring })
-	// One entry and the bundled bots must fill a table.
-	for at := 0; len(names) < d.seats()-1; at++ {
-		names = append(names, names[at])
-	}
 	var err error
-	if d.bundled, err = bot.ParseAll(names, d.Store.Scratch(), settings.Game); err != nil {
+	if d.bundled, err = baselines(ctx, &settings, d.seats()); err != nil {
 		return nil, err
-	}
-	for i := range d.bundled {
-		d.bundled[i].Name += store.BundledSuffix
 	}
 	d.dealer, err = judge.NewDealer(settings, d.seats())
 	return d, err
+}
+
+// baselines returns the bots that come with a game, which may be none. Some are
+// repeated, if that is what it takes for them and one entry to fill a table.
+func baselines(ctx context.Context, settings *judge.Settings, seats int) ([]bot.Bot, error) {
+	names := slices.DeleteFunc(examples.Names(settings.Game), func(name string) bool { return name == examples.Sparring })
+	for _, baseline := range settings.Referee.Info().Baselines {
+		names = append(names, baseline.Name)
+	}
+	for at := 0; len(names) > 0 && len(names) < seats-1; at++ {
+		names = append(names, names[at])
+	}
+	resolver, bots := gamedir.Resolver(settings.Referee, settings.Referee.Info().Dir), make([]bot.Bot, len(names))
+	for i, name := range names {
+		var err error
+		if bots[i], err = resolver.Resolve(ctx, name, settings.Limits); err != nil {
+			return nil, err
+		}
+	}
+	bot.MakeNamesUnique(bots)
+	for i := range bots {
+		bots[i].Name += store.BundledSuffix
+	}
+	return bots, nil
 }
 
 func (d *Director) seats() int { return d.Plan.Seats() }

@@ -127,7 +127,7 @@ func syncTree(dir string) error {
 	})
 }
 
-// createFinale makes the contest, unless nobody has an entry.
+// createFinale makes the contest, unless there are too few entries.
 func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 	_, release, err := d.cores.acquire(ctx, forFinale)
 	if err != nil {
@@ -137,6 +137,10 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 	entries, err := d.Store.Entries(c.ID)
 	if len(entries) == 0 {
 		return err
+	}
+	if len(entries)+len(d.bundled) < d.seats() {
+		d.Log.Warn("no finale is played: there are fewer entries than seats, and the game has no baselines", "section", c.Name)
+		return nil
 	}
 	spec := d.Plan.Contest
 	spec.Seed, spec.Entrants = c.Finale.Seed, nil

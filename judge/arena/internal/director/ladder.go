@@ -188,7 +188,10 @@ func (d *Director) fields() ([]*field, error) {
 		for _, b := range d.bundled {
 			players = append(players, player{name: b.Name})
 		}
-		fields = append(fields, newField(c.ID, players, games))
+		// A game may have no baselines to fill a table with, and a lone seat meets nobody.
+		if len(players) >= d.seats() && d.seats() > 1 {
+			fields = append(fields, newField(c.ID, players, games))
+		}
 	}
 	return fields, nil
 }

@@ -6,15 +6,19 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"slices"
+	"time"
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 // Replay returns a game by its id, with the logs, notes and raw answers of
 // only those seats that the user may see. It never returns a game that has not
 // ended, so what a seat has declared in secret stays secret until then.
+// While entries are open, a game with secrets is shown as the user's seats knew it.
 func (r *Results) Replay(id string, user store.User) (*replay.Replay, error) {
 	none := store.NotFound("there is no finished game called %q: the ladder keeps only its latest replays", text.Clip(id, 60))
 	path, err := r.replayPath(id)
@@ -45,7 +49,34 @@ func (r *Results) Replay(id string, user store.User) (*replay.Replay, error) {
 			game.Records[i] = replay.Redact(record)
 		}
 	}
+	if user.Organiser || !hasSecrets(game) {
+		return game, nil
+	}
+	// Sections share their maps, so one's finished games would tell on another's.
+	sections, err := r.store.Sections()
+	if err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(sections, func(c store.Section) bool { return c.Stage(time.Now()) == store.Ladder }) {
+		conceal(game, game.Header.PrivateSeats)
+	}
 	return game, nil
+}
+
+// hasSecrets holds if the game says that it has, or its referee told some seats
+// what it did not tell others.
+func hasSecrets(game *replay.Replay) bool {
+	return game.Header.Info().Hidden || slices.ContainsFunc(game.Records, func(record replay.Record) bool {
+		step, ok := record.(*replay.Step)
+		return ok && slices.ContainsFunc(step.Moves, func(m referee.Move) bool { return m.To != nil })
+	})
+}
+
+func conceal(game *replay.Replay, seats []int) {
+	for i, record := range game.Records {
+		game.Records[i] = replay.Conceal(record, seats)
+	}
+	game.Header, game.Result = replay.Conceal(game.Header, seats).(*replay.Header), replay.Conceal(game.Result, seats).(*replay.Result)
 }
 
 // replayPath returns "" for an id that names no game.

@@ -30,7 +30,13 @@ type Plan struct {
 }
 
 // Seats returns the number of seats in a game.
-func (p *Plan) Seats() int { return cmp.Or(p.Contest.Players, 2) }
+func (p *Plan) Seats() int {
+	usual := 2
+	if info := p.Contest.Settings.Info; info != nil {
+		usual = min(max(usual, info.Seats[0]), info.Seats[1])
+	}
+	return cmp.Or(p.Contest.Players, usual)
+}
 
 // setting returns "" for a key that has no value.
 func setting(q querier, key string) (string, error) {
@@ -46,6 +52,7 @@ func setSetting(q querier, key, value string) error {
 }
 
 // Plan returns the stored plan with its maps, or nil before the first start.
+// OpenGame gives it its referee.
 func (s *Store) Plan() (*Plan, error) {
 	data, err := setting(s.reads, keyPlan)
 	if data == "" {
@@ -66,11 +73,14 @@ func (s *Store) Plan() (*Plan, error) {
 	return &plan, nil
 }
 
-// SetPlan stores a plan. With afresh, each section loses its ladder, and its
+// SetPlan stores a plan, with a copy of its game. With afresh, each section loses its ladder, and its
 // submissions wait to be checked again: now or, if its finale has begun, when
 // it is reopened.
 func (s *Store) SetPlan(plan *Plan, afresh bool) error {
 	data, err := json.Marshal(plan)
+	if err == nil {
+		err = s.KeepGame(&plan.Contest.Settings)
+	}
 	if err != nil {
 		return err
 	}

@@ -25,6 +25,7 @@ const (
 	databaseFile   = "arena.db"
 	lockFile       = "serve.lock"
 	submissionsDir = "submissions"
+	gamesDir       = "games"
 	ladderDir      = "ladder"
 	finalesDir     = "finales"
 	scratchDir     = "scratch"
