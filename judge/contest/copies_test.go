@@ -158,3 +158,14 @@ func TestResumeDeletesNoGameForAnEditedTest(t *testing.T) {
 	edit(t, f.path(specFile), `"alpha": 0.05`, `"alpha": 0.4`)
 	wantError(t, must(Open(f.Dir)).Run(t.Context(), Options{Jobs: 1}), `the "sprt" in`)
 }
+
+// No guess would find that this bot's tool was runnable, and its book was not.
+func TestTheSampleOfLayoutsOpensWithoutItsRunBits(t *testing.T) {
+	f := copyOf(t, "../../testdata/contest-1-layouts")
+	dropRunBits(t, f.Dir)
+	wantAuditOK(t, f)
+	check(t, os.Remove(f.path(botsDir, layoutsFile)))
+	if must(f.Audit(t.Context())).OK {
+		t.Error("it passes without its layouts too")
+	}
+}
