@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
@@ -88,7 +89,7 @@ func variants(g game.Game, given map[string]string) ([]game.Variant, error) {
 func notAnOption(g game.Game, name string) error {
 	for _, other := range registry.All() {
 		if slices.ContainsFunc(other.Options(), func(o game.Option) bool { return o.Name == name }) {
-			return fmt.Errorf("--%s is for --game %s, and this game is %s", name, other.Name(), g.Name())
+			return badinput.Flagf(name, "is for --game %s, and this game is %s", other.Name(), g.Name())
 		}
 	}
 	var names []string

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/game/punter"
@@ -37,7 +38,7 @@ func Find(name string) (game.Game, error) {
 			return g, nil
 		}
 	}
-	return nil, fmt.Errorf("there is no game called %q: choose %s", name, text.List(Names(), "or"))
+	return nil, &badinput.FlagError{Flag: "game", Err: fmt.Errorf("there is no game called %q: choose %s", name, text.List(Names(), "or"))}
 }
 
 // Known returns the game that a stored file names: a built-in one, or if the
