@@ -21,8 +21,9 @@ type duel struct {
 }
 
 // duels scores the pair. With a field A and B never meet, so both games count
-// for the one that placed better in the same seat, or failing that scored more.
-func (p pair) duels(hasField bool) (duels [2]duel) {
+// for the one that placed better in the same seat, or failing that scored better.
+func (p pair) duels(s *Spec) (duels [2]duel) {
+	hasField := s.hasField()
 	for i := range duels {
 		a, b := p[i], p[i]
 		if hasField {
@@ -32,7 +33,7 @@ func (p pair) duels(hasField bool) (duels [2]duel) {
 		scoreA, scoreB := a.Result.Scores[seatA], b.Result.Scores[seatB]
 		order := cmp.Compare(b.Result.Ranks[seatB], a.Result.Ranks[seatA])
 		if order == 0 && hasField {
-			order = cmp.Compare(scoreA, scoreB)
+			order = s.scoreSign() * cmp.Compare(scoreA, scoreB)
 		}
 		duels[i] = duel{seat: seatA, halves: order + 1, margin: scoreA - scoreB}
 	}
@@ -91,7 +92,7 @@ func (c *pairCount) add(o Outcome, hash gameHash) {
 		}
 		delete(c.early, first.Index)
 		delete(c.early, second.Index)
-		duels := pair{first.Outcome, second.Outcome}.duels(c.spec.hasField())
+		duels := pair{first.Outcome, second.Outcome}.duels(c.spec)
 		c.counts[duels[0].halves+duels[1].halves]++
 		distinct := c.counts.Count()
 		if c.spec.WeighRepeats {

@@ -149,7 +149,7 @@ func (b *reportBuilder) addGame(o Outcome) error {
 
 func (b *reportBuilder) addPair(p pair, isNew bool) {
 	s := &b.folder.Spec
-	duels := p.duels(s.hasField())
+	duels := p.duels(s)
 	mapAt, variantAt := s.Settings.Pick(p[0].Round)
 	parts := []*Part{&b.Part, &b.ByMap[mapAt], &b.ByVariant[variantAt]}
 	if s.hasField() {

@@ -252,7 +252,7 @@ func TestWithAFieldTheBetterPlaceTakesThePair(t *testing.T) {
 		{1, 1, 0}:   outcome([]int{2, 1, 2}, 7, 5, 2),
 		{1, 0, -1}:  outcome([]int{2, 1, 2}, 1, 6, 9),
 	} {
-		if got := (pair{a, b}).duels(true); got != [2]duel{want, want} {
+		if got := (pair{a, b}).duels(&Spec{Kind: Match, Entrants: field(3)}); got != [2]duel{want, want} {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}

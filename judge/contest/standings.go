@@ -59,10 +59,10 @@ func (f *Folder) Standings() (*Standings, error) {
 }
 
 // Tabulate returns the standings of games that are in no folder. It takes only
-// Entrants, Players and Points from spec, and no Index from the outcomes. A result
-// without ranks is ranked by its scores.
+// Entrants, Players, Points and Settings from spec, and no Index from the outcomes.
+// A result without ranks is ranked by its scores.
 func Tabulate(spec *Spec, outcomes []Outcome) *Standings {
-	t := newTally(&Spec{Entrants: spec.Entrants, Players: max(2, spec.Players), Points: spec.Points}, len(outcomes), max(1, len(outcomes)))
+	t := newTally(&Spec{Entrants: spec.Entrants, Players: max(2, spec.Players), Points: spec.Points, Settings: spec.Settings}, len(outcomes), max(1, len(outcomes)))
 	for i, o := range outcomes {
 		o.Index = i
 		if o.Result.Ranks == nil {

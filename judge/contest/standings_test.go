@@ -14,6 +14,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/rating"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 func outcome(entrants []int, scores ...int64) Outcome {
@@ -88,8 +89,17 @@ func TestRanksOutrankScores(t *testing.T) {
 	if r := s.Rows[0]; r.Name != "e0" || r.Wins != 1 || r.Draws != 1 || r.Points != 1.5 || s.Cross[0][1] != 1.5 || *r.Elo <= 0 {
 		t.Errorf("the first row is %+v", r)
 	}
-	if d := (pair{upset, tie}).duels(false); d[0].halves != 2 || d[1].halves != 1 {
+	if d := (pair{upset, tie}).duels(&Spec{}); d[0].halves != 2 || d[1].halves != 1 {
 		t.Errorf("a match counts them as %+v", d)
+	}
+}
+
+func TestWhereTheLowestScoreWinsItBreaksTies(t *testing.T) {
+	spec := &Spec{Kind: Match, Entrants: field(3)}
+	spec.Settings.Info = &referee.Info{Best: referee.Low}
+	a, b := outcome([]int{0, 2}, 5, 1), outcome([]int{1, 2}, 3, 1)
+	if first := Tabulate(spec, []Outcome{a, b}).Rows[0]; first.Name != "e1" || (pair{a, b}).duels(spec)[0].halves != 0 {
+		t.Errorf("the first row is %+v", first)
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // A tally sums results. Their order makes no difference to it.
@@ -85,14 +87,22 @@ func (t *tally) met(a, b int) int { return int(t.halves[a][b]+t.halves[b][a]) / 
 // testOver reports whether a sequential test has ended the match.
 func (t *tally) testOver() bool { return t.pairs != nil && t.pairs.over() }
 
+// scoreSign is 1 if the higher score breaks a tie, and -1 if the lower does.
+func (s *Spec) scoreSign() int {
+	if info := s.Settings.Info; info != nil && info.Best == referee.Low {
+		return -1
+	}
+	return 1
+}
+
 // order sorts the better row first. Points are halves, so it is exact.
 func (t *tally) order(a, b *Row) int {
 	if t.spec.Kind != Gauntlet && !t.spec.hasField() {
-		return cmp.Or(cmp.Compare(b.Points, a.Points), cmp.Compare(b.Score, a.Score))
+		return cmp.Or(cmp.Compare(b.Points, a.Points), t.spec.scoreSign()*cmp.Compare(b.Score, a.Score))
 	}
 	// Some entrants play more games than others.
 	gamesA, gamesB := float64(max(1, a.Games)), float64(max(1, b.Games))
-	return cmp.Or(cmp.Compare(b.Points/gamesB, a.Points/gamesA), cmp.Compare(float64(b.Score)/gamesB, float64(a.Score)/gamesA))
+	return cmp.Or(cmp.Compare(b.Points/gamesB, a.Points/gamesA), t.spec.scoreSign()*cmp.Compare(float64(b.Score)/gamesB, float64(a.Score)/gamesA))
 }
 
 // gaps returns the games that are lacking before the last round that has any.
