@@ -1,0 +1,3 @@
+module goldrush
+
+go 1.24
