@@ -1,15 +1,10 @@
-// Package starter writes the starter kits, and knows how each is built.
+// Package starter writes what people start from: the starter kits for bots, and
+// a small game for an organiser.
 package starter
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
 	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/gavel-judge/gavel/examples/kits"
@@ -55,50 +50,9 @@ func Find(language string) (Kit, error) {
 	return Kit{}, badinput.Errorf("there is no starter kit in %q: choose %s", language, text.List(names, "or"))
 }
 
-type file struct {
-	name string
-	data []byte
-}
-
-// Write writes the kit for a game into dir, which it makes if need be, and
+// Write writes the kit for a built-in game into dir, which it makes if need be, and
 // returns the files' names. It writes all of them or none, and replaces nothing.
 func (k Kit) Write(game, dir string) ([]string, error) {
-	files, err := k.files(game)
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, f := range files {
-		names = append(names, f.name)
-	}
-	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-		return nil, badinput.Errorf("%s is a file: give a folder", dir)
-	}
-	// The build would replace its own starter, and another kit's would be run in its place.
-	taken := slices.Clone(names)
-	for _, other := range All() {
-		taken = append(taken, other.starter)
-	}
-	for _, name := range taken {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return nil, badinput.Errorf("%s exists already, and gavel overwrites nothing: choose another folder", filepath.Join(dir, name))
-		}
-	}
-	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return nil, fmt.Errorf("cannot make the folder %s: %w", dir, text.Cause(err))
-	}
-	for i, f := range files {
-		if err := create(filepath.Join(dir, f.name), f.data); err != nil {
-			for _, written := range names[:i] {
-				_ = os.Remove(filepath.Join(dir, written))
-			}
-			return nil, fmt.Errorf("cannot write %s: %w", filepath.Join(dir, f.name), text.Cause(err))
-		}
-	}
-	return names, nil
-}
-
-func (k Kit) files(game string) ([]file, error) {
 	var files []file
 	for _, folder := range []string{k.Language + "/" + game, k.Language} {
 		entries, err := fs.ReadDir(kits.Sources(), folder)
@@ -113,21 +67,18 @@ func (k Kit) files(game string) ([]file, error) {
 			if err != nil {
 				return nil, err
 			}
-			// The suffix and the build line keep the Go kit out of gavel's own build.
-			files = append(files, file{strings.TrimSuffix(entry.Name(), ".txt"), bytes.TrimPrefix(data, []byte("//go:build ignore\n\n"))})
+			files = append(files, embedded(entry.Name(), data))
 		}
 	}
-	return files, nil
+	return writeBot(dir, files)
 }
 
-func create(path string, data []byte) error {
-	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if err != nil {
-		return err
+// writeBot refuses a folder that holds a bot: the build would replace its own
+// starter, and another kit's would be run in its place.
+func writeBot(dir string, files []file) ([]string, error) {
+	var starters []string
+	for _, kit := range All() {
+		starters = append(starters, kit.starter)
 	}
-	_, err = f.Write(data)
-	if err = errors.Join(err, f.Close()); err != nil {
-		_ = os.Remove(path)
-	}
-	return err
+	return writeAll(dir, files, starters...)
 }

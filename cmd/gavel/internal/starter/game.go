@@ -1,0 +1,73 @@
+package starter
+
+import (
+	"bytes"
+	"embed"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/protocol/referee"
+)
+
+// gameSources has the rules, and a folder for each language with the rest.
+//
+//go:embed game
+var gameSources embed.FS
+
+// A Game is the small working game, with its referee in one language.
+type Game struct {
+	Language string
+	// Edit is the file with the rules, and Needs the program that builds or runs it.
+	Edit, Needs string
+	// library is where the copy of package referee goes, or "".
+	library string
+}
+
+// FindGame returns the game in a language.
+func FindGame(language string) (Game, error) {
+	var names []string
+	for _, g := range []Game{{"python", "referee.py", "python3", ""}, {"go", "main.go", "go", "referee/referee.go"}} {
+		if strings.EqualFold(g.Language, language) {
+			return g, nil
+		}
+		names = append(names, g.Language)
+	}
+	return Game{}, badinput.Errorf("there is no starter referee in %q: choose %s, and translate it if you like", language, text.List(names, "or"))
+}
+
+// Write writes the game into dir, as Kit.Write does, and names it after that folder.
+func (g Game) Write(dir string) ([]string, error) {
+	var files []file
+	err := fs.WalkDir(gameSources, "game", func(path string, entry fs.DirEntry, err error) error {
+		name := strings.TrimPrefix(path, "game/")
+		name, own := strings.CutPrefix(name, g.Language+"/")
+		if err != nil || entry.IsDir() || !own && strings.Contains(name, "/") {
+			return err
+		}
+		data, err := gameSources.ReadFile(path)
+		files = append(files, embedded(name, bytes.ReplaceAll(data, []byte("GAME_NAME"), []byte(gameName(dir)))))
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if g.library != "" {
+		files = append(files, embedded(g.library, []byte(referee.Source())))
+	}
+	return writeAll(dir, files)
+}
+
+func gameName(dir string) string {
+	dir, _ = filepath.Abs(dir) // On an error it is "", and the game gets the plain name.
+	words := strings.FieldsFunc(strings.ToLower(filepath.Base(dir)), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	name := strings.Join(words, "-")
+	if name == "" || len(name) > 32 || slices.Contains(registry.Names(), name) {
+		return "coins"
+	}
+	return name
+}
