@@ -3,30 +3,36 @@ package link
 import (
 	"context"
 	"strings"
+	"time"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 // course is the Link to a course class. The class's host speaks the line
 // protocol, and has answers of its own for what only a Java method can do.
-type course struct{ Link }
+type course struct {
+	Link
+	turnLimit time.Duration
+}
 
 // NewCourse returns a Link to a compiled course class.
-func NewCourse(program Program) Link { return &course{NewLines(program)} }
+func NewCourse(program Program) Link { return &course{Link: NewLines(program)} }
 
 func (c *course) Setup(ctx context.Context, setup *Setup) (Reply, error) {
+	c.turnLimit = setup.TurnLimit
 	reply, err := c.Link.Setup(ctx, setup)
-	return explainCourse(reply, "the constructor"), err
+	return explainCourse(reply, "the constructor", setup.Limit), err
 }
 
 func (c *course) Turn(ctx context.Context, turn *Turn) (Reply, error) {
 	reply, err := c.Link.Turn(ctx, turn)
-	return explainCourse(reply, "chooseVertex"), err
+	return explainCourse(reply, "chooseVertex", c.turnLimit), err
 }
 
 // explainCourse words a reply in terms of the method that the student wrote.
-func explainCourse(reply Reply, method string) Reply {
+func explainCourse(reply Reply, method string, limit time.Duration) Reply {
 	answer := strictjson.Value(reply.Raw)
 	returned, _ := answer.Get("returned").Text()
 	switch {
@@ -45,8 +51,7 @@ func explainCourse(reply Reply, method string) Reply {
 		reply = reply.fail(replay.Illegal, "%s returned a Vertex that is not in the graph, such as a new Vertex(): return one of graph.getVertices()", method)
 	case reply.Fault == replay.Timeout:
 		// The advice about flushing is for those who write to stdout themselves.
-		late, _, _ := strings.Cut(reply.Detail, ": ")
-		reply.Detail = late + ": " + method + " had not returned"
+		reply = reply.late("answer", limit, explanation{cause.Slow, method + " had not returned"})
 	default:
 		return reply
 	}

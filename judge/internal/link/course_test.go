@@ -2,6 +2,7 @@ package link
 
 import (
 	"testing"
+	"time"
 
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -15,7 +16,7 @@ func TestACourseFaultSpeaksOfTheMethodAndNeverQuotesThePlayer(t *testing.T) {
 		{Reply{Raw: []byte(`{"threw":"<b>my words</b>","at":"\u001b[2J"}`)}, "chooseVertex threw an exception; the stack trace is in the log"},
 		{Reply{Raw: []byte(`{"vertex":1}`)}, ""},
 	} {
-		if got := explainCourse(c.reply, "chooseVertex").Detail; got != c.want {
+		if got := explainCourse(c.reply, "chooseVertex", 500*time.Millisecond).Detail; got != c.want {
 			t.Errorf("got %q, not %q", got, c.want)
 		}
 	}

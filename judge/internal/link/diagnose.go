@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 )
 
@@ -15,7 +16,17 @@ var pythonLiteral = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^\{\s*'|:\s*(True|False|None)\s*[,}]`)
 })
 
-const speaks2017 = "it speaks the 2017 protocol: put icfp: before its path"
+// An explanation is a fault's cause, and the words for it.
+type explanation struct {
+	cause cause.Cause
+	words string
+}
+
+var (
+	speaks2017 = explanation{cause.Speaks2017, "it speaks the 2017 protocol: put icfp: before its path"}
+	notReading = explanation{cause.Slow, "it had not read all of the request from stdin"}
+	wroteLate  = explanation{cause.Slow, "it wrote only after that, while the judge was held up"}
+)
 
 // isHandshake reports whether a line starts as a 2017 entry's output does.
 func isHandshake(line []byte) bool {
@@ -25,36 +36,38 @@ func isHandshake(line []byte) bool {
 }
 
 // whyCrashed explains the end of a bot's stdout.
-func whyCrashed(s *scanner, proc *process.Process) string {
+func whyCrashed(s *scanner, proc *process.Process) explanation {
 	s.stop()
 	detail := "it " + proc.Ending(s) + " without answering"
 	if s.framed {
-		detail += ": " + speaks2017
+		return explanation{speaks2017.cause, detail + ": " + speaks2017.words}
 	}
-	return detail
+	return explanation{words: detail}
 }
 
 // whyLate explains a timeout, from what the bot wrote and what it is doing.
-func whyLate(s *scanner, proc *process.Process) string {
+func whyLate(s *scanner, proc *process.Process) explanation {
 	switch {
 	case s.framed || isHandshake(s.partial):
 		return speaks2017
+	case proc.WroteLate():
+		return wroteLate
 	case proc.Unread() > 0:
-		return "it had not read all of the request from stdin"
+		return notReading
 	case s.opensAnswer():
-		return "it began an answer but did not end the line: write a newline after each answer, then flush"
+		return explanation{words: "it began an answer but did not end the line: write a newline after each answer, then flush"}
 	case s.stale:
-		return `its answer echoed another "turn", and was skipped`
+		return explanation{words: `its answer echoed another "turn", and was skipped`}
 	case s.buried:
-		return "it printed text before the answer on the same line: an answer's line must start with {"
+		return explanation{words: "it printed text before the answer on the same line: an answer's line must start with {"}
 	case !proc.WaitsForInput():
-		return "either it was still busy or asleep, or it had printed its answer without flushing stdout"
+		return explanation{cause.Slow, "either it was still busy or asleep, or it had printed its answer without flushing stdout"}
 	case s.onStderr:
-		return "it is waiting for input, and what looks like its answer went to stderr: print it to stdout, and flush"
+		return explanation{words: "it is waiting for input, and what looks like its answer went to stderr: print it to stdout, and flush"}
 	case s.chatter:
-		return "it is waiting for input, and no line that it printed starts with {: answer with a JSON object, and flush stdout"
+		return explanation{words: "it is waiting for input, and no line that it printed starts with {: answer with a JSON object, and flush stdout"}
 	}
-	return "it is waiting for input, but its answer never arrived: answer each line before reading the next, and flush stdout after each answer"
+	return explanation{words: "it is waiting for input, but its answer never arrived: answer each line before reading the next, and flush stdout after each answer"}
 }
 
 // whyNotJSON explains an answer that does not parse.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/sourcegraph/conc"
 
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/protocol"
@@ -82,37 +83,33 @@ func (l *lines) Turn(ctx context.Context, turn *Turn) (_ Reply, err error) {
 func (l *lines) ask(ctx context.Context, turn int, limit time.Duration) (Reply, error) {
 	proc, output := l.proc, &l.output
 	output.listen(turn)
-	start := time.Now()
-	from := start // when the limit begins
-	if proc.Send(l.message); proc.Paused() {
-		// It can do nothing until it is resumed, so the judge's delay so far is not its own.
-		start = time.Now()
-		from = proc.Resume()
-	}
-	outcome, err := proc.Await(ctx, l.setup.deadline(from, limit), output, func() bool {
-		return output.flooded || output.answered && proc.Unsent() == 0
+	reply, err := l.setup.ask(ctx, proc, request{
+		message: l.message, limit: limit, output: output,
+		answered: func() bool { return output.flooded || output.answered && proc.Unsent() == 0 },
+		judge:    func(reply Reply, outcome process.Outcome) Reply { return l.judge(reply, outcome, limit) },
 	})
-	reply := Reply{Elapsed: time.Since(start)}
-	if err != nil {
-		l.Kill()
-		return reply, err
+	if output.remarked && reply.Cause == cause.Unknown {
+		reply.Cause = cause.SecondAnswer
 	}
-	if output.answered && !output.remarked && turn != anyTurn && proc.Unread() >= len(l.message) {
-		output.remarked = true
-		output.log.Remark(unasked)
-	}
-	if reply = overMemory(l.judge(reply, outcome, limit), proc, l.setup.Log); reply.Fault != "" {
-		l.Kill()
-	} else if l.setup.Ponder {
+	switch {
+	case err != nil || reply.Fault != "":
+		l.proc = nil
+	case l.setup.Ponder:
 		l.ponder()
-	} else {
+	default:
 		proc.Pause()
 	}
-	return reply, nil
+	return reply, err
 }
 
 func (l *lines) judge(reply Reply, outcome process.Outcome, limit time.Duration) Reply {
 	output := &l.output
+	// Whatever comes from now on is for the log.
+	defer output.stop()
+	if output.answered && !output.remarked && output.turn != anyTurn && l.proc.Unread() >= len(l.message) {
+		output.remarked = true
+		output.log.Remark(unasked)
+	}
 	if outcome == process.Closed {
 		output.endOutput()
 	}
@@ -120,9 +117,11 @@ func (l *lines) judge(reply Reply, outcome process.Outcome, limit time.Duration)
 	case output.flooded:
 		return reply.fail(replay.Flood, "a line on stdout is longer than the limit of %d MiB", protocol.MaxLine>>20)
 	case outcome == process.Overdue:
-		return reply.fail(replay.Timeout, "no answer within %d ms: %s", limit.Milliseconds(), whyLate(output, l.proc))
+		return reply.late("answer", limit, whyLate(output, l.proc))
 	case !output.answered:
-		return reply.fail(replay.Crash, "%s", whyCrashed(output, l.proc))
+		why := whyCrashed(output, l.proc)
+		reply.Cause = why.cause
+		return reply.fail(replay.Crash, "%s", why.words)
 	}
 	reply.Answer, reply.Raw = output.answer, output.answer
 	if output.invalid != nil {

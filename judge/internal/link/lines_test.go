@@ -67,7 +67,7 @@ func TestWhyALineBotIsLate(t *testing.T) {
 		l.proc.Send([]byte("request\n"))
 		testenv.Eventually(t, script+" to be explained by "+want, func() bool {
 			l.proc.Drain(&l.output)
-			return strings.Contains(whyLate(&l.output, l.proc), want)
+			return strings.Contains(whyLate(&l.output, l.proc).words, want)
 		})
 	}
 }

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/internal/process"
-	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -88,16 +88,24 @@ type Reply struct {
 	// is a Fault. It and Raw hold only until the link's next request.
 	Answer strictjson.Value
 	// Raw is the answer as the bot wrote it, if it wrote one.
-	Raw     []byte
-	Elapsed time.Duration
-	Fault   replay.Fault
-	Detail  string
+	Raw []byte
+	// Elapsed is the bot's time, and Stalled is what was taken off its clock.
+	Elapsed, Stalled time.Duration
+	Fault            replay.Fault
+	Cause            cause.Cause
+	Detail           string
 }
 
 // fail returns the reply with a fault.
 func (r Reply) fail(fault replay.Fault, format string, args ...any) Reply {
 	r.Answer, r.Fault, r.Detail = nil, fault, fmt.Sprintf(format, args...)
 	return r
+}
+
+// late returns the reply with a timeout of what the bot did not send in time.
+func (r Reply) late(what string, limit time.Duration, why explanation) Reply {
+	r.Cause = why.cause
+	return r.fail(replay.Timeout, "no %s within %d ms: %s", what, limit.Milliseconds(), why.words)
 }
 
 // start starts the program. If the kernel refuses, there is no process and
@@ -120,25 +128,4 @@ func (p Program) start(c *Conditions) (*process.Process, Reply, error) {
 		c.Started(proc.PID())
 	}
 	return proc, Reply{}, nil
-}
-
-// overMemory puts the fault Memory in a reply, if the bot has earned it.
-func overMemory(reply Reply, proc *process.Process, log *Log) Reply {
-	switch limit := proc.MemoryLimit(); {
-	case proc.OverMemory():
-		return reply.fail(replay.Memory, "it went past the memory limit of %s", sandbox.Size(limit))
-	case limit > 0 && reply.Fault == replay.Crash:
-		if runtime := sandbox.FullHeap(log.mentions); runtime != "" {
-			return reply.fail(replay.Memory, "it filled %s's heap, which gets three quarters of the memory limit of %s", runtime, sandbox.Size(limit))
-		}
-	}
-	return reply
-}
-
-// deadline returns when a request made at start runs out, or zero for never.
-func (c *Conditions) deadline(start time.Time, limit time.Duration) time.Time {
-	if c.Untimed {
-		return time.Time{}
-	}
-	return start.Add(limit)
 }

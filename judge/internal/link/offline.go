@@ -7,6 +7,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -75,21 +76,18 @@ func (o *offline) remember(state []byte) {
 // ask runs the program for one request, and returns the state in its answer.
 func (o *offline) ask(ctx context.Context, limit time.Duration, request ...[]byte) (Reply, []byte, error) {
 	o.message = appendFrame(o.message[:0], request...)
-	proc, reply, err := o.greet(ctx)
+	proc, greeting, err := o.greet(ctx)
 	if proc == nil {
-		return reply, nil, err
+		return greeting, nil, err
 	}
 	// It can do nothing until it is resumed, so the judge's delay so far is not its own.
 	proc.Pause()
-	proc.Send(o.message)
-	start := time.Now()
-	proc.Resume()
-	reply, err = o.await(ctx, proc, start, limit, "answer")
-	// It is dead before the judge spends time on a state of megabytes.
-	proc.Kill(&o.output)
-	if err != nil || reply.Fault != "" {
+	reply, err := o.exchange(ctx, proc, o.message, limit, "answer")
+	if reply.Stalled += greeting.Stalled; err != nil || reply.Fault != "" {
 		return reply, nil, err
 	}
+	// It is dead before the judge spends time on a state of megabytes.
+	proc.Kill(&o.output)
 	rest, state, err := splitState(o.output.body)
 	if err != nil {
 		return reply.fail(replay.Malformed, "%v", err), nil, nil
@@ -106,38 +104,40 @@ func (o *offline) greet(ctx context.Context) (*process.Process, Reply, error) {
 	if proc == nil {
 		return nil, reply, err
 	}
-	if reply, err = o.await(ctx, proc, time.Now(), o.handshake, "handshake"); err == nil && reply.Fault == "" {
-		hello, _ := strictjson.Parse(trim(o.output.body))
-		if _, named := hello.Get("me").Text(); named {
-			proc.Send(appendFrame(nil, []byte(`{"you":`), hello.Get("me"), []byte("}")))
-			o.output.next()
-			return proc, Reply{}, nil
-		}
-		reply = reply.fail(replay.Malformed, `each run must start with the handshake {"me":"name"}, and N must count its bytes`)
+	if reply, err = o.exchange(ctx, proc, nil, o.handshake, "handshake"); err != nil || reply.Fault != "" {
+		return nil, reply, err
 	}
-	proc.Kill(&o.output)
-	return nil, reply, err
+	hello, _ := strictjson.Parse(trim(o.output.body))
+	if _, named := hello.Get("me").Text(); !named {
+		proc.Kill(&o.output)
+		return nil, reply.fail(replay.Malformed, `each run must start with the handshake {"me":"name"}, and N must count its bytes`), nil
+	}
+	proc.Send(appendFrame(nil, []byte(`{"you":`), hello.Get("me"), []byte("}")))
+	o.output.next()
+	return proc, reply, nil
 }
 
-// await waits for a message, which the reply has as Raw.
-func (o *offline) await(ctx context.Context, proc *process.Process, start time.Time, limit time.Duration, what string) (Reply, error) {
+// exchange sends the run's one request, if there is any, and waits for a
+// message, which the reply has as Raw. Stdin closes behind the request, since
+// some entries read it to the end.
+func (o *offline) exchange(ctx context.Context, proc *process.Process, message []byte, limit time.Duration, what string) (Reply, error) {
 	output := &o.output
-	outcome, err := proc.Await(ctx, o.setup.deadline(start, limit), output, func() bool {
-		return output.fault != "" || output.whole() && proc.Unsent() == 0
+	return o.setup.ask(ctx, proc, request{
+		message: message, last: message != nil, limit: limit, output: output,
+		answered: func() bool { return output.fault != "" || output.whole() && proc.Unsent() == 0 },
+		judge: func(reply Reply, outcome process.Outcome) Reply {
+			switch reply.Raw = output.body; {
+			case output.fault != "":
+				reply.Raw = output.junk
+				return reply.fail(output.fault, "%s", output.detail)
+			case outcome == process.Overdue:
+				return reply.late(what, limit, o.whyLate(proc))
+			case !output.whole():
+				return o.crashed(reply, proc, what)
+			}
+			return reply
+		},
 	})
-	reply := Reply{Elapsed: time.Since(start), Raw: output.body}
-	switch {
-	case err != nil:
-		return reply, err
-	case output.fault != "":
-		reply.Raw = output.junk
-		reply = reply.fail(output.fault, "%s", output.detail)
-	case outcome == process.Overdue:
-		reply = reply.fail(replay.Timeout, "no %s within %d ms: %s", what, limit.Milliseconds(), o.whyLate(proc, what))
-	case !output.whole():
-		reply = o.crashed(reply, proc, what)
-	}
-	return overMemory(reply, proc, o.setup.Log), nil
 }
 
 func (o *offline) crashed(reply Reply, proc *process.Process, what string) Reply {
@@ -148,19 +148,20 @@ func (o *offline) crashed(reply Reply, proc *process.Process, what string) Reply
 	return reply.fail(replay.Crash, "it %s %s", proc.Ending(&o.output), when)
 }
 
-func (o *offline) whyLate(proc *process.Process, what string) string {
+func (o *offline) whyLate(proc *process.Process) explanation {
 	switch {
+	case proc.WroteLate():
+		return wroteLate
 	// Many entries stop reading at the closing brace, before the newline.
 	case proc.Unread() > 1:
-		return "it had not read all of the request from stdin"
+		return notReading
 	case o.output.open:
-		return "it had written " + o.progress() + ": count N in bytes, and flush stdout"
+		return explanation{words: "it had written " + o.progress() + ": count N in bytes, and flush stdout"}
 	case !proc.WaitsForInput():
-		return "either it was still busy or asleep, or it had printed the message without flushing stdout"
-	case what == "handshake":
-		return `it is waiting for input, but must speak first: write and flush {"me":"name"}, or leave out icfp: if it speaks gavel's own protocol`
+		return explanation{cause.Slow, "either it was still busy or asleep, or it had printed the message without flushing stdout"}
 	}
-	return "it is waiting for input, but its answer never arrived: flush stdout after each message"
+	// After the handshake its stdin is closed, and nothing waits for that.
+	return explanation{words: `it is waiting for input, but must speak first: write and flush {"me":"name"}, or leave out icfp: if it speaks gavel's own protocol`}
 }
 
 func (o *offline) progress() string {
@@ -182,8 +183,8 @@ func (o *offline) End(ctx context.Context, end *End, _ bool) {
 	if proc == nil {
 		return
 	}
-	proc.Send(appendFrame(o.message[:0], offlineStop(end, o.setup.Seat, max(0, o.asked)), o.state, []byte("}")))
-	_, _ = proc.Await(ctx, time.Now().Add(o.setup.TurnLimit), process.Discard, func() bool { return false })
+	stop := appendFrame(o.message[:0], offlineStop(end, o.setup.Seat, max(0, o.asked)), o.state, []byte("}"))
+	_, _, _ = proc.Ask(ctx, stop, true, o.setup.TurnLimit, process.Discard, func() bool { return false })
 	proc.Kill(process.Discard)
 }
 

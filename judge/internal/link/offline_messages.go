@@ -103,11 +103,12 @@ func splitState(message []byte) (rest, state strictjson.Value, err error) {
 }
 
 // lineAnswer turns a 2017 answer into the line protocol's form, in which a
-// pass and ready are true. The rules ignore the "punter" in other moves.
+// pass and ready are true. A member that is null is left out, as the server of
+// 2017 took it to be absent. The rules ignore the "punter" in other moves.
 func lineAnswer(answer strictjson.Value) strictjson.Value {
 	dst := []byte("{")
 	for key, value := range answer.Members() {
-		if !isPlain(key) || string(key) == "state" {
+		if !isPlain(key) || string(key) == "state" || value.IsNull() {
 			continue
 		}
 		if _, isNumber := value.Int(); string(key) == "pass" && value.IsObject() || string(key) == "ready" && isNumber {

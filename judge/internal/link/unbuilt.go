@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -25,7 +26,7 @@ func (u *unbuilt) Setup(ctx context.Context, setup *Setup) (Reply, error) {
 		built, err := u.build(ctx)
 		if refusal := new(handin.Error); errors.As(err, &refusal) && refusal.Cause != handin.MissingTool {
 			setup.Log.Add([]byte(refusal.Output))
-			return Reply{}.fail(replay.Crash, "%s", refusal.Reason), nil
+			return Reply{Cause: cause.Unbuilt}.fail(replay.Crash, "%s", refusal.Reason), nil
 		} else if err != nil {
 			return Reply{}, err
 		}

@@ -26,7 +26,7 @@ func (p *Process) startConfined(command Command, standard []int) error {
 	p.closeCell()
 	var refused *sandbox.ExecError
 	if errors.As(err, &refused) {
-		return &StartError{refused.Errno}
+		return startFailure(refused.Errno)
 	}
 	return &SandboxError{err}
 }

@@ -28,8 +28,11 @@ func TestOnlyABotThatIsBothLateAndBusyIsKilledByThePoll(t *testing.T) {
 	pid := cmd.Process.Pid
 	for _, c := range []struct {
 		ready, killed bool
-		busy          time.Duration
-	}{{true, false, time.Millisecond}, {false, false, time.Hour}, {false, true, time.Millisecond}} {
+		busy, within  time.Duration
+	}{
+		{true, false, time.Millisecond, time.Hour}, {false, false, time.Hour, time.Hour},
+		{false, false, time.Millisecond, 0}, {false, true, time.Millisecond, time.Hour},
+	} {
 		before := processorTime(pid)
 		testenv.Eventually(t, "it to compute", func() bool { return processorTime(pid) > before+5*time.Millisecond })
 		// The pipe always has room, and never anything to read.
@@ -37,9 +40,9 @@ func TestOnlyABotThatIsBothLateAndBusyIsKilledByThePoll(t *testing.T) {
 		if c.ready {
 			fds[0] = unix.PollFd{Fd: int32(out.Fd()), Events: unix.POLLOUT}
 		}
-		killed, err := pollOrKill(fds, time.Millisecond, pid, c.busy)
+		killed, err := pollOrKill(fds, time.Millisecond, pid, c.busy, now()+c.within)
 		for err != nil && isTemporary(err) {
-			killed, err = pollOrKill(fds, time.Millisecond, pid, c.busy)
+			killed, err = pollOrKill(fds, time.Millisecond, pid, c.busy, now()+c.within)
 		}
 		if killed != c.killed || err != nil {
 			t.Fatalf("%+v: killed is %v, and the error %v", c, killed, err)

@@ -20,6 +20,7 @@ const (
 	orderStartMapped            // the same, with sandbox.MapIDs
 	orderKill
 	orderMind // the cgroups to remove if the judge dies
+	orderLook // bring the board up to date
 
 	reportStarted // the pid
 	reportRefused // the errno
@@ -36,16 +37,24 @@ const keeperName = "gavel-keeper"
 // a keeper is slow only when the whole machine is.
 const keeperPatience = 30 * time.Second
 
-var errKeeperLost = errors.New("the process that watches over a bot has died")
+var errKeeperLost = errors.New("the process that watches over a bot has died: see whether the machine is short of memory, or something else killed it")
 
 // A keeper is the judge's handle on a keeper process.
 type keeper struct {
 	pid    int
 	socket int
 	lost   bool
+	status unix.WaitStatus // once it is closed
+
+	board     *board
+	witnesses bool // it shares the board
 }
 
 func newKeeper() (*keeper, error) {
+	// A Go program that cannot make a thread dies, and that goes for the judge too.
+	if err := checkRoom(roomToStart); err != nil {
+		return nil, err
+	}
 	self, err := Self()
 	if err != nil {
 		return nil, err
@@ -62,32 +71,36 @@ func newKeeper() (*keeper, error) {
 		return nil, err
 	}
 	defer null.Close()
-	pid, err := syscall.ForkExec(self, []string{keeperName}, &syscall.ProcAttr{
+	k := &keeper{socket: ends[0]}
+	files := []uintptr{null.Fd(), null.Fd(), null.Fd(), uintptr(ends[1]), null.Fd()}
+	if board := k.shareBoard(); board != closed {
+		defer unix.Close(board)
+		files[len(files)-1] = uintptr(board)
+	}
+	k.pid, err = syscall.ForkExec(self, []string{keeperName}, &syscall.ProcAttr{
 		Env:   []string{"GOMAXPROCS=2", "GORACE=atexit_sleep_ms=0"},
-		Files: []uintptr{null.Fd(), null.Fd(), null.Fd(), uintptr(ends[1])},
+		Files: files,
 		// Its own group keeps Ctrl-C, and a kill of the judge's group, from it.
 		Sys: &syscall.SysProcAttr{Setpgid: true},
 	})
 	if err != nil {
 		closeAll(ends[:1])
+		k.dropBoard()
 		return nil, fmt.Errorf("cannot start a keeper process: %w", err)
 	}
-	return &keeper{pid: pid, socket: ends[0]}, nil
+	return k, nil
 }
 
 func (k *keeper) start(order uint32, command Command, files []int) (pid int, err error) {
 	k.order(order, encodeCommand(command), files)
 	kind, value := k.awaitReport()
-	switch errno := unix.Errno(value); {
+	switch {
 	case k.lost:
 		return 0, errKeeperLost
 	case kind == reportStarted:
 		return int(value), nil
-	case errno == unix.EAGAIN || errno == unix.ENOMEM || errno == unix.EMFILE || errno == unix.ENFILE:
-		return 0, fmt.Errorf("the machine cannot start another process: %w", errno)
-	default:
-		return 0, &StartError{errno}
 	}
+	return 0, startFailure(unix.Errno(value))
 }
 
 func (k *keeper) order(kind uint32, body []byte, files []int) {
@@ -105,9 +118,11 @@ func (k *keeper) order(kind uint32, body []byte, files []int) {
 }
 
 func (k *keeper) awaitReport() (kind, value uint32) {
-	for deadline := time.Now().Add(keeperPatience); !k.lost; k.lost = time.Now().After(deadline) {
+	// Counting the waits, and not reading a clock, leaves a stall out.
+	const wait = 50 * time.Millisecond
+	for waited := wait; !k.lost; k.lost, waited = waited > keeperPatience, waited+wait {
 		fds := []unix.PollFd{{Fd: int32(k.socket), Events: unix.POLLIN}}
-		if n, _ := poll(fds, 50*time.Millisecond); n > 0 {
+		if n, _ := poll(fds, wait); n > 0 {
 			return k.readReport()
 		}
 		// A bot outside the sandbox can stop its parent.
@@ -127,10 +142,11 @@ func (k *keeper) readReport() (kind, value uint32) {
 
 // close ends a keeper that has no tree, or that is lost.
 func (k *keeper) close() {
+	k.dropBoard()
 	_ = unix.Close(k.socket)
 	_ = unix.Kill(k.pid, unix.SIGKILL)
 	for {
-		if _, err := unix.Wait4(k.pid, nil, 0, nil); !errors.Is(err, unix.EINTR) {
+		if _, err := unix.Wait4(k.pid, &k.status, 0, nil); !errors.Is(err, unix.EINTR) {
 			return
 		}
 	}

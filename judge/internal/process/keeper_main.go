@@ -17,6 +17,9 @@ import (
 // keeperSocket is the keeper's end of its socket to the judge.
 const keeperSocket = 3
 
+// keeperBoard is its descriptor of the board.
+const keeperBoard = 4
+
 // A keeper runs during initialisation. That skips the start-up of most other
 // packages, and it holds the main thread, which matters because a child's
 // parent-death signal fires when the thread that started it ends.
@@ -39,6 +42,7 @@ type tree struct {
 // keep serves the judge's orders until its socket closes.
 func keep() {
 	unix.CloseOnExec(keeperSocket)
+	unix.CloseOnExec(keeperBoard)
 	withholdFiles()
 	defer sched.Punctual()()
 	leaveTerminal()
@@ -51,9 +55,9 @@ func keep() {
 		t.kill()
 		sandbox.RemoveCgroups(t.cgroups)
 	}()
-	for {
+	for w := newWitness(); ; {
 		fds := []unix.PollFd{{Fd: keeperSocket, Events: unix.POLLIN}, {Fd: int32(wake), Events: unix.POLLIN}}
-		if _, err := unix.Poll(fds, -1); err != nil {
+		if _, err := poll(fds, w.look(t.pid)); err != nil {
 			continue
 		}
 		if fds[1].Revents != 0 {
@@ -77,7 +81,9 @@ func wakeOnSignals() (int, error) {
 		return 0, err
 	}
 	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, unix.SIGCHLD, unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT)
+	signal.Notify(signals, unix.SIGCHLD, unix.SIGINT, unix.SIGTERM, unix.SIGHUP, unix.SIGQUIT,
+		// The runtime answers these with an exit status, which would pass for a failure of its own.
+		unix.SIGABRT, unix.SIGILL, unix.SIGTRAP, unix.SIGSYS, unix.SIGBUS, unix.SIGFPE, unix.SIGSEGV, stackFault)
 	ignoreChildStops()
 	go func() {
 		for range signals {
@@ -110,6 +116,8 @@ func (t *tree) obey() bool {
 	kind, size := unframe(head)
 	if kind == orderKill {
 		t.kill()
+	}
+	if kind == orderKill || kind == orderLook {
 		return true
 	}
 	body := make([]byte, size)

@@ -1,7 +1,6 @@
 package process
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"sync"
@@ -19,10 +18,6 @@ const readSize = 64 << 10
 // drainReads lets Drain empty a pipe that the bot has enlarged to the usual
 // maximum of 1 MiB, and yet end while the bot goes on writing.
 const drainReads = 17
-
-// longestPoll bounds how late a cancelled context is noticed. It also keeps
-// the deadline sharp, since the kernel lets a poll overrun by 0.1% of its length.
-const longestPoll = 50 * time.Millisecond
 
 var buffers = sync.Pool{New: func() any { return new([readSize]byte) }}
 
@@ -48,20 +43,10 @@ type discard struct{}
 
 func (discard) Receive(Stream, []byte) {}
 
-// An Outcome is why Await returned.
-type Outcome int
-
-// The outcomes.
-const (
-	Done    Outcome = iota
-	Overdue         // the deadline passed
-	Closed          // the bot exited, or closed its stdout
-)
-
 // Send writes to the bot's stdin without ever blocking. What does not fit is
-// written during Await. What a bot will never read is dropped.
+// written during the next wait. What a bot will never read is dropped.
 func (p *Process) Send(message []byte) {
-	if len(p.outbox) == 0 {
+	if len(p.outbox) == 0 && len(message) > 0 {
 		message = message[p.write(message):]
 	}
 	if len(message) > 0 {
@@ -72,62 +57,30 @@ func (p *Process) Send(message []byte) {
 // Unsent returns how many of the bytes sent are not in the pipe yet.
 func (p *Process) Unsent() int { return len(p.outbox) }
 
-// Await passes output to sink, and writes what is unsent, until done reports
-// true. A zero deadline is none. What is in the pipes at the deadline still
-// counts, so that the judge's own delay costs the bot nothing. A bot that is
-// Overdue may have been sent its SIGKILL already, and is fit only for Kill.
-func (p *Process) Await(ctx context.Context, deadline time.Time, sink Sink, done func() bool) (Outcome, error) {
-	var busy time.Duration
-	for looked := time.Now(); !done(); {
-		// Cgroup v1 kills only the largest process, and the rest may wait for it.
-		if p.cell != nil && time.Since(looked) >= longestPoll {
-			if looked = time.Now(); p.OverMemory() {
-				p.signal(unix.SIGKILL)
-			}
-		}
-		wait := longestPoll
-		if !deadline.IsZero() {
-			wait = min(wait, time.Until(deadline))
-		}
-		if ended := p.gone || p.stdout == closed; ended || wait <= 0 {
-			switch p.Drain(sink); {
-			case done():
-				return Done, nil
-			case p.gone || p.stdout == closed:
-				return Closed, nil
-			}
-			return Overdue, nil
-		}
-		if err := ctx.Err(); err != nil {
-			return 0, err
-		}
-		// A bot that computes for a third of the last stretch dies at the deadline.
-		// An idle one is in nobody's way, and lives until WaitsForInput has seen it.
-		if wait < longestPoll && busy == 0 {
-			busy = processorTime(p.pid) + wait/3
-		}
-		if _, err := p.pump(wait, busy, sink); err != nil {
-			return 0, err
-		}
-		if p.killedBusy {
-			return Overdue, nil
-		}
-	}
-	return Done, nil
-}
-
 // Drain passes to sink the output that is already in the pipes.
 func (p *Process) Drain(sink Sink) {
 	for range drainReads {
-		if more, _ := p.pump(0, 0, sink); !more {
+		if more, _ := p.pump(0, sink); !more {
 			return
 		}
 	}
 }
 
 // pump waits for the pipes once, and serves those that are ready. It reports
-// whether more may be ready at once. busy, unless 0, is as for pollOrKill.
-func (p *Process) pump(wait, busy time.Duration, sink Sink) (more bool, err error) {
+// whether more may be ready at once.
+func (p *Process) pump(wait time.Duration, sink Sink) (more bool, err error) {
+	ready, err := p.poll(wait, 0, 0)
+	return err == nil && p.serve(&ready, sink), err
+}
+
+// A readiness is the result of a poll.
+type readiness struct {
+	fds         [4]unix.PollFd
+	interrupted bool
+}
+
+// poll waits for the pipes once. busy, unless 0, and until are as for pollOrKill.
+func (p *Process) poll(wait, busy, until time.Duration) (_ readiness, err error) {
 	// The kernel looks at these in order, so what the bot did first shows
 	// whenever what it did later does: it logs, then answers, then exits.
 	fds := [...]unix.PollFd{
@@ -145,44 +98,64 @@ func (p *Process) pump(wait, busy time.Duration, sink Sink) (more bool, err erro
 	if busy == 0 {
 		_, err = poll(fds[:], wait)
 	} else {
-		p.killedBusy, err = pollOrKill(fds[:], wait, p.pid, busy)
+		p.killedBusy, err = pollOrKill(fds[:], wait, p.pid, busy, until)
 	}
-	if errors.Is(err, unix.EINTR) {
-		return true, nil
-	} else if err != nil {
-		return false, fmt.Errorf("cannot wait for a bot: %w", err)
+	if err != nil && !errors.Is(err, unix.EINTR) {
+		return readiness{}, fmt.Errorf("cannot wait for a bot: %w", err)
 	}
+	return readiness{fds, err != nil}, nil
+}
+
+// serve reads and writes the pipes that are ready, and reports whether more may be at once.
+func (p *Process) serve(ready *readiness, sink Sink) (more bool) {
+	if ready.interrupted {
+		return true
+	}
+	fds := &ready.fds
 	if fds[3].Revents != 0 {
 		if p.outbox = p.outbox[p.write(p.outbox):]; len(p.outbox) == 0 {
-			p.outbox = nil
+			if p.outbox = nil; p.lastSent {
+				closePipe(&p.stdin)
+			}
 		}
 	}
 	if fds[2].Revents != 0 {
-		more = p.read(&p.stderr, Stderr, sink) || fds[2].Revents&unix.POLLHUP != 0
+		more = p.read(&p.stderr, Stderr, readSize, sink) == readSize || fds[2].Revents&unix.POLLHUP != 0
 	}
 	if fds[1].Revents != 0 {
-		more = p.read(&p.stdout, Stdout, sink) || fds[1].Revents&unix.POLLHUP != 0 || more
+		more = p.read(&p.stdout, Stdout, readSize, sink) == readSize || fds[1].Revents&unix.POLLHUP != 0 || more
 	}
 	if fds[0].Revents != 0 {
 		p.noteGone(p.keeper.readReport())
 	}
-	return more, nil
+	return more
 }
 
-// read reads once, and reports whether the pipe may hold more.
-func (p *Process) read(fd *int, stream Stream, sink Sink) bool {
-	n, err := unix.Read(*fd, p.buffer[:])
+// readUpTo reads the first size bytes of those that are in a pipe.
+func (p *Process) readUpTo(stream Stream, size int, sink Sink) {
+	fd := &p.stdout
+	if stream == Stderr {
+		fd = &p.stderr
+	}
+	for n := 1; n > 0 && size > 0 && *fd != closed; size -= n {
+		n = p.read(fd, stream, min(size, readSize), sink)
+	}
+}
+
+// read reads at most size bytes at once, and returns how many it got.
+func (p *Process) read(fd *int, stream Stream, size int, sink Sink) int {
+	n, err := unix.Read(*fd, p.buffer[:size])
 	if n <= 0 {
 		if !isTemporary(err) {
 			closePipe(fd)
 		}
-		return false
+		return 0
 	}
 	if p.Tap != nil {
 		p.Tap(stream, p.buffer[:n])
 	}
 	sink.Receive(stream, p.buffer[:n])
-	return n == readSize
+	return n
 }
 
 // write writes once, and returns how much of data is dealt with.

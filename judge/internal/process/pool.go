@@ -6,12 +6,17 @@
 // the judge dies. Importing the package is enough for a program to serve as
 // its own keeper.
 //
+// The clock is here too, since only the kernel and the keeper can tell a slow
+// bot from a machine that stood still: see Process.Ask.
+//
 // Pipes are polled directly, by the goroutine that waits for them. Going
 // through os.File would add two goroutine switches to every turn, and would
 // not allow a last read at the deadline.
 package process
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,6 +84,7 @@ func (pool *Pool) Start(command Command) (*Process, error) {
 			p.pid, err = p.keeper.start(orderStart, command, theirs)
 		}
 		if err == nil {
+			p.meter.resumed = now()
 			return p, nil
 		}
 		pool.release(p.keeper)
@@ -87,6 +93,10 @@ func (pool *Pool) Start(command Command) (*Process, error) {
 		}
 	}
 	p.closePipes()
+	if !errors.As(err, new(*StartError)) {
+		// This says more than what a process that it stopped had to say.
+		err = cmp.Or(checkRoom(roomToPlay), err)
+	}
 	return nil, err
 }
 

@@ -25,10 +25,18 @@ type Process struct {
 	keeper *keeper
 	pid    int
 	paused bool
+	killed bool // by the judge
 	gone   bool // the whole tree is dead
 	status unix.WaitStatus
-	// killedBusy is set when Await has killed it at a deadline.
-	killedBusy bool
+	// killedBusy is set when it has been killed at a deadline, and unpausable
+	// when it has been for running on after a pause.
+	killedBusy, unpausable bool
+	wroteLate              bool
+	// These are set when one of the judge's own processes has died under it.
+	keeperLost, wardenLost bool
+
+	meter   meter
+	stopped stopWatcher
 
 	cell        *sandbox.Cell // nil outside the sandbox
 	memoryLimit int64
@@ -36,36 +44,12 @@ type Process struct {
 
 	stdin, stdout, stderr int
 	outbox                []byte // what stdin has had no room for yet
+	lastSent              bool   // stdin closes once the outbox is empty
 	buffer                *[readSize]byte
 }
 
 // PID returns the bot's process id.
 func (p *Process) PID() int { return p.pid }
-
-// Pause stops the bot's process group, or all that is in its sandbox.
-func (p *Process) Pause() {
-	if !p.paused && (p.cell == nil || !p.cell.Freeze(true)) {
-		p.signal(unix.SIGSTOP)
-	}
-	p.paused = true
-}
-
-// Paused reports whether the bot is paused.
-func (p *Process) Paused() bool { return p.paused }
-
-// Resume undoes Pause, and returns the time from which the bot could run.
-func (p *Process) Resume() time.Time {
-	now, paused := time.Now(), p.paused
-	p.paused = false
-	if paused && p.cell != nil && p.cell.Freeze(false) {
-		// A thaw waits for a lock that all the machine's cgroups share.
-		return time.Now()
-	}
-	if paused {
-		p.signal(unix.SIGCONT)
-	}
-	return now
-}
 
 func (p *Process) signal(signal unix.Signal) {
 	// Once the tree is gone, its id may be another process's.
@@ -75,19 +59,28 @@ func (p *Process) signal(signal unix.Signal) {
 }
 
 // Kill kills the whole tree, waits until it is dead, and passes its last
-// output to sink. The Process must not be used afterwards.
+// output to sink. Afterwards the Process is fit only for Excuse.
 func (p *Process) Kill(sink Sink) {
 	p.Drain(sink)
 	if !p.gone {
-		p.signal(unix.SIGKILL)
-		p.keeper.order(orderKill, nil, nil)
-		p.noteGone(p.keeper.awaitReport())
+		p.killTree()
 		p.Drain(sink)
 	}
 	p.closePipes()
+	p.stopped.close()
 	p.leaveCore()
 	p.closeCell()
+	lost := p.keeper.lost
 	p.pool.release(p.keeper)
+	// Outside the sandbox a bot can kill its parent, and must not end a contest so.
+	p.keeperLost = lost && (p.memoryLimit > 0 || !p.keeper.status.Signaled())
+}
+
+func (p *Process) killTree() {
+	p.killed = true
+	p.signal(unix.SIGKILL)
+	p.keeper.order(orderKill, nil, nil)
+	p.noteGone(p.keeper.awaitReport())
 }
 
 // Dismiss closes the bot's stdin once all is sent, gives it Farewell at idle
@@ -122,6 +115,8 @@ func (p *Process) Ending(sink Sink) string {
 	switch {
 	case !p.gone:
 		return "closed its stdout"
+	case p.unpausable:
+		return fmt.Sprintf("ran on for %d s after its pause, and was killed", pausePatience/time.Second)
 	case p.keeper.lost:
 		return "lost its parent process"
 	case p.cell != nil && p.status.Signaled() && p.status.Signal() == unix.SIGSYS:
@@ -146,7 +141,7 @@ func (p *Process) WaitsForInput() bool { return !p.gone && !p.killedBusy && wait
 
 func (p *Process) awaitExit(deadline time.Time, sink Sink) {
 	for left := time.Until(deadline); !p.gone && left > 0; left = time.Until(deadline) {
-		if _, err := p.pump(left, 0, sink); err != nil {
+		if _, err := p.pump(left, sink); err != nil {
 			return
 		}
 	}
@@ -161,6 +156,8 @@ func (p *Process) noteGone(_, status uint32) {
 		// Bubblewrap's own status does not tell a signal from an exit.
 		if own, known := p.cell.Status(); known {
 			status = own
+		} else {
+			p.wardenLost = !p.killed
 		}
 	}
 	p.gone, p.status = true, unix.WaitStatus(status)

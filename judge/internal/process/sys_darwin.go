@@ -38,10 +38,13 @@ func socketPair() ([]int, error) {
 }
 
 func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
+	if timeout < 0 {
+		return unix.Poll(fds, -1)
+	}
 	return unix.Poll(fds, int((timeout+time.Millisecond-1)/time.Millisecond))
 }
 
-func pollOrKill(fds []unix.PollFd, timeout time.Duration, _ int, _ time.Duration) (bool, error) {
+func pollOrKill(fds []unix.PollFd, timeout time.Duration, _ int, _, _ time.Duration) (bool, error) {
 	_, err := poll(fds, timeout)
 	return false, err
 }
@@ -60,3 +63,30 @@ func children(int) []int     { return nil }
 func exiting(int) bool       { return false }
 func bytesInPipe(int) int    { return 0 }
 func waitsForStdin(int) bool { return false }
+
+const stackFault = unix.SIGEMT
+
+// Nor can a keeper be a witness there, so all of a long stall is taken off the clock.
+
+type witness struct{}
+
+func newWitness() witness                    { return witness{} }
+func (witness) look(int) time.Duration       { return -1 }
+func (k *keeper) dropBoard()                 {}
+func family(int) ([]int, int)                { return nil, 0 }
+func reapedBy([]int) time.Duration           { return 0 }
+func readingOf([]int, time.Duration) reading { return reading{} }
+func spareTasks(enough int) (int, string)    { return enough, "" }
+
+func (k *keeper) shareBoard() int {
+	k.board = new(board)
+	return closed
+}
+
+// These serve only the sandbox.
+
+type stopWatcher struct{}
+
+func (stopWatcher) check(int) func() bool { return func() bool { return true } }
+func (stopWatcher) close()                {}
+func yield()                              {}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"syscall"
 	"time"
 	"unsafe"
@@ -28,7 +29,13 @@ func socketPair() ([]int, error) {
 	return ends[:], err
 }
 
+const stackFault = unix.SIGSTKFLT
+
+// poll waits without end if the timeout is negative.
 func poll(fds []unix.PollFd, timeout time.Duration) (int, error) {
+	if timeout < 0 {
+		return unix.Ppoll(fds, nil, nil)
+	}
 	wait := unix.NsecToTimespec(int64(timeout))
 	return unix.Ppoll(fds, &wait, nil)
 }
@@ -75,12 +82,36 @@ func threads(pid int) []string {
 	return paths
 }
 
-func children(pid int) []int {
-	if _, err := os.Stat("/proc/thread-self/children"); err != nil {
+// walk visits some processes and their descendants, each with its threads.
+func walk(pids []int, visit func(pid int, threads []string)) {
+	// Outside the sandbox, a bot could fork faster than this follows.
+	const most = 1024
+	for i := 0; i < min(len(pids), most); i++ {
+		own := threads(pids[i])
+		visit(pids[i], own)
+		pids = append(pids, childrenOf(pids[i], own)...)
+	}
+}
+
+// family returns a process and its descendants, and how many threads they have.
+func family(root int) (pids []int, threads int) {
+	walk([]int{root}, func(pid int, own []string) { pids, threads = append(pids, pid), threads+len(own) })
+	return pids, threads
+}
+
+var listsChildren = sync.OnceValue(func() bool {
+	_, err := os.Stat("/proc/thread-self/children")
+	return err == nil
+})
+
+func children(pid int) []int { return childrenOf(pid, threads(pid)) }
+
+func childrenOf(pid int, threads []string) []int {
+	if !listsChildren() {
 		return childrenByScan(pid)
 	}
 	var pids []int
-	for _, thread := range threads(pid) {
+	for _, thread := range threads {
 		list, _ := os.ReadFile(thread + "/children")
 		for field := range strings.FieldsSeq(string(list)) {
 			if child, err := strconv.Atoi(field); err == nil {

@@ -44,9 +44,9 @@ type Cell struct {
 	cgroups     []string // one in each hierarchy
 
 	// Descriptors, of which 0 is none.
-	socket, freezer, memoryEvents int
-	passed                        []int // to the Launch
-	freezerStates                 [2]string
+	socket, memoryEvents int
+	passed               []int // to the Launch
+	freezer              freezer
 
 	status            uint32
 	ended, overMemory bool
@@ -148,11 +148,11 @@ func (c *Cell) openCgroups(launch *Launch) (err error) {
 		if err := h.create(dir, c.spec.Memory); err != nil {
 			return err
 		}
-		events, freezer, states := "memory.events", "cgroup.freeze", [2]string{"0", "1"}
+		events := "memory.events"
 		if h.v2 {
 			c.config.cgroupV2, err = c.passFile(launch, dir, unix.O_DIRECTORY)
 		} else {
-			events, freezer, states = "memory.oom_control", "freezer.state", [2]string{"THAWED", "FROZEN"}
+			events = "memory.oom_control"
 			// Moving one thread, unlike a process, does not stall the machine's forks.
 			v1[0], err = c.passFile(launch, dir+"/tasks", unix.O_WRONLY)
 			v1 = v1[1:]
@@ -162,8 +162,8 @@ func (c *Cell) openCgroups(launch *Launch) (err error) {
 			c.memoryEvents, err = open(filepath.Join(dir, events), unix.O_RDONLY)
 		}
 		if h.freezer && err == nil {
-			c.config.pauseBySignal, c.freezerStates = false, states
-			c.freezer, err = open(filepath.Join(dir, freezer), unix.O_WRONLY)
+			c.config.pauseBySignal = false
+			c.freezer, err = openFreezer(dir, h.v2)
 		}
 		if err != nil {
 			return err
@@ -188,20 +188,6 @@ func open(path string, flags int) (int, error) {
 		return 0, &os.PathError{Op: "open", Path: path, Err: err}
 	}
 	return fd, nil
-}
-
-// Freeze freezes or thaws the bot. It reports false if there is no freezer,
-// and then a signal to the bot's process group holds just as well.
-func (c *Cell) Freeze(frozen bool) bool {
-	if c.freezer == 0 {
-		return false
-	}
-	state := c.freezerStates[0]
-	if frozen {
-		state = c.freezerStates[1]
-	}
-	_, err := unix.Pwrite(c.freezer, []byte(state), 0)
-	return err == nil
 }
 
 // Status returns the bot's wait status, if it is known to have ended.
@@ -237,7 +223,7 @@ func (c *Cell) OverMemory() bool {
 // Close removes what Open made.
 func (c *Cell) Close() {
 	c.Freeze(false)
-	closeAll(append(c.passed, c.socket, c.freezer, c.memoryEvents)...)
+	closeAll(append(c.passed, c.socket, c.freezer.control, c.freezer.report, c.memoryEvents)...)
 	RemoveCgroups(c.cgroups)
 }
 

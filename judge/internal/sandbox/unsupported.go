@@ -28,6 +28,7 @@ func (*Cell) Cgroups() []string                { return nil }
 func (*Cell) Open([]int) (Launch, error)       { return Launch{}, errUnsupported }
 func (*Cell) Started() (int, error)            { return 0, errUnsupported }
 func (*Cell) Freeze(bool) bool                 { return false }
+func (*Cell) Frozen() bool                     { return false }
 func (*Cell) Status() (status uint32, ok bool) { return 0, false }
 func (*Cell) OverMemory() bool                 { return false }
 func (*Cell) WorkspaceError() error            { return nil }
