@@ -78,7 +78,7 @@ func TestAKeptProcessThatFailsIsReplacedAtNoCost(t *testing.T) {
 		if reply, err := l.Setup(t.Context(), setup); err != nil || reply.Fault != "" {
 			t.Fatalf("%q, error %v", reply.Detail, err)
 		}
-		if l.End(t.Context(), &End{}, true); !l.Ready() {
+		if l.End(t.Context(), &End{History: new(History)}, true); !l.Ready() {
 			t.Fatal("it was not kept")
 		}
 	}
@@ -94,7 +94,7 @@ func TestAnAnswerToAnUnreadRequestIsRemarkedOn(t *testing.T) {
 		if _, err := l.Setup(t.Context(), setup); err != nil {
 			t.Fatal(err)
 		}
-		reply, err := l.Turn(t.Context(), &Turn{State: []byte("{}")})
+		reply, err := l.Turn(t.Context(), &Turn{History: new(History), State: []byte("{}")})
 		if log := setup.Log.Take(); err != nil || reply.Fault != "" || strings.Contains(log, "a second line") != want {
 			t.Errorf("%s: %q, error %v, log %q", script, reply.Detail, err, log)
 		}
