@@ -50,6 +50,14 @@ func (s *Settings) FindGame() (game.Game, error) {
 	return registry.Known(s.Game, s.Info)
 }
 
+// UsualSeats is 2, or the nearest number of seats that the game allows.
+func (s *Settings) UsualSeats() int {
+	if s.Info == nil {
+		return 2
+	}
+	return min(max(2, s.Info.Seats[0]), s.Info.Seats[1])
+}
+
 // Settings checks the options and fills in the defaults for these bots. The
 // notices are sentences that the user should see.
 func (o Options) Settings(bots []bot.Bot) (s Settings, notices []string, err error) {

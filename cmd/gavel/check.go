@@ -37,7 +37,7 @@ func checkCommand() *cli.Command {
 }
 
 func checkFlags(own ...cli.Flag) []cli.Flag {
-	return gameFlags(append(own, &cli.IntFlag{Name: "players", Value: 2, Usage: "check at a table of `N` seats"}, jsonFlag())...)
+	return gameFlags(append(own, &cli.IntFlag{Name: "players", DefaultText: "2, or the nearest that the game allows", Usage: "check at a table of `N` seats"}, jsonFlag())...)
 }
 
 func checkBot(c *cli.Context, b bot.Bot, settings judge.Settings) (report *check.Report, err error) {
@@ -47,7 +47,11 @@ func checkBot(c *cli.Context, b bot.Bot, settings judge.Settings) (report *check
 			return nil, err
 		}
 	}
-	return check.RunSeed(c.Context, b, settings, c.Int("players"), seed)
+	seats := settings.UsualSeats()
+	if c.IsSet("players") {
+		seats = c.Int("players")
+	}
+	return check.RunSeed(c.Context, b, settings, seats, seed)
 }
 
 // printReport prints a report, and fails if the bot did.

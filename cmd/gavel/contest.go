@@ -45,7 +45,7 @@ func planFlags() []cli.Flag {
 }
 
 func playersFlag() cli.Flag {
-	return &cli.IntFlag{Name: "players", Value: 2, Usage: "`N` seats in a game"}
+	return &cli.IntFlag{Name: "players", DefaultText: "2, or the nearest that the game allows", Usage: "`N` seats in a game"}
 }
 
 func compressFlag() cli.Flag { return boolFlag("compress", "write the replays as .jsonl.gz") }

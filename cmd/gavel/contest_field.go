@@ -16,6 +16,8 @@ import (
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/entry"
+	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/gamedir"
 )
 
 // A contestField is where a contest's entrants and maps come from.
@@ -79,7 +81,7 @@ func (f *contestField) setFlags(c *cli.Context) error {
 		delete(f.Settings, "format")
 	}
 	for name, value := range f.Settings {
-		if name == "out" {
+		if name == "out" || name == "game" && !slices.Contains(registry.Names(), value) {
 			if !c.IsSet("out") && f.path(value) != value {
 				warnOfTilde(value, f.path(value))
 			}
@@ -118,15 +120,15 @@ func (f *contestField) load(c *cli.Context) (bots []bot.Bot, s judge.Settings, e
 			err = fmt.Errorf("%w\nIf a path has \\ between its folders, write / there", err)
 		}
 	}()
-	o, err := gameOptions(c, judge.Options{Maps: f.Maps, Dir: f.dir})
+	o, err := gameOptions(c, judge.Options{Maps: f.Maps, Dir: f.dir, Rules: f.Set})
 	if err != nil {
 		return nil, s, err
 	}
-	bots, broken, err := f.bots(o.Game)
+	bots, broken, err := f.bots(gamedir.Resolver(o.Referee, f.dir))
 	if err != nil {
 		return nil, s, badinput.Mark(err)
 	}
-	if s, err = settingsFor(o, bots); err != nil {
+	if s, err = settingsFor(c, o, bots); err != nil {
 		return nil, s, errors.Join(append(broken, err)...)
 	}
 	var usable []bot.Bot
@@ -152,12 +154,12 @@ func (f *contestField) hasBackslash() bool {
 	return strings.ContainsAny(all, "\\\b\t\n\f\r\x1b")
 }
 
-func (f *contestField) bots(game string) (bots []bot.Bot, broken []error, err error) {
+func (f *contestField) bots(r bot.Resolver) (bots []bot.Bot, broken []error, err error) {
 	if f.Field != "" {
-		return entry.Field(f.path(f.Field), game)
+		return entry.Field(f.path(f.Field), r.Game)
 	}
 	for _, e := range f.Entrants {
-		if b, err := f.parse(e, game); err != nil {
+		if b, err := parseEntrant(e, r); err != nil {
 			broken = append(broken, err)
 		} else {
 			bots = append(bots, b)
@@ -167,11 +169,11 @@ func (f *contestField) bots(game string) (bots []bot.Bot, broken []error, err er
 	return bots, broken, nil
 }
 
-func (f *contestField) parse(e contestfile.Entrant, game string) (bot.Bot, error) {
+func parseEntrant(e contestfile.Entrant, r bot.Resolver) (bot.Bot, error) {
 	if e.Name == "" {
-		return entry.Parse(e.Bot, f.dir, game)
+		return entry.Parse(e.Bot, r)
 	}
-	b, err := entry.ParseSpec(e.Bot, f.dir, game)
+	b, err := entry.ParseSpec(e.Bot, r)
 	if err == nil {
 		b.Name, err = e.Name, bot.CheckName(e.Name)
 	}

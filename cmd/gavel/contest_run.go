@@ -11,6 +11,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // runFlags say how a contest or a match is run. All but --out go with --resume.
@@ -61,11 +62,15 @@ func openToResume(c *cli.Context) (*contest.Folder, error) {
 	for _, flag := range c.Command.Flags {
 		name := flag.Names()[0]
 		isRunFlag := slices.ContainsFunc(runFlags(), func(f cli.Flag) bool { return f.Names()[0] == name })
-		if c.IsSet(name) && (!isRunFlag || name == "out") {
+		if c.IsSet(name) && name != "game" && (!isRunFlag || name == "out") {
 			return nil, usagef(c, "%s: leave out --%s", why, name)
 		}
 	}
-	return contest.Open(c.String("resume"))
+	folder, err := contest.Open(c.String("resume"))
+	if err == nil && c.IsSet("game") && folder.GameDir() == "" {
+		return nil, usagef(c, "%s: leave out --game", why)
+	}
+	return folder, err
 }
 
 func runOptions(c *cli.Context) (o contest.Options, err error) {
@@ -74,7 +79,9 @@ func runOptions(c *cli.Context) (o contest.Options, err error) {
 			return o, badinput.Flagf("time", "takes a time above zero, with its unit, such as 90s, 20m or 1h30m, not %q", c.String("time"))
 		}
 	}
-	o.Even = c.Bool("watch")
+	if o.Even = c.Bool("watch"); c.IsSet("resume") && c.IsSet("game") {
+		o.MendedGame = c.String("game")
+	}
 	o.Jobs, err = readClusterJobs(c)
 	return o, err
 }
@@ -114,6 +121,9 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 	if final == nil {
 		if bar.started {
 			progressf("Kept %s. Go on with: %s", text.Count(bar.now.Done, "finished game"), resumeCommand(folder))
+			if errors.As(err, new(*referee.Failure)) {
+				progressf("No bot has lost by this. First mend the referee, in the game's folder or in %s.", text.Shell(folder.GameDir()))
+			}
 			if o.Remote != nil {
 				progressf("For workers to go on too, add the same --listen or --nats, and the same token.")
 			}

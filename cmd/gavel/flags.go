@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"runtime"
@@ -14,14 +15,11 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/entry"
 	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/gamedir"
 )
 
 func boolFlag(name, usage string) cli.Flag {
 	return &cli.BoolFlag{Name: name, Usage: usage, DisableDefaultText: true}
-}
-
-func gameFlag() cli.Flag {
-	return &cli.StringFlag{Name: "game", Value: registry.Names()[0], Usage: "the `GAME`: " + text.List(registry.Names(), "or")}
 }
 
 func seedFlag() cli.Flag {
@@ -34,7 +32,7 @@ func gameFlags(own ...cli.Flag) []cli.Flag { return slices.Concat(own, dealFlags
 // dealFlags say what is played.
 func dealFlags() []cli.Flag {
 	flags := []cli.Flag{
-		gameFlag(),
+		gameFlag(), setFlag(),
 		&cli.StringSliceFlag{Name: "map", KeepSpace: true, Usage: "a `MAP`: a file, a folder, a built-in name, or a generator such as grid:rows=4,cols=4"},
 		seedFlag(),
 	}
@@ -48,53 +46,30 @@ func dealFlags() []cli.Flag {
 
 // limitFlags say how bots are run.
 func limitFlags() []cli.Flag {
-	return append([]cli.Flag{
-		&cli.IntFlag{Name: "turn-ms", Value: judge.DefaultTurnMS, Usage: "`MS` for each turn"},
-		&cli.IntFlag{Name: "setup-ms", Value: judge.DefaultSetupMS, Usage: "`MS` for a bot to start and get ready"},
+	return slices.Concat(clockFlags(), []cli.Flag{
 		boolFlag("ponder", "leave bots running between their turns"),
 		boolFlag("fresh", "start new processes for every game, even for reusable bots"),
-	}, sandboxFlags()...)
+	}, sandboxFlags())
 }
 
 // gameOptions returns base with the game flags that were given laid over it.
-func gameOptions(c *cli.Context, base judge.Options) (judge.Options, error) {
-	o := base
-	o.Rules = map[string]string{}
-	for name, value := range base.Rules {
-		o.Rules[name] = value
+func gameOptions(c *cli.Context, base judge.Options) (o judge.Options, err error) {
+	if o = base; c.IsSet("game") || o.Referee == nil {
+		if o.Referee, err = findGame(c.String("game")); err != nil {
+			return o, err
+		}
 	}
-	if c.IsSet("game") {
-		o.Game = c.String("game")
-	}
+	o.Game = o.Referee.Name()
 	if c.IsSet("map") {
 		o.Maps, o.Dir = c.StringSlice("map"), ""
-	}
-	for _, g := range registry.All() {
-		for _, option := range g.Options() {
-			if c.IsSet(option.Name) {
-				o.Rules[option.Name] = c.String(option.Name)
-			}
-		}
 	}
 	for name, into := range map[string]*bool{"ponder": &o.Limits.Ponder, "fresh": &o.Limits.Fresh} {
 		if c.IsSet(name) {
 			*into = c.Bool(name)
 		}
 	}
-	for name, into := range map[string]*int{"turn-ms": &o.Limits.TurnMS, "setup-ms": &o.Limits.SetupMS} {
-		if err := readCount(c, name, into); err != nil {
-			return o, err
-		}
-	}
-	if err := readSandbox(c, &o.Limits); err != nil {
-		return o, err
-	}
-	g, err := registry.Find(o.Game)
-	if err != nil {
-		return o, badinput.Mark(err)
-	}
-	o.Game = g.Name()
-	return o, nil
+	o.Rules, err = readRules(c, base.Rules)
+	return o, cmp.Or(err, readClock(c, o.Referee.Info().Clock, &o.Limits), readSandbox(c, &o.Limits))
 }
 
 // readCount reads a flag that must be positive, if it was given.
@@ -108,13 +83,17 @@ func readCount(c *cli.Context, name string, into *int) error {
 	return nil
 }
 
-// settingsFor fills in the defaults, and tells the user of any surprise.
-func settingsFor(o judge.Options, bots []bot.Bot) (judge.Settings, error) {
+// settingsFor fills in the defaults, tells the user of any surprise, and builds
+// the game's referee.
+func settingsFor(c *cli.Context, o judge.Options, bots []bot.Bot) (judge.Settings, error) {
 	settings, notices, err := o.Settings(bots)
 	for _, n := range notices {
 		notice("%s", n)
 	}
-	return settings, badinput.Mark(err)
+	if err != nil {
+		return settings, badinput.Mark(err)
+	}
+	return settings, gamedir.Build(c.Context, settings.Referee, settings.Limits)
 }
 
 // botsAndSettings reads BOT arguments and the game flags.
@@ -128,11 +107,11 @@ func botsOver(c *cli.Context, base judge.Options, args []string) ([]bot.Bot, jud
 	if err != nil {
 		return nil, judge.Settings{}, err
 	}
-	bots, err := entry.ParseAll(args, ".", o.Game)
+	bots, err := entry.ParseAll(args, gamedir.Resolver(o.Referee, "."))
 	if err != nil {
 		return nil, judge.Settings{}, badinput.Mark(err)
 	}
-	settings, err := settingsFor(o, bots)
+	settings, err := settingsFor(c, o, bots)
 	if err == nil {
 		err = errors.Join(bot.BuildAll(c.Context, bots, settings.Limits)...)
 	}

@@ -26,7 +26,7 @@ func warnOfUnusedReplayFlags(c *cli.Context) {
 		warnIgnored(c, "--redact prints the whole replay", "turn")
 	}
 	if !c.IsSet("bot") && !c.Bool("input") {
-		warnIgnored(c, "it goes with --bot or --input", "turn-ms", "setup-ms", "ponder", "fresh")
+		warnIgnored(c, "it goes with --bot or --input", "turn-ms", "setup-ms", "bank-ms", "increment-ms", "forfeit", "ponder", "fresh")
 	}
 }
 

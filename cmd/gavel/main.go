@@ -43,6 +43,7 @@ func run(args []string) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	defer closeGames()
 	// A second Ctrl-C ends the process at once. The keepers then kill the bots.
 	context.AfterFunc(ctx, stop)
 	app := newApp()

@@ -9,7 +9,9 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
 	"github.com/gavel-judge/gavel/judge/viewer"
@@ -35,7 +37,7 @@ func playCommand() *cli.Command {
 }
 
 func play(c *cli.Context) error {
-	if err := needArgs(c, 2, -1); err != nil {
+	if err := needArgs(c, 1, -1); err != nil {
 		return err
 	}
 	g, err := gameToPlay(c)
@@ -68,7 +70,7 @@ func play(c *cli.Context) error {
 	}
 	defer w.linger(c)
 	if c.Bool("json") {
-		return printJSON(playResult{g.Game.Name(), g.Seed, result.Players, result.Scores, result.Ranks, result.Faults, files.path})
+		return printJSON(playResult{g.Game.Name(), g.Seed, result.Players, result.Scores, result.Ranks, result.Faults, result.Reason, files.path})
 	}
 	if !c.Bool("step") {
 		summary.print(result)
@@ -84,6 +86,7 @@ type playResult struct {
 	Scores  []int64  `json:"scores"`
 	Ranks   []int    `json:"ranks"`
 	Faults  []int    `json:"faults"`
+	Reason  string   `json:"reason,omitempty"`
 	Replay  string   `json:"replay"`
 }
 
@@ -132,7 +135,7 @@ func gameToPlay(c *cli.Context) (*judge.Game, error) {
 
 func gameToPlayAgain(c *cli.Context) (*judge.Game, error) {
 	for _, flag := range dealFlags() {
-		if name := flag.Names()[0]; c.IsSet(name) {
+		if name := flag.Names()[0]; c.IsSet(name) && name != "game" {
 			return nil, badinput.Errorf("--from takes the game, map, rules and seeds from the replay: leave out --%s", name)
 		}
 	}
@@ -148,14 +151,34 @@ func gameToPlayAgain(c *cli.Context) (*judge.Game, error) {
 	if c.NArg() != len(deal.SeatSeeds) {
 		return nil, badinput.Errorf("replay %s has %d seats, so --from needs that many bots, not %d", path, len(deal.SeatSeeds), c.NArg())
 	}
-	bots, settings, err := botsOver(c, optionsOf(r.Header), c.Args().Slice())
-	return &judge.Game{Deal: deal, Bots: bots, Limits: settings.Limits}, err
+	if r.Header.Concealed {
+		return nil, badinput.Errorf("replay %s holds only what some seats were told, and not the deal", path)
+	}
+	if r.Header.Referee != nil && !c.IsSet("game") {
+		return nil, badinput.Errorf("replay %s: to play %s again, %w", path, r.Header.Game, referee.ErrAbsent)
+	}
+	bots, settings, err := botsAt(c, r.Header, c.Args().Slice())
+	if err != nil {
+		return nil, err
+	}
+	deal.Game = settings.Referee
+	return &judge.Game{Deal: deal, Bots: bots, Limits: settings.Limits}, badinput.Mark(deal.Info().CheckSeats(len(bots)))
 }
 
-// optionsOf returns a replay's game and clock. Its sandbox is left out, as
-// that is the choice of whoever runs the bots now.
-func optionsOf(h *replay.Header) judge.Options {
-	return judge.Options{Game: h.Game, Limits: replay.Limits{TurnMS: h.Limits.TurnMS, SetupMS: h.Limits.SetupMS, Ponder: h.Limits.Ponder}}
+// botsAt reads BOT arguments and the game flags, over a replay's game and clock.
+// Its sandbox is left out, as that is the choice of whoever runs the bots now.
+func botsAt(c *cli.Context, h *replay.Header, args []string) ([]bot.Bot, judge.Settings, error) {
+	played, _, err := h.Board()
+	if err != nil {
+		return nil, judge.Settings{}, badinput.Mark(err)
+	}
+	base := judge.Options{Referee: referee.For(played), Limits: h.Limits}
+	base.Limits.Sandbox, base.Limits.Memory, base.Limits.Fresh = false, 0, false
+	bots, settings, err := botsOver(c, base, args)
+	if err == nil && settings.Game != h.Game {
+		err = checkStored(c, settings.Referee, h.Game)
+	}
+	return bots, settings, err
 }
 
 func debugSeat(c *cli.Context, g *judge.Game) (*judge.Debug, error) {

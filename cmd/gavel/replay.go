@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,10 +10,10 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
 )
@@ -28,8 +29,9 @@ func replayCommand() *cli.Command {
 			&cli.IntFlag{Name: "turn", DefaultText: "the first", Usage: "start at turn `N`"},
 			&cli.StringFlag{Name: "bot", Usage: "with --turn: show what this `BOT` answers there"},
 			boolFlag("input", "with --turn: print the lines that the seat would be sent"),
+			&cli.BoolFlag{Name: "json", Usage: "with --verify: print one JSON object", DisableDefaultText: true},
 			boolFlag("redact", "print a public copy, without logs, notes and rejected answers"),
-		}, pageFlags(), limitFlags()),
+		}, storedGameFlags(), pageFlags(), limitFlags()),
 		Action: runReplay,
 	}
 }
@@ -42,6 +44,9 @@ func runReplay(c *cli.Context) error {
 	if c.Bool("verify") && !wantsPage(c) {
 		return verifyReplays(c)
 	}
+	if c.Bool("json") {
+		return usagef(c, "--json goes with --verify: a replay is JSON already, a record a line")
+	}
 	if err := needArgs(c, 1, 1); err != nil {
 		return err
 	}
@@ -50,7 +55,12 @@ func runReplay(c *cli.Context) error {
 	if err != nil {
 		return badinput.Mark(err)
 	}
-	switch {
+	var game referee.Referee
+	if c.IsSet("game") {
+		game, err = findGame(c.String("game"))
+	}
+	switch err = cmp.Or(err, checkStored(c, game, r.Header.Game, r.Header.Rules)); {
+	case err != nil:
 	case wantsPage(c):
 		err = writeReplayPage(c, path, r)
 	case c.IsSet("bot") || c.Bool("input"):
@@ -68,38 +78,6 @@ func readReplay(path string) (*replay.Replay, error) {
 		return nil, fmt.Errorf("replay %s: it is a folder: name a file in it, or for a contest use gavel standings", path)
 	}
 	return replay.ReadFile(path)
-}
-
-func verifyReplays(c *cli.Context) error {
-	if err := needArgs(c, 1, -1); err != nil {
-		return err
-	}
-	var problems []error
-	for _, path := range c.Args().Slice() {
-		if err := c.Err(); err != nil {
-			return err
-		}
-		problems = append(problems, verifyReplay(path))
-	}
-	return errors.Join(problems...)
-}
-
-func verifyReplay(path string) error {
-	r, err := readReplay(path)
-	if damage := new(replay.LineError); errors.As(err, &damage) || errors.As(err, new(*strictjson.KeyError)) {
-		return err
-	} else if err != nil {
-		return badinput.Mark(err)
-	}
-	if err := r.Verify(nil); err != nil {
-		return fmt.Errorf("replay %s: %w", path, err)
-	}
-	remark := ""
-	if r.Header.Unofficial {
-		remark = " It is unofficial: a seat had no clock."
-	}
-	printf("%s verifies: its moves give the scores %v.%s\n", text.Line(path), r.Result.Scores, remark)
-	return nil
 }
 
 func showReplay(c *cli.Context, path string, r *replay.Replay) error {
@@ -147,7 +125,7 @@ func atPosition(c *cli.Context, path string, r *replay.Replay) error {
 	if c.IsSet("bot") {
 		specs = []string{c.String("bot")}
 	}
-	bots, settings, err := botsOver(c, optionsOf(r.Header), specs)
+	bots, settings, err := botsAt(c, r.Header, specs)
 	if err != nil {
 		return err
 	}

@@ -102,7 +102,7 @@ func readArenaPlan(c *cli.Context) (plan arena.Plan, err error) {
 	if !o.Limits.Sandbox || !o.Limits.Fresh {
 		return plan, usagef(c, "--sandbox and --fresh are always on in an arena")
 	}
-	if plan.Contest.Settings, err = settingsFor(o, nil); err != nil {
+	if plan.Contest.Settings, err = settingsFor(c, o, nil); err != nil {
 		return plan, err
 	}
 	if c.IsSet("seed") {

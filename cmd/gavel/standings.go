@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/urfave/cli/v2"
@@ -12,6 +13,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 func init() { commands = append(commands, standingsCommand) }
@@ -20,12 +22,13 @@ func standingsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "standings", ArgsUsage: "DIR",
 		Usage: "show a contest's table, or a match's report, from its replays",
-		Flags: append([]cli.Flag{
+		Flags: slices.Concat([]cli.Flag{
 			&cli.StringFlag{Name: "entrant", Usage: "show why the entrant called `NAME` faulted, and what it lost"},
 			boolFlag("verify", "check every replay against the rules and the plan"),
 			boolFlag("csv", "print the table as CSV"),
+			boolFlag("sandbox", "with --verify and --game: confine the game's referee"),
 			jsonFlag(),
-		}, siteFlags()...),
+		}, storedGameFlags(), siteFlags()),
 		Action: showStandings,
 	}
 }
@@ -35,6 +38,10 @@ func showStandings(c *cli.Context) error {
 		return err
 	}
 	folder, err := contest.Open(c.Args().First())
+	var game referee.Referee
+	if err == nil {
+		game, err = gameOfStandings(c, folder)
+	}
 	switch {
 	case c.Bool("verify") && errors.As(err, new(*strictjson.KeyError)):
 		return errors.New(err.Error()) // A failed audit, and not bad input.
@@ -43,7 +50,7 @@ func showStandings(c *cli.Context) error {
 	case wantsSite(c):
 		return writeSite(c, folder)
 	case c.Bool("verify"):
-		return printAudit(c, folder)
+		return printAudit(c, folder, game)
 	case c.IsSet("entrant"):
 		return printReview(c, folder)
 	case folder.Spec.Kind == contest.Match && !c.Bool("csv") && !c.Bool("json"):
@@ -54,6 +61,23 @@ func showStandings(c *cli.Context) error {
 		return err
 	}
 	return printStandings(c, folder, s)
+}
+
+// gameOfStandings returns the game of --game, or nil. Only an audit runs it.
+func gameOfStandings(c *cli.Context, folder *contest.Folder) (game referee.Referee, err error) {
+	switch {
+	case c.Bool("verify"):
+		game, err = openGivenGame(c)
+	case c.IsSet("sandbox"):
+		err = usagef(c, "--sandbox goes with --verify")
+	case c.IsSet("game"):
+		game, err = findGame(c.String("game"))
+	}
+	var played [][]byte
+	for _, variant := range folder.Spec.Settings.Variants {
+		played = append(played, variant.Rules)
+	}
+	return game, cmp.Or(err, checkStored(c, game, folder.Spec.Settings.Game, played...))
 }
 
 func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings) error {

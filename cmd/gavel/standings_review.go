@@ -7,6 +7,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 func printReview(c *cli.Context, folder *contest.Folder) error {
@@ -49,8 +50,8 @@ func printReview(c *cli.Context, folder *contest.Folder) error {
 	return nil
 }
 
-func printAudit(c *cli.Context, folder *contest.Folder) error {
-	a, err := folder.Audit(c.Context)
+func printAudit(c *cli.Context, folder *contest.Folder, game referee.Referee) error {
+	a, err := folder.AuditWith(c.Context, game)
 	if err != nil {
 		return err
 	}
@@ -90,7 +91,14 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 		printf("The audit failed. Verified: %s.\n", count)
 		return
 	}
-	printf("Verified %s against the rules and the plan.\n", count)
+	if a.RulesChecked {
+		printf("Verified %s against the rules and the plan.\n", count)
+	} else {
+		printf("Verified %s against the plan. The rules were not checked, as the game is not repeatable.\n", count)
+	}
+	if info := folder.Spec.Settings.Info; info != nil && len(info.Earlier) > 0 {
+		printf("The game's folder was mended %s during the contest.\n", text.Count(len(info.Earlier), "time"))
+	}
 	if len(a.AbsentBots) > 0 {
 		printf("The folder no longer has its copy of %s, so that was not checked.\n", text.Line(text.List(a.AbsentBots, "or")))
 	}

@@ -13,6 +13,8 @@ import (
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/gamedir"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -42,7 +44,7 @@ func RunSeed(ctx context.Context, b bot.Bot, settings judge.Settings, seats int,
 	if _, err := judge.NewDealer(settings, seats); err != nil {
 		return nil, badinput.Mark(err)
 	}
-	opponent, err := bot.ParseSpec(examples.Sparring, "", settings.Game)
+	opponent, err := opponentFor(ctx, b, settings)
 	if err != nil {
 		return nil, err
 	}
@@ -62,6 +64,23 @@ func RunSeed(ctx context.Context, b bot.Bot, settings judge.Settings, seats int,
 	}
 	report.conclude()
 	return report, nil
+}
+
+// opponentFor returns the bot called sparring, or else the game's first baseline,
+// or if it has none, b itself.
+func opponentFor(ctx context.Context, b bot.Bot, settings judge.Settings) (bot.Bot, error) {
+	g, err := settings.FindGame()
+	if err != nil {
+		return b, err
+	}
+	rules := referee.For(g)
+	resolver, name := gamedir.Resolver(rules, ""), examples.Sparring
+	if baselines := rules.Info().Baselines; len(baselines) > 0 && resolver.Baselines[name] == "" {
+		name = baselines[0].Name
+	} else if len(baselines) == 0 && examples.Check(settings.Game, name, nil) != nil {
+		return b, nil
+	}
+	return resolver.Resolve(ctx, name, settings.Limits)
 }
 
 type checker struct {

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -43,6 +44,8 @@ type Audit struct {
 	Dropped []int `json:"dropped,omitempty"`
 	// AbsentBots names the entrants whose stored copies are gone, and so were not checked.
 	AbsentBots []string `json:"absent_bots,omitempty"`
+	// RulesChecked is false for a game that is not repeatable, and so was not played again.
+	RulesChecked bool `json:"rules_checked"`
 	// Digest is a SHA-256 over contest.json and each verified replay file.
 	// Published, it shows up even a change that keeps to the rules.
 	Digest string `json:"digest"`
@@ -64,7 +67,14 @@ type finding struct {
 
 // Audit checks every replay against the rules and the plan, standings.json
 // against the replays, and the stored bots against their hashes. Its error is for an audit that could not be made.
-func (f *Folder) Audit(ctx context.Context) (*Audit, error) {
+func (f *Folder) Audit(ctx context.Context) (*Audit, error) { return f.AuditWith(ctx, nil) }
+
+// AuditWith is Audit for any game. If the game has its own referee, the caller
+// must give it, since no stored file makes gavel run a program.
+func (f *Folder) AuditWith(ctx context.Context, game referee.Referee) (*Audit, error) {
+	if err := f.auditGame(game); err != nil {
+		return nil, err
+	}
 	if _, err := f.dealer(); err != nil {
 		return nil, badinput.Errorf("%s: %w", f.path(specFile), err)
 	}
@@ -79,13 +89,16 @@ func (f *Folder) Audit(ctx context.Context) (*Audit, error) {
 	digest := sha256.New()
 	digest.Write(spec)
 	a := &Audit{Planned: f.Planned(), Missing: [][2]int{}, Extra: []string{}, Altered: []Altered{}}
+	a.RulesChecked = f.Spec.Settings.Info == nil || f.Spec.Settings.Info.Repeatable
 	var batch []finding
 	t, err := f.read(reading{listing: l, result: func(fx Fixture, path string) (*replay.Result, error) {
 		if len(batch) == 0 {
-			batch = f.examineFrom(ctx, fx.Index, l)
+			batch = f.examineFrom(ctx, game, fx.Index, l)
 		}
 		found := batch[0]
-		if batch = batch[1:]; found.err != nil {
+		if batch = batch[1:]; errors.As(found.err, new(*referee.Failure)) {
+			return nil, fmt.Errorf("%s could not be checked: %w", path, found.err)
+		} else if found.err != nil {
 			a.Altered = append(a.Altered, Altered{path, found.err.Error()})
 		}
 		digest.Write(found.sum)
@@ -105,7 +118,7 @@ func (f *Folder) Audit(ctx context.Context) (*Audit, error) {
 }
 
 // examineFrom checks the next few replays, as far as they are seated.
-func (f *Folder) examineFrom(ctx context.Context, first int, l *listing) []finding {
+func (f *Folder) examineFrom(ctx context.Context, game referee.Referee, first int, l *listing) []finding {
 	end := l.end
 	if f.Spec.Kind == Swiss {
 		end = min(end, roundUp(first+1, f.RoundSize()))
@@ -118,16 +131,19 @@ func (f *Folder) examineFrom(ctx context.Context, first int, l *listing) []findi
 	}
 	iter.ForEach(batch, func(found *finding) {
 		if found.err = ctx.Err(); found.err == nil {
-			found.result, found.sum, found.err = f.examine(found.index, f.gamePath(found.index, l.packed.has(found.index)))
+			found.result, found.sum, found.err = f.examine(ctx, game, found.index, f.gamePath(found.index, l.packed.has(found.index)))
 		}
 	})
 	return batch
 }
 
-func (f *Folder) examine(index int, path string) (result *replay.Result, sum []byte, err error) {
+func (f *Folder) examine(ctx context.Context, game referee.Referee, index int, path string) (result *replay.Result, sum []byte, err error) {
 	g, err := f.Game(f.Fixture(index))
 	if err != nil {
 		return nil, nil, err
+	}
+	if game != nil {
+		g.Game = game
 	}
 	file, err := os.Open(path)
 	if err != nil {
@@ -137,7 +153,7 @@ func (f *Folder) examine(index int, path string) (result *replay.Result, sum []b
 	hash := sha256.New()
 	r, err := replay.Read(io.TeeReader(file, hash))
 	if err == nil {
-		err = Verify(g, r)
+		err = VerifyContext(ctx, g, r)
 	}
 	if err != nil {
 		return nil, nil, err

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -28,8 +29,9 @@ func hasLayout(b *bot.Bot) bool { return b.Stored && b.Kind == bot.Folder && b.D
 
 func (f *Folder) storeLayouts() (err error) {
 	all := layouts{Format: 1, Bots: map[string]store.Layout{}}
-	for _, b := range f.Spec.Entrants {
-		if !hasLayout(&b) {
+	maps.Copy(all.Bots, f.readLayouts())
+	for _, b := range f.copies() {
+		if !hasLayout(&b) || all.Bots[b.SHA256] != nil {
 			continue
 		}
 		if all.Bots[b.SHA256], err = store.ReadLayout(b.Path); err != nil {
@@ -38,6 +40,9 @@ func (f *Folder) storeLayouts() (err error) {
 	}
 	if len(all.Bots) == 0 {
 		return nil
+	}
+	if err := os.MkdirAll(f.path(botsDir), 0o755); err != nil {
+		return err
 	}
 	return writeJSON(f.path(botsDir, layoutsFile), &all)
 }
@@ -88,7 +93,7 @@ func (f *Folder) examineCopy(b *bot.Bot, recorded store.Layout) (store.Layout, e
 // auditBots checks the stored bots, and that each bundled one is what its hash says.
 func (f *Folder) auditBots(a *Audit) {
 	recorded := f.readLayouts()
-	for _, b := range f.Spec.Entrants {
+	for _, b := range f.copies() {
 		switch {
 		case b.Kind == bot.Bundled:
 			if err := checkBundled(&b); err != nil {
@@ -138,7 +143,7 @@ func checkBundled(b *bot.Bot) error {
 // done to the stored copies. What it cannot mend is left for watchBots to refuse.
 func (r *run) restoreBots() error {
 	recorded := r.readLayouts()
-	for _, b := range r.Spec.Entrants {
+	for _, b := range r.copies() {
 		var err error
 		switch {
 		case hasLayout(&b):

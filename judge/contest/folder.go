@@ -24,6 +24,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/internal/stored"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/maps"
 )
 
@@ -51,6 +52,8 @@ type Folder struct {
 	hashes hashCache
 	// moved is by entrant.
 	moved map[int]relocation
+	// playing holds the game's own referee while Run has it open.
+	playing atomic.Pointer[referee.Referee]
 	// live holds the results so far while Run runs.
 	live atomic.Pointer[tally]
 }
@@ -66,9 +69,9 @@ func newFolder(dir string, spec Spec) (_ *Folder, err error) {
 }
 
 // Create starts a contest in dir, which must be new or empty. It copies the
-// fixed maps, and the bots that are binaries, jars or folders, into dir.
+// fixed maps, a game that is not built in, and the bots that are binaries, jars or folders, into dir.
 func Create(dir string, spec Spec) (*Folder, error) {
-	spec.Format, spec.Entrants = Format, slices.Clone(spec.Entrants)
+	spec.Format, spec.Entrants = spec.format(), slices.Clone(spec.Entrants)
 	spec.WeighRepeats = spec.SPRT != nil
 	f, err := newFolder(dir, spec)
 	if err == nil {
@@ -118,7 +121,7 @@ func (f *Folder) checkUnused() error {
 	}
 	games, _ := os.ReadDir(f.path(gamesDir))
 	for _, e := range entries {
-		ours := slices.Contains([]string{lockFile, gamesDir, mapsDir, botsDir}, e.Name()) || strings.HasPrefix(e.Name(), ".gavel-")
+		ours := slices.Contains([]string{lockFile, gamesDir, mapsDir, botsDir, gameDir}, e.Name()) || strings.HasPrefix(e.Name(), ".gavel-")
 		if !ours || len(games) > 0 || !paths.Exists(f.path(lockFile)) {
 			return fmt.Errorf("%s is not empty, and holds no contest to --resume: choose a new folder", f.Dir)
 		}
@@ -128,7 +131,7 @@ func (f *Folder) checkUnused() error {
 
 // clear removes what store wrote. What it cannot remove, store trips over.
 func (f *Folder) clear() {
-	for _, dir := range []string{gamesDir, mapsDir, botsDir} {
+	for _, dir := range []string{gamesDir, mapsDir, botsDir, gameDir} {
 		_ = os.RemoveAll(f.path(dir))
 	}
 }
@@ -136,6 +139,9 @@ func (f *Folder) clear() {
 // store writes contest.json last, so that a folder that has one is whole.
 func (f *Folder) store() (err error) {
 	if err := os.Mkdir(f.path(gamesDir), 0o755); err != nil {
+		return err
+	}
+	if err := f.storeGame(); err != nil {
 		return err
 	}
 	stored := f.Spec
@@ -186,8 +192,8 @@ func readJSON[T any](path string, into *T) error {
 	}
 	if format, ok := root.Get("format").Int(); !ok || format < 1 {
 		return errors.New(`it has no valid "format"`)
-	} else if format > Format {
-		return fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", format, Format)
+	} else if format > laterFormat {
+		return fmt.Errorf("it has format %d, and this gavel reads up to format %d: install a newer gavel", format, laterFormat)
 	}
 	if err := strictjson.CheckKeys[T](root); err != nil {
 		return err
@@ -224,8 +230,8 @@ func (f *Folder) loadSettings() error {
 	if s.Game == "" {
 		return errors.New(`its "settings" name no game`)
 	}
-	if s.Limits.TurnMS < 1 || s.Limits.SetupMS < 1 {
-		return errors.New(`its "turn_ms" and "setup_ms" must be at least 1`)
+	if judge.CheckClock(s.Limits) != nil {
+		return errors.New(`its "turn_ms" and "setup_ms" must be at least 1, and no time in its "limits" out of range`)
 	}
 	for i := range s.Variants {
 		// They go on the wire, where a message is one line.

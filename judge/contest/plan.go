@@ -137,6 +137,9 @@ func (f *Folder) Game(fx Fixture) (*judge.Game, error) {
 	if err != nil {
 		return nil, err
 	}
+	if game := f.Referee(); game != nil {
+		deal.Game = game
+	}
 	g := &judge.Game{Deal: deal, Limits: f.Spec.Settings.Limits, Index: &fx.Index}
 	for _, e := range fx.Entrants {
 		g.Bots = append(g.Bots, f.Spec.Entrants[e])

@@ -14,6 +14,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -42,6 +43,9 @@ type Options struct {
 	// about equally often at every moment, at the cost of starting bots more
 	// often. Time implies it, and so do fresh processes.
 	Even bool
+	// MendedGame is the folder of a game that takes the place of the contest's
+	// own copy, provided that it rules every finished game as before.
+	MendedGame string
 	// Acquire, if set, is called before each game on this machine, and release
 	// after it, so that several runs can share the cores.
 	Acquire func(context.Context) (release func(), err error)
@@ -76,7 +80,7 @@ func (f *Folder) Run(ctx context.Context, o Options) error {
 	defer f.live.Store(nil)
 	r.report(nil)
 	if !r.over() {
-		if err := r.playAll(ctx); err != nil {
+		if err := r.closeGame(r.playAll(ctx)); err != nil {
 			return err
 		}
 	}
@@ -94,6 +98,8 @@ type run struct {
 	found   *listing
 	watches []botWatch
 	queue   Queue
+	// game is nil for a built-in game.
+	game referee.Referee
 
 	jobs []*job
 	// busy counts all the games under way; away, those that the queue has.
@@ -145,6 +151,9 @@ func (r *run) playAll(parent context.Context) (err error) {
 		if err := judge.CheckSandbox(); err != nil {
 			return badinput.Mark(err)
 		}
+	}
+	if err := r.openGame(parent); err != nil {
+		return err
 	}
 	if r.Jobs > 0 {
 		if err := r.buildBots(parent); err != nil {

@@ -15,8 +15,13 @@ import (
 	"github.com/gavel-judge/gavel/judge/rating"
 )
 
-// Format is the version of the contest folders that this package writes.
-const Format = 1
+// The versions of the contest folders that this package writes.
+const (
+	Format = 1
+	// laterFormat is for a contest that a reader of Format would play wrongly:
+	// one with its own referee, time banks or forfeits.
+	laterFormat = 2
+)
 
 // The limits on a contest.
 const (
@@ -59,6 +64,8 @@ type Spec struct {
 	Kind     Kind           `json:"kind"`
 	Seed     int64          `json:"seed"`
 	Settings judge.Settings `json:"settings"`
+	// GameOrigin is the folder that a game with its own referee was copied from.
+	GameOrigin string `json:"game_origin,omitempty"`
 	// Players is the number of seats in a game.
 	Players int `json:"players"`
 	// Games is how many each table plays: in a swiss, each entrant, and in a
@@ -75,6 +82,13 @@ type Spec struct {
 	// sets it. A folder without it keeps the stop that it had.
 	WeighRepeats bool      `json:"weigh_repeats,omitempty"`
 	Entrants     []bot.Bot `json:"entrants"`
+}
+
+func (s *Spec) format() int {
+	if limits := s.Settings.Limits; s.Settings.Info != nil || limits.Banked() || limits.Forfeit {
+		return laterFormat
+	}
+	return Format
 }
 
 func (s *Spec) hasField() bool { return s.Kind == Match && len(s.Entrants) > 2 }
@@ -114,7 +128,7 @@ func roundUp(n, step int) int { return (n + step - 1) / step * step }
 // Check fills in Kind, Players and Points, and reports what is wrong with the
 // spec, leaving its entrants aside.
 func (s *Spec) Check() error {
-	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, 2), cmp.Or(s.Points, PointsStandard)
+	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, s.Settings.UsualSeats()), cmp.Or(s.Points, PointsStandard)
 	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
 	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match}, s.Kind):

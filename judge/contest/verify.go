@@ -2,8 +2,10 @@ package contest
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	json "github.com/goccy/go-json"
 
@@ -15,11 +17,14 @@ import (
 
 // Verify checks that a replay is whole, is of the game that Folder.Game dealt,
 // and agrees with the rules.
-func Verify(g *judge.Game, r *replay.Replay) error {
+func Verify(g *judge.Game, r *replay.Replay) error { return VerifyContext(context.Background(), g, r) }
+
+// VerifyContext is Verify, which may run the game's own referee, until ctx ends.
+func VerifyContext(ctx context.Context, g *judge.Game, r *replay.Replay) error {
 	if err := compareHeaders(r.Header, g.Header()); err != nil {
 		return err
 	}
-	return r.Verify(g.Board)
+	return r.VerifyWith(ctx, g.Game, g.Board)
 }
 
 func compareHeaders(got, want *replay.Header) error {
@@ -32,8 +37,10 @@ func compareHeaders(got, want *replay.Header) error {
 		return errors.New("it has no index, so it is not from a contest")
 	case want.Index != nil && *got.Index != *want.Index:
 		return fmt.Errorf("it is game %d, not game %d", *got.Index, *want.Index)
-	case got.Game != want.Game:
+	case got.Game != want.Game || !got.Info().Agrees(want.Info()):
 		return errors.New("it is of another game than the plan's")
+	case got.Info().SHA256 != want.Info().SHA256 && !slices.Contains(want.Info().Earlier, got.Info().SHA256):
+		return errors.New("its game has another hash than the plan's")
 	case got.Seed != want.Seed:
 		return fmt.Errorf("its seed is %d, and the plan's is %d", got.Seed, want.Seed)
 	case !sameJSON(got.Rules, want.Rules):

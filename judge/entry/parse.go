@@ -12,30 +12,30 @@ import (
 )
 
 // ParseAll is bot.ParseAll, with the specs that Parse adds.
-func ParseAll(args []string, dir, game string) ([]bot.Bot, error) {
+func ParseAll(args []string, r bot.Resolver) ([]bot.Bot, error) {
 	bots := make([]bot.Bot, len(args))
 	problems := make([]error, len(args))
 	for i, arg := range args {
-		bots[i], problems[i] = Parse(arg, dir, game)
+		bots[i], problems[i] = Parse(arg, r)
 	}
 	bot.MakeNamesUnique(bots)
 	return bots, errors.Join(problems...)
 }
 
-// Parse is bot.Parse, except that a spec may also be the folder of a submission.
-func Parse(arg, dir, game string) (bot.Bot, error) {
-	b, err := bot.Parse(arg, dir, game)
+// Parse is r.Find, except that a spec may also be the folder of a submission.
+func Parse(arg string, r bot.Resolver) (bot.Bot, error) {
+	b, err := r.Find(arg)
 	if err == nil {
 		return b, nil
 	}
 	name, spec, named := strings.Cut(arg, "=")
-	if !named || submissionAt(arg, dir) != "" {
+	if !named || submissionAt(arg, r.Dir) != "" {
 		spec, named = arg, false
 	}
-	if submissionAt(spec, dir) == "" {
+	if submissionAt(spec, r.Dir) == "" {
 		return b, err
 	}
-	if b, err = ParseSpec(spec, dir, game); err == nil && named {
+	if b, err = ParseSpec(spec, r); err == nil && named {
 		b.Name, err = name, bot.CheckName(name)
 	}
 	if err != nil {
@@ -45,10 +45,10 @@ func Parse(arg, dir, game string) (bot.Bot, error) {
 }
 
 // ParseSpec is Parse for a spec without a name.
-func ParseSpec(spec, dir, game string) (bot.Bot, error) {
-	b, err := bot.ParseSpec(spec, dir, game)
-	if folder := submissionAt(spec, dir); err != nil && folder != "" {
-		return entrantAt(folder, game)
+func ParseSpec(spec string, r bot.Resolver) (bot.Bot, error) {
+	b, err := r.FindSpec(spec)
+	if folder := submissionAt(spec, r.Dir); err != nil && folder != "" {
+		return entrantAt(folder, r.Game)
 	}
 	return b, err
 }

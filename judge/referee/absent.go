@@ -20,13 +20,15 @@ type absent struct {
 	info *Info
 }
 
-func (a absent) Name() string                                     { return a.name }
-func (a absent) Info() *Info                                      { return a.info }
-func (absent) Options() []game.Option                             { return nil }
-func (absent) Variants(map[string]string) ([]game.Variant, error) { return nil, ErrAbsent }
-func (a absent) Maps() *maps.Kind                                 { return maps.Cases(a.name, "", false) }
-func (absent) Board(m maps.Map) game.Board                        { return caseBoard{m} }
-func (absent) Close()                                             {}
+func (a absent) Name() string         { return a.name }
+func (a absent) Info() *Info          { return a.info }
+func (absent) Options() []game.Option { return nil }
+func (absent) Variants(map[string]string) ([]game.Variant, error) {
+	return []game.Variant{{Rules: []byte("{}")}}, nil
+}
+func (a absent) Maps() *maps.Kind          { return maps.Cases(a.name, "", false) }
+func (absent) Board(m maps.Map) game.Board { return caseBoard{m} }
+func (absent) Close()                      {}
 
 func (absent) Start(context.Context, *Deal) (Session, *Step, error) { return nil, nil, ErrAbsent }
 
