@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 
@@ -24,7 +25,11 @@ func printMatch(c *cli.Context, folder *contest.Folder) error {
 	printf("%s against %s: won %s, drew %s and lost %s of %s\n\n", text.Line(r.A), text.Line(r.B),
 		text.Number(r.Wins), text.Number(r.Draws), text.Number(r.Losses), text.Count(r.Games, "game"))
 	if r.Games > 0 {
-		printf("%s\n%s\n%s\n", text.Table("ll", summaryRows(r)), text.Table("lrrrrrlr", partRows(r)), text.Table("l", conductRows(r)))
+		parts := text.Table("lrrrrrlr", partRows(r))
+		if r.Cases != nil {
+			parts = casesTable(r)
+		}
+		printf("%s\n%s\n%s\n", text.Table("ll", summaryRows(r)), parts, text.Table("l", conductRows(r)))
 	}
 	printf("%s\n", text.Line(r.Verdict))
 	if r.Games < r.Planned {
@@ -66,6 +71,9 @@ func summaryRows(r *contest.Report) [][]string {
 		{"Mean score margin", fmt.Sprintf("%+.1f", r.Margin)},
 		{"Pairs worth 0, ½, 1, 1½, 2", fmt.Sprintf("%d, %d, %d, %d, %d", r.Pairs[0], r.Pairs[1], r.Pairs[2], r.Pairs[3], r.Pairs[4])},
 	}
+	if r.Relative != nil {
+		rows = append(rows, []string{"Relative score", fmt.Sprintf("%s for %s, %s for %s", percent(&r.Relative[0]), r.A, percent(&r.Relative[1]), r.B)})
+	}
 	if r.Distinct < r.Pairs.Count() {
 		rows = append(rows, []string{"Pairs that repeat no other", text.Number(r.Distinct)})
 	}
@@ -85,6 +93,9 @@ func partRows(r *contest.Report) [][]string {
 		parts  []contest.Part
 	}{{"map ", r.ByMap}, {"rules ", r.ByVariant}, {"", r.BySeat}} {
 		for _, p := range group.parts {
+			if p.Name == "" {
+				continue // The game has no map, or no option that is not the default.
+			}
 			margin := "-"
 			if p.Games > 0 {
 				margin = fmt.Sprintf("%+.1f", p.Margin)
@@ -96,6 +107,20 @@ func partRows(r *contest.Report) [][]string {
 		}
 	}
 	return rows
+}
+
+func casesTable(r *contest.Report) string {
+	const mostShown = 20
+	rows := [][]string{{"Case", r.A, r.B, "Lead", "Replay of " + r.B}}
+	for _, c := range r.Cases[:min(len(r.Cases), mostShown)] {
+		name := cmp.Or(c.Map, fmt.Sprint("round ", c.Round))
+		rows = append(rows, []string{name, text.Number(c.A), text.Number(c.B), fmt.Sprintf("%+.2f%%", 100*c.Lead), c.Replays[1]})
+	}
+	table := fmt.Sprintf("Each case counts as two games. Those in which %s is most worse come first:\n%s", text.Line(r.B), text.Table("lrrrl", rows))
+	if more := r.Games/2 - mostShown; more > 0 {
+		table += fmt.Sprintf("There are %s more; --json lists up to 1,000.\n", text.Number(more))
+	}
+	return table
 }
 
 func conductRows(r *contest.Report) [][]string {

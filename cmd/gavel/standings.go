@@ -159,5 +159,5 @@ func printCSV(s *contest.Standings) error {
 			number(&r.Points), strconv.FormatInt(r.Score, 10), strconv.Itoa(r.Faults), number(r.Elo), number(r.EloLow), number(r.EloHigh),
 		})
 	}
-	return csv.NewWriter(stdout).WriteAll(rows)
+	return csv.NewWriter(stdout).WriteAll(withRelative(rows, s, "relative", number))
 }

@@ -37,7 +37,25 @@ func standingsTable(s *contest.Standings) string {
 			halves(r.Points), text.Number(r.Score), text.Number(r.Faults), signed(r.Elo), margin,
 		})
 	}
-	return text.Table("rl", rows)
+	return text.Table("rl", withRelative(rows, s, "Relative", percent))
+}
+
+// withRelative adds a column to a table of the standings, in a game with one seat.
+func withRelative(rows [][]string, s *contest.Standings, heading string, format func(*float64) string) [][]string {
+	if slices.ContainsFunc(s.Rows, func(r contest.Row) bool { return r.Relative != nil }) {
+		rows[0] = append(rows[0], heading)
+		for i, r := range s.Rows {
+			rows[i+1] = append(rows[i+1], format(r.Relative))
+		}
+	}
+	return rows
+}
+
+func percent(share *float64) string {
+	if share == nil {
+		return "-"
+	}
+	return fmt.Sprintf("%.2f%%", 100**share)
 }
 
 func halves(points float64) string {

@@ -200,6 +200,9 @@ func compareRows(stored, derived *Standings) error {
 		got := stored.Rows[i]
 		rated := nearElo(got.Elo, want.Elo) && nearElo(got.EloLow, want.EloLow) && nearElo(got.EloHigh, want.EloHigh)
 		got.Elo, got.EloLow, got.EloHigh, got.Entrant = want.Elo, want.EloLow, want.EloHigh, want.Entrant
+		if got.Relative != nil && want.Relative != nil && *got.Relative == *want.Relative {
+			got.Relative = want.Relative
+		}
 		if got != want {
 			return fmt.Errorf("its row %d is not what the replays give: %s, with %v points and a score of %d", i+1, want.Name, want.Points, want.Score)
 		} else if !rated {

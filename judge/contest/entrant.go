@@ -2,6 +2,7 @@ package contest
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -59,7 +60,11 @@ func (f *Folder) Review(name string) (*Review, error) {
 		return nil, badinput.Errorf("%s has no entrant called %q: choose %s", f.Dir, name, text.Clip(text.List(names, "or"), 1000))
 	}
 	r := &Review{Causes: []Cause{}, Lost: []Loss{}}
+	rounds := map[int][]Outcome{}
 	t, err := f.tally(func(o Outcome) error {
+		if f.Spec.solo() {
+			rounds[o.Round] = append(rounds[o.Round], o)
+		}
 		for seat, e := range o.Entrants {
 			if e == entrant {
 				if err := r.add(f, o, seat); err != nil {
@@ -72,21 +77,35 @@ func (f *Folder) Review(name string) (*Review, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, round := range slices.Sorted(maps.Keys(rounds)) {
+		table := f.Spec.asTable(rounds[round])
+		if at := slices.Index(table.Entrants, entrant); at >= 0 && table.Result.Ranks[at] > 1 {
+			table.Index = rounds[round][at].Index
+			loss := f.lossIn(table, at)
+			loss.Seat = 0
+			r.Lost = append(r.Lost, loss)
+		}
+	}
 	rows := t.standings().Rows
 	r.Row = rows[slices.IndexFunc(rows, func(row Row) bool { return row.Entrant == entrant })]
 	slices.SortStableFunc(r.Causes, func(a, b Cause) int { return cmp.Compare(b.Count, a.Count) })
 	return r, nil
 }
 
+func (f *Folder) lossIn(o Outcome, seat int) Loss {
+	result := o.Result
+	winner := slices.Index(result.Ranks, 1)
+	mapAt, _ := f.Spec.Settings.Pick(o.Round)
+	return Loss{
+		Index: o.Index, Map: f.Spec.Settings.Maps[mapAt].Name, Seat: seat, Rank: result.Ranks[seat], Score: result.Scores[seat],
+		Winner: f.Spec.Entrants[o.Entrants[winner]].Name, WinnerScore: result.Scores[winner], Faults: result.Faults[seat], Replay: f.ReplayPath(o.Index),
+	}
+}
+
 func (r *Review) add(f *Folder, o Outcome, seat int) error {
 	result, path := o.Result, f.ReplayPath(o.Index)
 	if result.Ranks[seat] > 1 {
-		winner := slices.Index(result.Ranks, 1)
-		mapAt, _ := f.Spec.Settings.Pick(o.Round)
-		r.Lost = append(r.Lost, Loss{
-			Index: o.Index, Map: f.Spec.Settings.Maps[mapAt].Name, Seat: seat, Rank: result.Ranks[seat], Score: result.Scores[seat],
-			Winner: f.Spec.Entrants[o.Entrants[winner]].Name, WinnerScore: result.Scores[winner], Faults: result.Faults[seat], Replay: path,
-		})
+		r.Lost = append(r.Lost, f.lossIn(o, seat))
 	}
 	if result.Faults[seat] == 0 {
 		return nil

@@ -32,7 +32,10 @@ func (p pair) duels(s *Spec) (duels [2]duel) {
 		seatA, seatB := slices.Index(a.Entrants, 0), slices.Index(b.Entrants, 1)
 		scoreA, scoreB := a.Result.Scores[seatA], b.Result.Scores[seatB]
 		order := cmp.Compare(b.Result.Ranks[seatB], a.Result.Ranks[seatA])
-		if order == 0 && hasField {
+		if s.solo() {
+			ranks := s.asTable(p[:]).Result.Ranks
+			order = cmp.Compare(ranks[1], ranks[0])
+		} else if order == 0 && hasField {
 			order = s.scoreSign() * cmp.Compare(scoreA, scoreB)
 		}
 		duels[i] = duel{seat: seatA, halves: order + 1, margin: scoreA - scoreB}

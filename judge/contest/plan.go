@@ -181,6 +181,9 @@ func (f *Folder) Summary() string {
 		return f.matchSummary()
 	}
 	who := fmt.Sprintf("%s at %s", text.Count(len(s.Entrants), "entrant"), text.Count(f.plan.tables.Count, "table"))
+	if s.solo() {
+		return fmt.Sprintf("%s: each of %s alone, in %s", text.Count(f.Planned(), "game"), text.Count(len(s.Entrants), "entrant"), text.Count(f.plan.rounds, "round"))
+	}
 	if s.Players > 2 {
 		who += fmt.Sprintf(" of %d", s.Players)
 	}
@@ -199,7 +202,9 @@ func (f *Folder) matchSummary() string {
 		games = "up to " + games
 	}
 	who := s.Entrants[0].Name + " against " + s.Entrants[1].Name
-	if s.hasField() {
+	if s.solo() {
+		who += ", each alone on the same cases"
+	} else if s.hasField() {
 		who += fmt.Sprintf(", each in turn at a table of %d", s.Players)
 	}
 	return games + ": " + who

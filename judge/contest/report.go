@@ -27,6 +27,10 @@ type Report struct {
 	ByMap     []Part `json:"by_map"`
 	BySeat    []Part `json:"by_seat"`
 	ByVariant []Part `json:"by_variant"`
+	// With one seat, Cases lists up to 1,000 cases, those in which B is most worse
+	// first, and Relative is as in the standings, for A and then B.
+	Cases    []Case    `json:"cases,omitempty"`
+	Relative []float64 `json:"relative,omitempty"`
 	// Bots is by entrant.
 	Bots []Conduct `json:"bots"`
 }
@@ -76,6 +80,7 @@ type reportBuilder struct {
 	folder  *Folder
 	conduct *conductCounter
 	seen    pairSet
+	cases   caseList
 	// distinct counts each part's pairs that repeat no other.
 	distinct map[*Part]int
 	// first is the latest game that may open a pair.
@@ -106,6 +111,9 @@ func (f *Folder) Report() (*Report, error) {
 		for i := range parts {
 			parts[i].close(b.distinct[&parts[i]])
 		}
+	}
+	if b.cases.count > 0 {
+		b.cases.report(r)
 	}
 	r.LOS, r.Verdict = r.sample().LOS(), r.verdict(s, b.conduct.neverMoved())
 	return r, nil
@@ -150,6 +158,9 @@ func (b *reportBuilder) addGame(o Outcome) error {
 func (b *reportBuilder) addPair(p pair, isNew bool) {
 	s := &b.folder.Spec
 	duels := p.duels(s)
+	if s.solo() {
+		b.cases.add(b.folder, p)
+	}
 	mapAt, variantAt := s.Settings.Pick(p[0].Round)
 	parts := []*Part{&b.Part, &b.ByMap[mapAt], &b.ByVariant[variantAt]}
 	if s.hasField() {

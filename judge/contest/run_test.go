@@ -246,11 +246,11 @@ func TestReportOfAMatch(t *testing.T) {
 }
 
 func TestWithAFieldTheBetterPlaceTakesThePair(t *testing.T) {
-	a := outcome([]int{2, 0, 2}, 1, 5, 9)
+	a := finishedGame([]int{2, 0, 2}, 1, 5, 9)
 	for want, b := range map[duel]Outcome{
-		{1, 2, -45}: outcome([]int{2, 1, 2}, 60, 50, 90),
-		{1, 1, 0}:   outcome([]int{2, 1, 2}, 7, 5, 2),
-		{1, 0, -1}:  outcome([]int{2, 1, 2}, 1, 6, 9),
+		{1, 2, -45}: finishedGame([]int{2, 1, 2}, 60, 50, 90),
+		{1, 1, 0}:   finishedGame([]int{2, 1, 2}, 7, 5, 2),
+		{1, 0, -1}:  finishedGame([]int{2, 1, 2}, 1, 6, 9),
 	} {
 		if got := (pair{a, b}).duels(&Spec{Kind: Match, Entrants: field(3)}); got != [2]duel{want, want} {
 			t.Errorf("got %v, want %v", got, want)

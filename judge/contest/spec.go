@@ -91,7 +91,9 @@ func (s *Spec) format() int {
 	return Format
 }
 
-func (s *Spec) hasField() bool { return s.Kind == Match && len(s.Entrants) > 2 }
+// hasField reports whether the two sides of a match take turns in the same seat,
+// and never meet. With one seat, the field is empty.
+func (s *Spec) hasField() bool { return s.Kind == Match && (len(s.Entrants) > 2 || s.solo()) }
 
 // perTable is the number of games that a table plays in a round.
 func (s *Spec) perTable() int {
@@ -114,6 +116,8 @@ func (s *Spec) complete() error {
 	case s.Games > 0:
 	case s.SPRT != nil:
 		s.Games = openEnded
+	case s.solo() && len(s.Settings.Maps) > 1:
+		s.Games = cycle
 	case len(s.Settings.Variants) > 1:
 		s.Games = roundUp(defaultGames, cycle)
 	default:
@@ -137,7 +141,11 @@ func (s *Spec) Check() error {
 		return badinput.Flagf("points", "must be standard or icfp, not %q", text.Clip(s.Points, 40))
 	case s.Seed < 0 || s.Seed > judge.MaxSeed:
 		return fmt.Errorf("the seed must be from 0 to %d, not %d", judge.MaxSeed, s.Seed)
-	case s.Players < 2 || s.Players > game.MaxSeats:
+	case s.Settings.Info != nil && s.Settings.Info.CheckSeats(s.Players) != nil:
+		return badinput.Flagf("players", "%d will not do: %w", s.Players, s.Settings.Info.CheckSeats(s.Players))
+	case s.solo() && (s.Kind == Swiss || s.Kind == Gauntlet):
+		return fmt.Errorf("with one seat each entrant plays each case alone, so there is no %s: play a round robin", s.Kind)
+	case s.Settings.Info == nil && s.Players < 2 || s.Players > game.MaxSeats:
 		return badinput.Flagf("players", "must be from 2 to the limit of %d, not %d", game.MaxSeats, s.Players)
 	case s.Games < 0 || s.Games > maxGames:
 		return badinput.Flagf("games", "must be from 1 to the limit of %s, not %d", text.Number(maxGames), s.Games)
@@ -165,6 +173,8 @@ func (s *Spec) checkEntrants() error {
 		return badinput.Flagf("players", "%d needs at least as many entrants, and there are %d", s.Players, n)
 	case s.Kind == Match && n == 2 && s.Players > 2:
 		return fmt.Errorf("a match with --players %d needs --field BOT to fill the other seats", s.Players)
+	case s.Kind == Match && n > 2 && s.solo():
+		return errors.New("a game with one seat has no room for a --field")
 	case s.Kind == Match && n-2 >= s.Players:
 		return fmt.Errorf("%s in the field need --players %d or more", text.Count(n-2, "bot"), n-1)
 	}

@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -36,6 +37,9 @@ type Row struct {
 	Points float64 `json:"points"`
 	Score  int64   `json:"score"`
 	Faults int     `json:"faults"`
+	// Relative is set in a game with one seat: the mean, over the cases, of its
+	// score as a share of the best that any entrant made there.
+	Relative *float64 `json:"relative,omitempty"`
 	// Elo is from the field's average, with a 95% interval. All three are nil
 	// for an entrant who has not played.
 	Elo     *float64 `json:"elo"`
@@ -60,9 +64,9 @@ func (f *Folder) Standings() (*Standings, error) {
 
 // Tabulate returns the standings of games that are in no folder. It takes only
 // Entrants, Players, Points and Settings from spec, and no Index from the outcomes.
-// A result without ranks is ranked by its scores.
+// With one seat, those with the same Round are compared. A result without ranks is ranked by its scores.
 func Tabulate(spec *Spec, outcomes []Outcome) *Standings {
-	t := newTally(&Spec{Entrants: spec.Entrants, Players: max(2, spec.Players), Points: spec.Points, Settings: spec.Settings}, len(outcomes), max(1, len(outcomes)))
+	t := newTally(&Spec{Entrants: spec.Entrants, Players: cmp.Or(spec.Players, 2), Points: spec.Points, Settings: spec.Settings}, len(outcomes), max(1, len(outcomes)))
 	for i, o := range outcomes {
 		o.Index = i
 		if o.Result.Ranks == nil {
@@ -79,6 +83,9 @@ func (t *tally) standings() *Standings {
 	// The results of one game against several opponents are not independent.
 	// Between equals, this weight gives their sum its true variance.
 	weight := 3 / float64(t.spec.Players+1)
+	if t.spec.solo() {
+		weight = 3 / float64(len(s.Rows)+1)
+	}
 	points := grid[float64](len(s.Rows))
 	for i := range points {
 		for j := range points {
@@ -95,10 +102,10 @@ func (t *tally) standings() *Standings {
 func (t *tally) unrated() *Standings {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	n := len(t.rows)
+	n, sum := len(t.rows), t.sum()
 	s := &Standings{
 		Games: t.games, Planned: t.planned, Rounds: t.wholeRounds(), Torn: t.torn,
-		Rows: slices.Clone(t.rows), Cross: grid[float64](n), Met: grid[int](n),
+		Rows: sum.rows, Cross: grid[float64](n), Met: grid[int](n),
 	}
 	if t.testOver() {
 		s.Planned = s.Games
@@ -111,7 +118,7 @@ func (t *tally) unrated() *Standings {
 		}
 		for j := range s.Rows {
 			other := s.Rows[j].Entrant
-			s.Cross[i][j], s.Met[i][j] = float64(t.halves[row.Entrant][other])/2, t.met(row.Entrant, other)
+			s.Cross[i][j], s.Met[i][j] = float64(sum.halves[row.Entrant][other])/2, sum.met(row.Entrant, other)
 		}
 	}
 	return s

@@ -17,7 +17,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
-func outcome(entrants []int, scores ...int64) Outcome {
+func finishedGame(entrants []int, scores ...int64) Outcome {
 	fx := Fixture{Entrants: entrants}
 	return Outcome{fx, resultOf(fx, scores...)}
 }
@@ -41,7 +41,7 @@ func TestTheFinalOf2017GivesItsTable(t *testing.T) {
 			}
 			entrants = append(entrants, at)
 		}
-		outcomes = append(outcomes, outcome(entrants, g.Scores...))
+		outcomes = append(outcomes, finishedGame(entrants, g.Scores...))
 	}
 	s := Tabulate(spec, outcomes)
 	if s.Games != 68 || len(s.Rows) != 17 {
@@ -60,7 +60,7 @@ func TestTheFinalOf2017GivesItsTable(t *testing.T) {
 }
 
 func TestPointsTiesAndRanks(t *testing.T) {
-	outcomes := []Outcome{outcome([]int{0, 1, 2}, 5, 5, 1), outcome([]int{2, 3, 1}, 9, 2, 2), outcome([]int{3, 4, 5}, 0, 0, 0)}
+	outcomes := []Outcome{finishedGame([]int{0, 1, 2}, 5, 5, 1), finishedGame([]int{2, 3, 1}, 9, 2, 2), finishedGame([]int{3, 4, 5}, 0, 0, 0)}
 	for points, want := range map[string][]Row{
 		PointsStandard: {
 			{Rank: 1, Name: "e2", Games: 2, Wins: 1, Losses: 1, Points: 2, Score: 10}, {Rank: 2, Name: "e1", Games: 2, Draws: 1, Losses: 1, Points: 2, Score: 7},
@@ -83,7 +83,7 @@ func TestPointsTiesAndRanks(t *testing.T) {
 }
 
 func TestRanksOutrankScores(t *testing.T) {
-	upset, tie := outcome([]int{0, 1}, 1, 9), outcome([]int{1, 0}, 7, 3)
+	upset, tie := finishedGame([]int{0, 1}, 1, 9), finishedGame([]int{1, 0}, 7, 3)
 	upset.Result.Ranks, tie.Result.Ranks = []int{1, 2}, []int{1, 1}
 	s := Tabulate(&Spec{Entrants: field(2)}, []Outcome{upset, tie})
 	if r := s.Rows[0]; r.Name != "e0" || r.Wins != 1 || r.Draws != 1 || r.Points != 1.5 || s.Cross[0][1] != 1.5 || *r.Elo <= 0 {
@@ -97,7 +97,7 @@ func TestRanksOutrankScores(t *testing.T) {
 func TestWhereTheLowestScoreWinsItBreaksTies(t *testing.T) {
 	spec := &Spec{Kind: Match, Entrants: field(3)}
 	spec.Settings.Info = &referee.Info{Best: referee.Low}
-	a, b := outcome([]int{0, 2}, 5, 1), outcome([]int{1, 2}, 3, 1)
+	a, b := finishedGame([]int{0, 2}, 5, 1), finishedGame([]int{1, 2}, 3, 1)
 	if first := Tabulate(spec, []Outcome{a, b}).Rows[0]; first.Name != "e1" || (pair{a, b}).duels(spec)[0].halves != 0 {
 		t.Errorf("the first row is %+v", first)
 	}
@@ -109,7 +109,7 @@ func perform(dice *rand.Rand, truth []float64, entrants []int) Outcome {
 	for _, e := range entrants {
 		scores = append(scores, int64(1000*(truth[e]-400/math.Ln10*math.Log(dice.ExpFloat64()))))
 	}
-	return outcome(entrants, scores...)
+	return finishedGame(entrants, scores...)
 }
 
 func TestRatingsOfLargerTablesCoverTheTruth(t *testing.T) {

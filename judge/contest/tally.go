@@ -18,15 +18,25 @@ type tally struct {
 	mu          sync.Mutex
 	games, torn int
 	done        indexSet
-	rows        []Row
-	// halves[a][b] is twice the points that a took from b.
-	halves [][]int32
+	totals
+	// open holds, with one seat, the games of each round that some entrant has yet to play.
+	open map[int][]Outcome
 	// pairs is set in a match with a sequential test.
 	pairs *pairCount
 }
 
+// totals are by entrant.
+type totals struct {
+	rows []Row
+	// halves[a][b] is twice the points that a took from b.
+	halves [][]int32
+	// shares sums, with one seat, each score as a share of its round's best.
+	shares []int64
+}
+
 func newTally(s *Spec, planned, roundSize int) *tally {
-	t := &tally{spec: s, planned: planned, roundSize: roundSize, halves: grid[int32](len(s.Entrants))}
+	t := &tally{spec: s, planned: planned, roundSize: roundSize, open: map[int][]Outcome{}}
+	t.halves, t.shares = grid[int32](len(s.Entrants)), make([]int64, len(s.Entrants))
 	for i, e := range s.Entrants {
 		t.rows = append(t.rows, Row{Name: e.Name, Entrant: i})
 	}
@@ -43,6 +53,40 @@ func (t *tally) add(o Outcome) {
 	defer t.mu.Unlock()
 	t.games++
 	t.done.add(o.Index)
+	if !t.spec.solo() {
+		t.addTable(t.spec, o)
+	} else if t.open[o.Round] = append(t.open[o.Round], o); len(t.open[o.Round]) == len(t.rows) {
+		t.addRound(t.spec, t.open[o.Round])
+		delete(t.open, o.Round)
+	}
+}
+
+// sum returns a copy of the totals, in which the open rounds count as they stand.
+func (t *tally) sum() totals {
+	sum := totals{slices.Clone(t.rows), t.halves, slices.Clone(t.shares)}
+	if len(t.open) > 0 {
+		sum.halves = slices.Collect(slices.Chunk(slices.Concat(t.halves...), len(t.rows)))
+	}
+	for _, games := range t.open {
+		sum.addRound(t.spec, games)
+	}
+	for e := range sum.rows {
+		if t.spec.solo() {
+			sum.rows[e].Relative = meanShare(sum.shares[e], sum.rows[e].Games)
+		}
+	}
+	return sum
+}
+
+func (t *totals) addRound(s *Spec, games []Outcome) {
+	table := s.asTable(games)
+	t.addTable(s, table)
+	for seat, share := range s.shares(table.Result) {
+		t.shares[table.Entrants[seat]] += share
+	}
+}
+
+func (t *totals) addTable(s *Spec, o Outcome) {
 	ranks := o.Result.Ranks
 	for seat, e := range o.Entrants {
 		var above, level, below int
@@ -73,7 +117,7 @@ func (t *tally) add(o Outcome) {
 		default:
 			row.Wins++
 		}
-		if t.spec.Points == PointsICFP {
+		if s.Points == PointsICFP {
 			row.Points += float64(len(ranks) - above)
 		} else {
 			row.Points += float64(below) + float64(level)/2
@@ -82,7 +126,7 @@ func (t *tally) add(o Outcome) {
 }
 
 // met returns the number of games that two entrants shared.
-func (t *tally) met(a, b int) int { return int(t.halves[a][b]+t.halves[b][a]) / 2 }
+func (t *totals) met(a, b int) int { return int(t.halves[a][b]+t.halves[b][a]) / 2 }
 
 // testOver reports whether a sequential test has ended the match.
 func (t *tally) testOver() bool { return t.pairs != nil && t.pairs.over() }
