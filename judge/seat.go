@@ -33,6 +33,9 @@ type seat struct {
 	turn  *replay.Turn
 	reply link.Reply
 
+	// illegalIsFree is set for a 2017 entry: that contest retired none for illegal moves.
+	illegalIsFree bool
+
 	tried                   bool // to set it up
 	lostTurns, failedSetups int  // in a row
 }
@@ -50,7 +53,9 @@ func (s *seat) conclude(move []byte, illegal *referee.Illegal) *replay.Turn {
 	default:
 		reply.Fault, reply.Detail = replay.Illegal, illegal.Detail
 	}
-	if reply.Fault != replay.Retired {
+	if reply.Fault == replay.Illegal && s.illegalIsFree {
+		s.lostTurns = 0
+	} else if reply.Fault != replay.Retired {
 		s.lostTurns = inARow(s.lostTurns, reply)
 	}
 	s.turn.Move, s.turn.Exchange = move, s.exchange(reply)
@@ -72,7 +77,8 @@ func (s *seat) retirement(forfeited bool) string {
 
 func (s *seat) exchange(reply link.Reply) replay.Exchange {
 	e := replay.Exchange{
-		MS: replay.Milliseconds(reply.Elapsed), Fault: reply.Fault, Detail: reply.Detail,
+		MS: replay.Milliseconds(reply.Elapsed), StalledMS: replay.Milliseconds(reply.Stalled),
+		Fault: reply.Fault, Cause: reply.Cause, Detail: reply.Detail,
 		Note: noteIn(reply.Answer), Log: s.setup.Log.Take(),
 	}
 	if reply.Fault != "" {

@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/bank"
 	"github.com/gavel-judge/gavel/judge/internal/link"
 	"github.com/gavel-judge/gavel/judge/internal/outcome"
@@ -68,7 +69,7 @@ func (t *table) seatBots(j *Judge, out io.Writer) error {
 		if err != nil {
 			return fmt.Errorf("bot %s: %w", g.Bots[i].Name, err)
 		}
-		s.link = toBot
+		s.link, s.illegalIsFree = toBot, g.Bots[i].Dialect == bot.ICFP
 	}
 	return nil
 }
@@ -168,7 +169,7 @@ func (t *table) request(ctx context.Context, s *seat, ask *referee.Ask) (link.Re
 	if !s.link.Ready() {
 		reply, err := t.setUp(ctx, s)
 		if err != nil || reply.Fault != "" {
-			return link.Reply{Fault: reply.Fault, Detail: "its setup for this turn failed: " + reply.Detail}, err
+			return link.Reply{Fault: reply.Fault, Cause: reply.Cause, Detail: "its setup for this turn failed: " + reply.Detail}, err
 		}
 	}
 	return s.link.Turn(ctx, t.turnFor(s, ask))

@@ -22,6 +22,7 @@ import (
 type bench struct {
 	dir       string // holds the programs and all that they write
 	fastchess string
+	release   string
 	corpus    string
 	scale     float64
 	outputs   int
@@ -46,13 +47,15 @@ var rows = []row{
 	{"long", (*bench).long},
 }
 
-// soakRow runs only when it is named.
-var soakRow = row{"soak", (*bench).soak}
+// extraRows run only when they are named.
+var extraRows = []row{{"soak", (*bench).soak}, {"stalls", (*bench).stalls}, {"cost", (*bench).cost}}
 
 func main() {
 	testbot.Dispatch()
+	playRole(os.Args[1:])
 	b := &bench{corpus: os.Getenv("GAVEL_CORPUS")}
 	flag.StringVar(&b.fastchess, "fastchess", "", "a fastchess binary to compare with")
+	flag.StringVar(&b.release, "release", "", "another gavel binary to compare with")
 	flag.Float64Var(&b.scale, "scale", 1, "the share of the usual number of games, turns and minutes")
 	flag.Parse()
 	if err := b.run(flag.Args()); err != nil {
@@ -92,7 +95,7 @@ func choose(names []string) ([]row, error) {
 	if len(names) == 0 {
 		return rows, nil
 	}
-	known := append(slices.Clone(rows), soakRow)
+	known := slices.Concat(rows, extraRows)
 	var chosen []row
 	for _, name := range names {
 		at := slices.IndexFunc(known, func(r row) bool { return r.name == name })

@@ -2,19 +2,10 @@ package check
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/replay"
-)
-
-// Words of the judge's details and remarks that tell one cause from another.
-const (
-	surplusLine  = "a second line that starts with {"
-	speaks2017   = "the 2017 protocol"
-	stillBusy    = "still busy"
-	notReading   = "had not read"
-	compileError = "does not compile"
 )
 
 // advice says what to mend. It is read at a terminal and on the arena's pages.
@@ -26,7 +17,7 @@ func (r *Report) advice(p Problem) string {
 		return r.courseAdvice(p)
 	case r.dialect == bot.ICFP:
 		return r.offlineAdvice(p)
-	case strings.Contains(p.Detail, speaks2017):
+	case p.Cause == cause.Speaks2017:
 		return "Give it as icfp:PATH. On an arena's page, choose ICFP 2017's protocol beside the file."
 	case r.surplus && (p.Fault == replay.Malformed || p.Fault == replay.Illegal):
 		return `Print one line that starts with { for each request, and write all else to stderr. A second one can be taken for the next answer.`
@@ -40,7 +31,7 @@ func (r *Report) advice(p Problem) string {
 		return mendCrash(p, "Keep reading stdin until it closes.")
 	case p.Fault == replay.Illegal:
 		return `Play only what the setup's "map" and "rules" allow. Apply every entry of "moves", the bot's own too, before choosing.`
-	case strings.Contains(p.Detail, stillBusy) || strings.Contains(p.Detail, notReading):
+	case p.Cause == cause.Slow:
 		return `Answer within "time_ms" of each turn, and flush stdout. Do slow preparation at setup.`
 	}
 	return `Answer each turn with one line on stdout: a JSON object with one move key at its top level, such as {"pass":true}. Write all else to stderr.`
@@ -48,7 +39,7 @@ func (r *Report) advice(p Problem) string {
 
 func (r *Report) courseAdvice(p Problem) string {
 	switch {
-	case strings.Contains(p.Detail, compileError):
+	case p.Cause == cause.Unbuilt:
 		return "Mend what the compiler reports. Keep helper classes beside the player, or in its zip."
 	case p.Fault == replay.Timeout && p.Turn == nil:
 		return fmt.Sprintf("Return from the constructor within %d ms.", r.limits.SetupMS)

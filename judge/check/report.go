@@ -9,6 +9,7 @@ import (
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
 )
@@ -91,9 +92,9 @@ func (r *Report) observe(record replay.Record) {
 }
 
 func (r *Report) observeExchange(turn *int, e replay.Exchange) {
+	r.surplus = r.surplus || e.Cause == cause.SecondAnswer
 	for line := range strings.Lines(e.Log) {
 		if remark, ok := strings.CutPrefix(strings.TrimSpace(line), replay.RemarkPrefix); ok {
-			r.surplus = r.surplus || strings.Contains(remark, surplusLine)
 			r.warn("The judge noted in the bot's log: " + text.Clip(strings.TrimSuffix(remark, "]"), 200))
 		}
 	}

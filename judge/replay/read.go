@@ -294,7 +294,7 @@ func declaredIn(object strictjson.Value) []byte {
 	var declared []byte
 	for key, value := range object.Members() {
 		switch string(key) {
-		case "type", "seat", "retry", "ms", "fault", "detail", "raw", "note", "log":
+		case "type", "seat", "retry", "ms", "stalled_ms", "fault", "detail", "raw", "note", "log":
 		default:
 			quoted, _ := json.Marshal(string(key)) // A string always encodes.
 			declared = append(append(append(append(declared, ','), quoted...), ':'), value...)

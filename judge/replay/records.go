@@ -9,6 +9,7 @@ import (
 
 	json "github.com/goccy/go-json"
 
+	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
@@ -119,9 +120,13 @@ type Header struct {
 
 // An Exchange is how a bot dealt with one request.
 type Exchange struct {
-	MS     float64 `json:"ms"`
-	Fault  Fault   `json:"fault,omitempty"`
-	Detail string  `json:"detail,omitempty"`
+	MS float64 `json:"ms"`
+	// StalledMS is for how long the machine or the judge stood still. It is not part of MS.
+	StalledMS float64 `json:"stalled_ms,omitempty"`
+	Fault     Fault   `json:"fault,omitempty"`
+	// Cause is for gavel's own use while the game is played, and is not stored.
+	Cause  cause.Cause `json:"-"`
+	Detail string      `json:"detail,omitempty"`
 	// Raw is a rejected answer. It, Note and Log are the bot's own words.
 	Raw  string `json:"raw,omitempty"`
 	Note string `json:"note,omitempty"`

@@ -111,6 +111,9 @@ func (t *Terminal) exchange(when string, seat int, what, scores string, e replay
 	label := t.label(seat)
 	label = t.paint(seat, label) + strings.Repeat(" ", t.nameWidth-uniseg.StringWidth(label))
 	s := strings.TrimRight(fmt.Sprintf("%-9s  %s  %9s  %-16s  %s", when, label, text.Millis(e.MS), what, scores), " ") + "\n"
+	if e.StalledMS > 0 {
+		s += indent + "the judge stood still for " + text.Millis(e.StalledMS) + ", which is not counted\n"
+	}
 	for _, part := range []struct{ prefix, words string }{{"", text.Line(e.Detail)}, {"answer: ", e.Raw}, {"note: ", e.Note}, {"| ", e.Log}} {
 		if part.words != "" {
 			s += text.Indent(part.words, indent+part.prefix)

@@ -77,6 +77,9 @@ func run(ctx context.Context, command process.Command) (*output, error) {
 	}
 	overMemory := proc.OverMemory()
 	proc.Kill(out)
+	if err == nil && (outcome == process.Overdue || out.status != 0) {
+		err = proc.Excuse()
+	}
 	switch {
 	case err != nil:
 		return nil, err

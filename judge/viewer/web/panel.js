@@ -94,6 +94,7 @@ export class Panel {
     const item = make("li", "", make("p", "", seatIcon(step.seat), make("bdi", "name", players[step.seat]), ` ${deedOf(step)} `, make("span", "time muted", time)));
     if (step.fault) item.append(make("p", "notice bad", make("b", "", step.fault), step.detail ? `: ${step.detail}` : ""));
     else if (step.detail) item.append(make("p", "notice muted", step.detail));
+    if (step.stalled_ms) item.append(make("p", "notice muted", `The judge stood still for ${formatNumber(Math.round(step.stalled_ms))} ms, which is not counted.`));
     for (const [label, text] of [["Answer", step.raw], ["Note", step.note], ["Log", step.log]]) {
       if (text) item.append(make("h3", "", label ?? ""), make("pre", label?.toLowerCase() ?? "", text));
     }

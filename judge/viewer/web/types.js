@@ -22,6 +22,7 @@
  * @property {number} at
  * @property {number} seat
  * @property {number} ms
+ * @property {number} [stalled_ms]
  * @property {boolean} [setup]
  * @property {boolean} [counts]
  * @property {string} [fault]
