@@ -13,6 +13,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/archive"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
 // bundle returns the one file that carries a bot, and the query that goes with
@@ -50,10 +51,10 @@ func bundle(spec, scratch string) (*os.File, url.Values, error) {
 }
 
 // gather returns an absolute path that holds the whole bot: a course class
-// needs the helpers that lie beside it.
+// or a source file needs the helpers that lie beside it.
 func gather(path, scratch string) (string, error) {
-	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= archive.MaxBytes {
-		if b, err := bot.FromPath(path); err == nil && b.Dialect == bot.Course {
+	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && info.Size() <= archive.MaxBytes && !archive.IsFile(path) {
+		if b, err := bot.FromPath(path); err == nil && (b.Dialect == bot.Course || handin.IsSource(path)) {
 			copied, err := b.CopyTo(filepath.Join(scratch, "course"))
 			return copied.Path, err
 		}

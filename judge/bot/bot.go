@@ -6,12 +6,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
 
-	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 )
 
@@ -44,6 +41,8 @@ type Bot struct {
 	// otherwise in its own folder.
 	Dir    string `json:"dir,omitempty"`
 	SHA256 string `json:"sha256"`
+	// Commit is the git commit that the bot was taken from, if it was.
+	Commit string `json:"commit,omitempty"`
 	// Notice is "", or a sentence about how the spec was read that the user should see.
 	Notice string `json:"-"`
 	// Stored says that Path is a copy that must keep its hash. Once it is built,
@@ -51,16 +50,6 @@ type Bot struct {
 	Stored bool `json:"-"`
 
 	built *built // nil until Build
-}
-
-// starters are the files that can start a folder bot, in order of preference.
-var starters = []string{"bot", "bot.py", "bot.js", "bot.jar", "punter"}
-
-// interpreters run files by their extension.
-var interpreters = map[string][]string{
-	".py":  {"python3", "-u"},
-	".js":  {"node"},
-	".jar": {"java", "-jar"},
 }
 
 // An Invocation is how to start a bot.
@@ -81,7 +70,7 @@ func (b *Bot) Invocation() (run Invocation, err error) {
 	switch {
 	case b.built != nil:
 		return Invocation(b.built.Program), nil
-	case b.Dialect == Course:
+	case b.Dialect == Course || b.isSource():
 		return run, ErrNotBuilt
 	case b.Kind == Bundled:
 		self, err := process.Self()
@@ -90,14 +79,8 @@ func (b *Bot) Invocation() (run Invocation, err error) {
 		run, err = invoke(b.Path, b.Args, b.Dir)
 	case b.Kind == File:
 		run, err = invoke(b.Path, nil, cmp.Or(b.Dir, filepath.Dir(b.Path)))
-	case b.Kind == Folder && len(b.Args) > 0:
-		program, _ := findProgram(b.Args[0], b.Path)
-		run, err = invoke(program, b.Args[1:], b.Path)
 	case b.Kind == Folder:
-		var start string
-		if start, err = b.starter(); err == nil {
-			run, err = invoke(start, nil, b.Path)
-		}
+		return b.folderInvocation()
 	default:
 		return run, fmt.Errorf("there is no kind of bot called %q", b.Kind)
 	}
@@ -111,40 +94,32 @@ func (b *Bot) Invocation() (run Invocation, err error) {
 	return run, err
 }
 
-func invoke(file string, args []string, dir string) (Invocation, error) {
-	argv := append([]string{file}, args...)
-	interpreter := interpreterFor(file)
-	if interpreter == nil {
-		return Invocation{Path: file, Args: argv, Dir: dir}, nil
-	}
-	path, err := exec.LookPath(interpreter[0])
+// folderInvocation is Invocation for a folder that has not been built.
+func (b *Bot) folderInvocation() (Invocation, error) {
+	r, err := b.reading()
 	if err != nil {
-		return Invocation{}, fmt.Errorf("a %s file needs %s, which is not installed or not on PATH", filepath.Ext(file), interpreter[0])
+		// A starter that has been spoilt is the bot's own crash.
+		start, missing := b.starter()
+		if missing != nil || len(b.Args) > 0 {
+			return Invocation{}, err
+		}
+		r = &handin.Reading{Run: []string{start}}
 	}
-	return Invocation{Path: path, Args: append(append([]string{path}, interpreter[1:]...), argv...), Dir: dir}, nil
+	if !r.InPlace() {
+		return Invocation{}, ErrNotBuilt
+	}
+	program, err := handin.Start(b.Path, r.Dir, r.Run)
+	return Invocation(program), err
 }
 
-func interpreterFor(file string) []string { return interpreters[strings.ToLower(filepath.Ext(file))] }
+func invoke(file string, args []string, dir string) (Invocation, error) {
+	program, err := handin.Invoke(file, args, dir)
+	return Invocation(program), err
+}
 
 // starter is Starter, except that a 2017 entry's punter comes first.
-func (b *Bot) starter() (string, error) {
-	if path := filepath.Join(b.Path, "punter"); b.Dialect == ICFP && isFile(path) {
-		return path, nil
-	}
-	return Starter(b.Path)
-}
+func (b *Bot) starter() (string, error) { return handin.Starter(b.Path, b.Dialect == ICFP) }
 
-// Starter returns the file that starts a folder bot.
-func Starter(dir string) (string, error) {
-	for _, name := range starters {
-		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && !info.IsDir() {
-			return path, nil
-		}
-	}
-	err := fmt.Errorf("the folder has no file called %s to start it", text.List(starters, "or"))
-	if source := newestSource(dir); source != nil {
-		err = fmt.Errorf("%w: it holds source code, so build that first", err)
-	}
-	return "", err
-}
+// Starter returns the file that starts a folder bot by its name: bot, bot.py,
+// bot.js, bot.jar or punter. A folder without one may still hold a bot.
+func Starter(dir string) (string, error) { return handin.Starter(dir, false) }

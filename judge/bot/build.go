@@ -2,6 +2,7 @@ package bot
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"runtime"
 
@@ -24,18 +25,45 @@ type built struct {
 // code, in the sandbox if the limits ask for one, unless the result is in the
 // cache. A failure that is not the judge's own holds the compiler's first errors.
 func (b *Bot) Build(ctx context.Context, limits replay.Limits) error {
-	if b.built != nil && b.built.sandbox == limits.Sandbox && cache.Touch(b.built.Entry) || b.Dialect != Course {
+	if b.built != nil && b.built.sandbox == limits.Sandbox && (b.built.Entry == "" || cache.Touch(b.built.Entry)) {
 		return nil
 	}
-	player, err := b.player()
-	if err != nil {
-		return badinput.Mark(&handin.Error{Cause: handin.Unusable, Reason: "its files cannot be used", Output: err.Error()})
+	if b.Dialect != Course && b.Kind != Folder && !b.isSource() {
+		return nil
 	}
-	result, err := build.Course(ctx, player, limits)
+	result, err := b.build(ctx, limits)
 	if err == nil {
 		b.built = &built{result, limits.Sandbox}
 	}
 	return err
+}
+
+func (b *Bot) build(ctx context.Context, limits replay.Limits) (result build.Result, err error) {
+	if b.Dialect == Course {
+		player, err := b.player()
+		if err != nil {
+			return result, badinput.Mark(&handin.Error{Cause: handin.Unusable, Reason: "its files cannot be used", Output: err.Error()})
+		}
+		return build.Course(ctx, player, limits)
+	}
+	r, err := b.reading()
+	switch {
+	case err != nil:
+		return result, badinput.Mark(err)
+	case r.Method == handin.Archive || r.Method == handin.Course:
+		return result, handin.Errorf(handin.Unusable, "%s has changed since it was read", b.Path)
+	case !r.InPlace():
+		return build.Source(ctx, r, limits)
+	}
+	root := b.Path
+	// In the sandbox, what a bot writes is thrown away.
+	if b.Stored && !limits.Sandbox {
+		if root, err = cache.WorkingCopy(fmt.Sprintf("%.16x", sha256.Sum256([]byte(b.Path+b.SHA256))), root); err != nil {
+			return result, err
+		}
+	}
+	result.Program, err = handin.Start(root, r.Dir, r.Run)
+	return result, err
 }
 
 // BuildOutput returns the start of what the bot's build wrote, such as warnings.

@@ -9,7 +9,9 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/paths"
+	"github.com/gavel-judge/gavel/judge/internal/build"
 	"github.com/gavel-judge/gavel/judge/internal/course"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/internal/link"
 )
 
@@ -47,10 +49,14 @@ func (b *Bot) CheckGame(game string) error {
 	return nil
 }
 
-// IsHelper reports whether a file in a folder of submissions only serves a
-// course class: it is Java but no player, or was compiled from a file beside it.
+// IsHelper reports whether a file in a folder of submissions only serves another:
+// it is a header, source without a program of its own, or a class file with its
+// source beside it.
 func IsHelper(path string) bool {
-	return course.IsJava(path) && isFile(path) && (course.HasSource(path) || course.IsHelper(path))
+	if !isFile(path) || !course.IsJava(path) {
+		return isFile(path) && handin.IsHelper(path)
+	}
+	return course.HasSource(path) || course.IsHelper(path) && (!handin.IsSource(path) || handin.IsHelper(path))
 }
 
 // cutDialect splits a spec's prefix from the rest.
@@ -64,19 +70,17 @@ func cutDialect(spec string) (dialect, rest string) {
 // becomeCourse makes a file or folder bot a course class.
 func (b *Bot) becomeCourse() error {
 	b.Dialect = Course
-	if b.Kind == Folder {
+	if b.Kind == Folder && len(b.Args) == 0 {
 		name, err := course.Find(b.Path)
 		if err != nil {
 			return err
 		}
 		b.Args = []string{name}
 	}
-	player, err := b.player()
-	if err != nil {
+	if _, err := b.player(); err != nil {
 		return err
 	}
-	b.SHA256 = player.Hash()
-	_, err = course.FindJava()
+	_, err := build.FindJava()
 	return err
 }
 

@@ -20,7 +20,8 @@ import (
 // Hash returns the SHA-256 of the bot as it is now. For a file it is the
 // file's own. For a folder it covers names, run bits and contents; for a
 // command, the arguments and the script, or else the program; for a bundled
-// bot, its name and flags; for a course class, its file and its helpers.
+// bot, its name and flags; for a course class, its file and its helpers. A
+// source file that needs others is hashed as a folder of just those.
 func (b *Bot) Hash() (string, error) {
 	if b.Dialect == Course {
 		player, err := b.player()
@@ -29,14 +30,15 @@ func (b *Bot) Hash() (string, error) {
 		}
 		return player.Hash(), nil
 	}
-	if b.Kind == File {
+	kind, walk := b.contents()
+	if kind == File {
 		return hashFile(b.Path)
 	}
 	sum := sha256.New()
-	_, err := fmt.Fprintf(sum, "%s %q\n", b.Kind, b.Args)
-	switch b.Kind {
+	_, err := fmt.Fprintf(sum, "%s %q\n", kind, b.Args)
+	switch kind {
 	case Folder:
-		err = walk(b.Path, func(path, name string, info fs.FileInfo) error { return hashEntry(sum, path, name, info) })
+		err = walk(func(path, name string, info fs.FileInfo) error { return hashEntry(sum, path, name, info) })
 	case Command:
 		file := b.Script
 		if file == "" {
@@ -47,6 +49,28 @@ func (b *Bot) Hash() (string, error) {
 		sum.Write([]byte(own))
 	}
 	return hex.EncodeToString(sum.Sum(nil)), err
+}
+
+// A visitor is given a file's path, and its name within the bot.
+type visitor func(path, name string, info fs.FileInfo) error
+
+// contents returns the kind that a copy of the bot has, and a walk of its files.
+func (b *Bot) contents() (Kind, func(visitor) error) {
+	if b.isSource() {
+		if r, err := b.reading(); err == nil && len(r.Only) > 1 {
+			return Folder, func(visit visitor) error {
+				visitPath := func(name string) error {
+					info, err := os.Stat(filepath.Join(r.Root, name))
+					if err != nil {
+						return err
+					}
+					return visit(filepath.Join(r.Root, name), name, info)
+				}
+				return errors.Join(visitPath("."), r.Walk(func(name string, _ fs.DirEntry) error { return visitPath(name) }))
+			}
+		}
+	}
+	return b.Kind, func(visit visitor) error { return walk(b.Path, visit) }
 }
 
 func hashEntry(sum io.Writer, path, name string, info fs.FileInfo) (err error) {
@@ -80,7 +104,7 @@ func hashFile(path string) (string, error) {
 
 // walk visits a file, or a folder and the folders, files and links in it, in
 // order of name.
-func walk(root string, visit func(path, name string, info fs.FileInfo) error) error {
+func walk(root string, visit visitor) error {
 	root, err := filepath.EvalSymlinks(root)
 	if err != nil {
 		return err
@@ -114,7 +138,8 @@ func (b *Bot) Size() (size int64, err error) {
 		}
 		return size, nil
 	}
-	err = walk(b.Path, func(_, _ string, info fs.FileInfo) error {
+	_, walk := b.contents()
+	err = walk(func(_, _ string, info fs.FileInfo) error {
 		if !info.IsDir() {
 			size += info.Size()
 		}
@@ -125,7 +150,7 @@ func (b *Bot) Size() (size int64, err error) {
 
 // CopyTo copies a file or folder bot into dir, under its own file name, and
 // returns the copy. The copy is on the disk, and has the bot's hash. A course
-// class with helpers becomes a folder that holds just it and them.
+// class or a source file with helpers becomes a folder that holds just it and them.
 func (b *Bot) CopyTo(dir string) (Bot, error) {
 	if b.Kind != File && b.Kind != Folder {
 		return Bot{}, fmt.Errorf("a %s bot has no files of its own to copy", b.Kind)
@@ -161,7 +186,11 @@ func (b *Bot) copyTree(copied *Bot) error {
 	if err == nil && filepath.IsLocal(inside) && !slices.ContainsFunc(strings.Split(inside, string(filepath.Separator)), paths.IsLeftOut) {
 		return badinput.Errorf("the copy would be inside the bot's own folder, %s: choose a place outside it, or under gavel-out", text.Shell(b.Path))
 	}
-	return walk(from, func(path, name string, info fs.FileInfo) error {
+	kind, walk := b.contents()
+	if copied.Kind = kind; kind != b.Kind {
+		copied.Path = strings.TrimSuffix(copied.Path, filepath.Ext(copied.Path))
+	}
+	return walk(func(path, name string, info fs.FileInfo) error {
 		return copyEntry(path, filepath.Join(copied.Path, name), info)
 	})
 }

@@ -121,7 +121,7 @@ func TestPlayersAreToldFromHelpers(t *testing.T) {
 	write(t, dir, "Packaged.java", "package p; class Packaged extends VoronoiPlayerAlgorithm {}")
 	for arg, why := range map[string]string{
 		".": "holds 4 players", "course:Cut.class": "cut off", "course:Vertex.java": "part of the course's framework",
-		"course:Packaged.java": "remove its package line", "course:Gone.java": "no such file", "course:/bin/sh": ".java or .class",
+		"course:Gone.java": "no such file", "course:/bin/sh": ".java or .class",
 	} {
 		wantRefused(t, arg, dir, "voronoi", why)
 	}
@@ -133,7 +133,7 @@ func TestPlayersAreToldFromHelpers(t *testing.T) {
 
 func TestAFolderThatNeedsBuildingSaysSo(t *testing.T) {
 	dir := folderOf(t, map[string]string{"team/bot.go": "package main"})
-	wantRefused(t, "team", dir, "voronoi", "build that first")
+	wantRefused(t, "team", dir, "voronoi", "no main function in bot.go")
 	write(t, dir, "team/bot*", script)
 	if notice := parse(t, "team", dir, "voronoi").Notice; notice != "" {
 		t.Errorf("a fresh build gets %q", notice)

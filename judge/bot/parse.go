@@ -13,12 +13,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/mattn/go-shellwords"
-
 	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/internal/course"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
 // MaxName is the most characters in a name.
@@ -87,60 +85,25 @@ func (r Resolver) FindSpec(spec string) (Bot, error) {
 		return Bot{}, errors.New("give a bundled bot's name, a path or a quoted command")
 	case paths.Exists(path) && (dialect != "" || !examples.Has(rest)):
 		return Open(path, dialect, game)
+	case strings.HasPrefix(rest, gitPrefix):
+		return fromGit(rest, dialect, dir, game)
 	case dialect == Course:
 		return Bot{}, errors.New("no such file or folder")
 	}
-	words, err := split(rest)
+	words, err := handin.Split(rest)
 	if err != nil {
 		return Bot{}, err
 	}
 	var b Bot
 	if dialect == "" && examples.Has(words[0]) {
 		b, err = fromBundled(words, dir, game)
-	} else {
+	} else if err = checkNotAPath(rest, words, dir); err == nil {
 		b, err = fromCommand(words, dir, game)
 	}
 	if b.Dialect = dialect; err != nil {
 		return Bot{}, err
 	}
 	if err := b.CheckGame(game); err != nil {
-		return Bot{}, err
-	}
-	b.SHA256, err = b.Hash()
-	return b, err
-}
-
-// FromPath returns the bot in a file or folder, named after it. That may be a
-// course class. Unlike Open, it does not ask which game is played.
-func FromPath(path string) (Bot, error) { return fromPath(path, "") }
-
-func fromPath(path, dialect string) (Bot, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return Bot{}, err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return Bot{}, text.Cause(err)
-	}
-	b, start := Bot{Name: nameOf(path), Kind: File, Dialect: dialect, Path: path}, path
-	if info.IsDir() {
-		b.Name, b.Kind = tidyName(filepath.Base(path)), Folder
-		start, err = b.starter()
-	}
-	if dialect == Course || dialect == "" && (err != nil || course.IsPlayer(path)) {
-		// A folder with neither a starter nor a player is told about starters.
-		if notCourse := b.becomeCourse(); dialect == Course || !errors.Is(notCourse, course.ErrNoPlayer) {
-			return b, notCourse
-		}
-	}
-	if err != nil {
-		return Bot{}, err
-	}
-	if err := checkRunnable(start); err != nil {
-		if start != path {
-			err = fmt.Errorf("its %s: %w", filepath.Base(start), err)
-		}
 		return Bot{}, err
 	}
 	b.SHA256, err = b.Hash()
@@ -178,15 +141,47 @@ func fromCommand(words []string, dir, game string) (Bot, error) {
 	b := Bot{Name: nameOf(program), Kind: Command, Path: program, Args: words[1:], Dir: dir}
 	for _, arg := range b.Args {
 		path := within(dir, arg)
-		if isFile(path) && (program != within(dir, words[0]) || interpreterFor(path) != nil) {
+		if isFile(path) && (program != within(dir, words[0]) || handin.IsInterpreted(path)) {
 			b.Name, b.Script = nameOf(path), path
 			break
 		}
-		if interpreterFor(path) != nil && !paths.Exists(path) && !strings.HasPrefix(arg, "-") {
+		if handin.IsInterpreted(path) && !paths.Exists(path) && !strings.HasPrefix(arg, "-") {
 			return Bot{}, fmt.Errorf("there is no file %s", arg)
 		}
 	}
-	return b, checkRunnable(program)
+	return b, handin.CheckRunnable(program)
+}
+
+// checkNotAPath refuses a command that is more likely one mistyped path with a
+// space in it, such as "./Engine 124/bot", which must not run ./Engine.
+func checkNotAPath(spec string, words []string, dir string) error {
+	plain := len(words) > 1 && strings.Join(words, " ") == spec
+	if !plain || !isFile(within(dir, words[0])) && !strings.Contains(words[0], "/") {
+		return nil
+	}
+	// As a path, its first folder or its last name would have a space in it.
+	for at, c := range spec {
+		if c == '/' && at > len(words[0]) && paths.Exists(within(dir, spec[:at])) {
+			return errTwoReadings(spec, words, dir)
+		}
+	}
+	for _, word := range words[1:] {
+		if strings.HasPrefix(word, "-") || strings.Contains(word, "=") || paths.Exists(within(dir, word)) || filepath.IsAbs(word) || strings.HasPrefix(word, ".") {
+			return nil
+		}
+		if strings.Contains(word, "/") && !paths.Exists(within(dir, filepath.Dir(word))) {
+			return errTwoReadings(spec, words, dir)
+		}
+	}
+	return nil
+}
+
+func errTwoReadings(spec string, words []string, dir string) error {
+	if !isFile(within(dir, words[0])) {
+		return errors.New("no such file or folder")
+	}
+	return fmt.Errorf(`there is no file or folder %s; to run %s with %s, put quotes around it too: "'%[2]s' %[4]s"`,
+		text.Shell(spec), text.Line(words[0]), text.Count(len(words)-1, "argument"), text.Line(strings.Join(words[1:], " ")))
 }
 
 // findProgram looks for a command's first word on PATH, and then in dir.
@@ -199,22 +194,10 @@ func findProgram(word, dir string) (string, bool) {
 	return within(dir, word), isFile(within(dir, word))
 }
 
-func split(spec string) ([]string, error) {
-	parser := &shellwords.Parser{}
-	words, err := parser.Parse(spec)
-	switch {
-	case err != nil || len(words) == 0:
-		return nil, errors.New("no such file, and as a command it has an unmatched quote or bracket")
-	case parser.Position >= 0:
-		return nil, errors.New("a command runs without a shell, so it cannot use | ; & < or >: put it in a script")
-	}
-	return words, nil
-}
-
 // splitName splits name=spec, unless the = belongs to a path or a command.
 func splitName(arg, dir string) (name, spec string) {
 	name, spec, found := strings.Cut(arg, "=")
-	if dialect, _ := cutDialect(arg); dialect != "" {
+	if dialect, _ := cutDialect(arg); dialect != "" || strings.HasPrefix(arg, gitPrefix) {
 		return "", arg
 	}
 	if !found || strings.Contains(name, "/") || strings.Contains(name, " -") || paths.Exists(within(dir, arg)) {
@@ -233,7 +216,7 @@ func splitName(arg, dir string) (name, spec string) {
 // namesABot reports whether spec is a bundled name, a path, or has a dialect.
 func namesABot(spec, dir string) bool {
 	dialect, _ := cutDialect(spec)
-	return dialect != "" || examples.Has(spec) || spec != "" && paths.Exists(within(dir, spec))
+	return dialect != "" || strings.HasPrefix(spec, gitPrefix) || examples.Has(spec) || spec != "" && paths.Exists(within(dir, spec))
 }
 
 // CheckName reports why a name that someone chose will not do.

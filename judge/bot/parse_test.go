@@ -154,9 +154,9 @@ func TestAProgramThatCannotStartIsToldWhy(t *testing.T) {
 		{"env*", "#!/usr/bin/env no-such-program\n", "not installed"},
 		{"unmarked", script, "chmod +x unmarked"},
 		{"empty*", "", "is empty"},
-		{"bot.zip", "PK\x03\x04", "unpack it"},
-		{"bot.cpp", "int main() {}", "compile it"},
-		{"Main.java", "class Main {}", "compile it"},
+		{"bot.zip", "PK\x03\x04", "the zip is damaged"},
+		{"bot.hs", "main = pure ()", "bot.toml"},
+		{"Main.java", "class Main {}", "no main function"},
 	} {
 		wantRefused(t, strings.TrimSuffix(c.name, "*"), folderOf(t, map[string]string{c.name: c.content}), "voronoi", c.why)
 	}

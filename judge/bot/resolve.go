@@ -9,6 +9,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -60,18 +61,16 @@ func (r Resolver) findAtHome(spec string) (Bot, error) {
 	}
 	words := []string{spec}
 	if spec == "" || !paths.Exists(within(home, spec)) {
-		if words, err = split(spec); err != nil {
+		if words, err = handin.Split(spec); err != nil {
 			return Bot{}, err
 		}
 	}
-	program, found := findProgram(words[0], home)
-	if !found {
-		return Bot{}, errors.New("no such file or program")
-	}
-	if err := checkRunnable(program); err != nil {
-		return Bot{}, err
-	}
 	b := Bot{Name: nameOf(words[0]), Kind: Folder, Path: home, Args: words}
+	if packed, err := b.read(); err != nil {
+		return Bot{}, err
+	} else if packed != "" {
+		return Bot{}, errors.New("it is an archive: unpack it in the game's folder")
+	}
 	b.SHA256, err = b.Hash()
 	return b, err
 }

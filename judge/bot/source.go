@@ -5,27 +5,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
-
-var sourceExtensions = []string{".go", ".c", ".cc", ".cpp", ".rs", ".java", ".cs", ".hs", ".kt"}
 
 // copySlack is how far apart the times of files that were copied together may be.
 const copySlack = 2 * time.Second
-
-func isSource(path string) bool {
-	return slices.Contains(sourceExtensions, strings.ToLower(filepath.Ext(path)))
-}
 
 // newestSource returns the last changed file in dir that needs a compiler, or nil.
 func newestSource(dir string) (newest fs.FileInfo) {
 	entries, _ := os.ReadDir(dir) // It only adds a hint.
 	for _, e := range entries {
-		if e.IsDir() || !isSource(e.Name()) {
+		if e.IsDir() || !handin.NeedsCompiler(e.Name()) {
 			continue
 		}
 		if info, err := e.Info(); err == nil && (newest == nil || info.ModTime().After(newest.ModTime())) {
@@ -38,7 +31,7 @@ func newestSource(dir string) (newest fs.FileInfo) {
 // staleBuild returns a warning if a folder bot was edited after it was built,
 // since a match would then measure the old version. Otherwise it returns "".
 func (b *Bot) staleBuild() string {
-	if b.Kind != Folder || b.Dialect != "" {
+	if b.Kind != Folder || b.Dialect != "" || len(b.Args) > 0 {
 		return ""
 	}
 	start, err := b.starter()
@@ -50,6 +43,9 @@ func (b *Bot) staleBuild() string {
 	if err != nil || source == nil || source.ModTime().Sub(built.ModTime()) <= copySlack {
 		return ""
 	}
-	return fmt.Sprintf("warning: in %s, %s is newer than %s, which is what plays: build it again",
+	if r, err := b.reading(); err != nil || r.Main != built.Name() {
+		return ""
+	}
+	return fmt.Sprintf("warning: in %s, %s is newer than %s, which is what plays: build it again, or remove it and gavel will",
 		text.Shell(b.Path), text.Shell(source.Name()), built.Name())
 }

@@ -1,7 +1,6 @@
 package cluster
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -150,8 +149,8 @@ func (w *worker) fetchGame(ctx context.Context, r *run, m *manifest) error {
 	return unfitError{err}
 }
 
-// checkRunnable finds what this machine lacks, such as an interpreter. In a
-// game it would pass for the bot's own crash.
+// checkRunnable builds a bot, and finds what this machine lacks. In a
+// game that would pass for the bot's own crash.
 func checkRunnable(ctx context.Context, b *bot.Bot, game string, limits replay.Limits) error {
 	var err error
 	switch {
@@ -159,12 +158,11 @@ func checkRunnable(ctx context.Context, b *bot.Bot, game string, limits replay.L
 		return errDamaged
 	case b.Kind == bot.Bundled:
 		err = examples.Check(game, b.Args[0], b.Args[1:])
-	case b.Dialect == bot.Course:
-		// Its error names the bot, as the caller's will.
-		err = judge.Prepare(ctx, b, limits)
-		err = cmp.Or(errors.Unwrap(err), err)
-	default:
+	case b.Kind == bot.File && b.Dialect != bot.Course:
 		_, err = bot.Open(b.Path, b.Dialect, game)
+	}
+	if b.Stored = true; err == nil {
+		err = b.Build(ctx, limits)
 	}
 	if err != nil && ctx.Err() == nil {
 		return unfitError{err}

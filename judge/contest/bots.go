@@ -42,7 +42,7 @@ func (f *Folder) storeBots() ([]bot.Bot, error) {
 			return nil, fmt.Errorf("cannot keep a copy of %s: %w", b.Name, err)
 		}
 		// It may read files that lie beside the original.
-		if b.Kind == bot.File && b.Dialect != bot.Course && !f.Spec.Settings.Limits.Sandbox {
+		if copied.Kind == bot.File && b.Dialect != bot.Course && !b.Stored && !f.Spec.Settings.Limits.Sandbox {
 			copied.Dir = cmp.Or(b.Dir, filepath.Dir(b.Path))
 		}
 		f.Spec.Entrants[i], stored[i] = copied, copied
@@ -53,10 +53,11 @@ func (f *Folder) storeBots() ([]bot.Bot, error) {
 	return stored, f.storeLayouts()
 }
 
-// standsAlone reports whether a bot is a folder, a binary, a jar or a course
-// class. A script is not: it may import its neighbours.
+// standsAlone reports whether a bot is a folder, a binary, a jar or source
+// for a compiler. A script is not, unless it was stored alone: it may import its
+// neighbours.
 func standsAlone(b *bot.Bot) bool {
-	if b.Kind != bot.File || b.Dialect == bot.Course {
+	if b.Kind != bot.File || b.Dialect == bot.Course || b.Stored || handin.IsSource(b.Path) {
 		return b.Kind == bot.Folder || b.Kind == bot.File
 	}
 	file, err := os.Open(b.Path)

@@ -115,6 +115,6 @@ func (r *record) load(folder, game string) (bot.Bot, error) {
 	if err == nil && b.SHA256 != r.SHA256 {
 		err = fmt.Errorf("%s has changed since it was submitted: submit it again", text.Shell(r.File))
 	}
-	b.Name = r.Name
+	b.Name, b.Stored = r.Name, true
 	return b, err
 }

@@ -22,8 +22,8 @@ var (
 )
 
 // Field returns the entrants in dir, in order of file name, and an error for
-// each that cannot play. An entrant is a submission, a program, a folder bot,
-// a course class, or a folder with one program in it.
+// each that cannot play. An entrant is a submission, or any file, folder or
+// archive that holds a bot.
 func Field(dir, game string) (bots []bot.Bot, broken []error, err error) {
 	found, err := candidates(dir)
 	if err != nil {
@@ -73,39 +73,5 @@ func entrantAt(path, game string) (bot.Bot, error) {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return bot.Bot{}, err
 	}
-	if _, err := bot.Starter(path); err == nil {
-		return bot.Open(path, "", game)
-	}
-	if b, err := bot.Open(path, bot.Course, game); err == nil {
-		return b, nil
-	}
-	b, err := onlyProgram(path, game)
-	b.Name = text.Clip(text.Line(filepath.Base(path)), bot.MaxName)
-	return b, err
-}
-
-// onlyProgram returns the one program in an entrant's folder.
-func onlyProgram(dir, game string) (bot.Bot, error) {
-	found, err := candidates(dir)
-	if err != nil {
-		return bot.Bot{}, text.Cause(err)
-	}
-	var programs []bot.Bot
-	var names, refusals []string
-	for _, path := range found {
-		if b, err := bot.Open(path, "", game); err != nil {
-			refusals = append(refusals, fmt.Sprintf("%s: %v", text.Shell(filepath.Base(path)), err))
-		} else {
-			programs, names = append(programs, b), append(names, text.Shell(filepath.Base(path)))
-		}
-	}
-	switch {
-	case len(programs) == 1:
-		return programs[0], nil
-	case len(programs) > 1:
-		return bot.Bot{}, fmt.Errorf("it holds several programs, %s: name the one that plays bot, bot.py, bot.js or bot.jar", text.List(names, "and"))
-	case len(refusals) > 0:
-		return bot.Bot{}, fmt.Errorf("it holds no program that can be run (%s)", strings.Join(refusals[:min(len(refusals), 3)], "; "))
-	}
-	return bot.Bot{}, errors.New("it holds no program")
+	return bot.Open(path, "", game)
 }

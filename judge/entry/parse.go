@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -24,18 +25,15 @@ func ParseAll(args []string, r bot.Resolver) ([]bot.Bot, error) {
 
 // Parse is r.Find, except that a spec may also be the folder of a submission.
 func Parse(arg string, r bot.Resolver) (bot.Bot, error) {
-	b, err := r.Find(arg)
-	if err == nil {
-		return b, nil
-	}
 	name, spec, named := strings.Cut(arg, "=")
-	if !named || submissionAt(arg, r.Dir) != "" {
+	if !named || submissionAt(arg, r) != "" {
 		spec, named = arg, false
 	}
-	if submissionAt(spec, r.Dir) == "" {
-		return b, err
+	if submissionAt(spec, r) == "" {
+		return r.Find(arg)
 	}
-	if b, err = ParseSpec(spec, r); err == nil && named {
+	b, err := ParseSpec(spec, r)
+	if err == nil && named {
 		b.Name, err = name, bot.CheckName(name)
 	}
 	if err != nil {
@@ -46,20 +44,23 @@ func Parse(arg string, r bot.Resolver) (bot.Bot, error) {
 
 // ParseSpec is Parse for a spec without a name.
 func ParseSpec(spec string, r bot.Resolver) (bot.Bot, error) {
-	b, err := r.FindSpec(spec)
-	if folder := submissionAt(spec, r.Dir); err != nil && folder != "" {
+	if folder := submissionAt(spec, r); folder != "" {
 		return entrantAt(folder, r.Game)
 	}
-	return b, err
+	return r.FindSpec(spec)
 }
 
 // submissionAt returns the path that spec names if a submission is there, or else "".
-func submissionAt(spec, dir string) string {
+func submissionAt(spec string, r bot.Resolver) string {
 	path := spec
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, spec)
+		path = filepath.Join(r.Dir, spec)
 	}
-	if spec == "" || !paths.Exists(filepath.Join(path, recordFile)) {
+	if spec == "" || !paths.Exists(filepath.Join(path, recordFile)) || r.Baselines[spec] != "" || examples.Check(r.Game, spec, nil) == nil {
+		return ""
+	}
+	// A bot may have an entry.json of its own.
+	if _, err := bot.Starter(path); err == nil {
 		return ""
 	}
 	return path

@@ -1,9 +1,9 @@
-// Package archive carries a folder bot as a zip. An error that is bad input is
-// the zip's fault; any other is this machine's.
+// Package archive unpacks a zip, a tar or a gzipped tar within limits, and packs
+// a folder as a zip. An error that is bad input is the archive's fault; any
+// other is this machine's.
 package archive
 
 import (
-	"archive/zip"
 	"bufio"
 	"bytes"
 	"errors"
@@ -39,80 +39,79 @@ const (
 // clutter is what archivers and tools add to a folder.
 var clutter = []string{"__MACOSX", ".DS_Store", ".git", "__pycache__", "gavel-out"}
 
-// IsZip reports whether an upload is a folder, by its name and first bytes.
-func IsZip(filename string, file io.ReaderAt) bool {
-	head := make([]byte, 4)
-	_, _ = file.ReadAt(head, 0) // A shorter file does not match.
-	extension := strings.ToLower(path.Ext(filename))
-	return extension == ".zip" || extension != ".jar" && string(head) == "PK\x03\x04"
+// Limits bound what an archive unpacks to.
+type Limits struct {
+	Bytes int64
+	// Files counts folders too.
+	Files int
 }
 
-// An Archive is a zip whose names and sizes have been checked.
-type Archive struct{ members []member }
+// botLimits are those on one bot.
+var botLimits = Limits{MaxBytes, maxFiles}
 
+// An entry is a member as its archive has it.
+type entry struct {
+	name  string
+	mode  fs.FileMode
+	size  uint64
+	inTar bool
+	// unreadable is nil, or why open cannot work.
+	unreadable error
+	open       func() (io.ReadCloser, error)
+}
+
+// entries visits an archive's members, in the same order each time.
+type entries func(visit func(entry) error) error
+
+// An Archive is one whose names and sizes have been checked.
+type Archive struct {
+	// format is "zip" or "tar".
+	format  string
+	entries entries
+	limits  Limits
+	members []member
+}
+
+// A member is an entry that is to be unpacked.
 type member struct {
-	path string
-	file *zip.File
+	path  string
+	index int
 }
 
-// A meter fails reads past a budget.
-type meter struct {
-	io.ReaderAt
-	left int64
+func (l Limits) errTooMany() error {
+	return badinput.Errorf("it holds more than the limit of %s files and folders", text.Number(l.Files))
 }
 
-func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
-	if m.left -= int64(len(p)); m.left < 0 {
-		return 0, errTooMany()
-	}
-	if offset < 0 {
-		return 0, zip.ErrFormat
-	}
-	return m.ReaderAt.ReadAt(p, offset)
+func (l Limits) errTooLarge() error {
+	return badinput.Errorf("it unpacks to more than the limit of %d MiB", l.Bytes>>20)
 }
 
-func errTooMany() error {
-	return badinput.Errorf("it holds more than the limit of %s files and folders", text.Number(maxFiles))
-}
-
-func errTooLarge() error {
-	return badinput.Errorf("it unpacks to more than the limit of %d MiB", MaxBytes>>20)
-}
-
-// blame tells a disk's failure from a damaged zip.
-func blame(err error) error {
+// blame tells a disk's failure from a damaged archive.
+func (a *Archive) blame(err error) error {
 	if err == nil || badinput.Is(err) || errors.As(err, new(*fs.PathError)) {
 		return err
 	}
-	return badinput.Errorf("the zip is damaged, or is not a zip (%v): make it again", err)
+	return badinput.Errorf("the %s is damaged, or is not a %[1]s (%v): make it again", a.format, err)
 }
 
-// Open reads a zip's index. A single folder around everything is dropped.
-func Open(file io.ReaderAt, size int64) (*Archive, error) {
-	metered := &meter{file, maxIndex}
-	reader, err := zip.NewReader(metered, size)
-	if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
-		return nil, blame(err)
+// Open reads the index of a bot's archive. A single folder around everything is dropped.
+func Open(file io.ReaderAt, size int64) (*Archive, error) { return botLimits.Open(file, size) }
+
+// Open is the function Open with other limits, such as those for a whole class.
+func (l Limits) Open(file io.ReaderAt, size int64) (a *Archive, err error) {
+	a = &Archive{format: "tar", entries: tarEntries(file, size, l), limits: l}
+	if !isTar(file, size) && !startsWith(file, 0, gzipMagic) {
+		a.format = "zip"
+		a.entries, err = zipEntries(file, size, l)
 	}
-	metered.left = 1 << 62
-	a := &Archive{}
-	var total uint64
-	for _, f := range reader.File {
-		name, err := checkMember(f)
-		if err != nil {
-			return nil, badinput.Errorf("%q in the zip %w", text.Clip(f.Name, 120), err)
-		}
-		if name == "" {
-			continue
-		}
-		// archive/zip fails a member that holds more than it declares.
-		if total += min(f.UncompressedSize64, MaxBytes+1); total > MaxBytes {
-			return nil, errTooLarge()
-		}
-		a.members = append(a.members, member{name, f})
+	if err == nil {
+		err = a.list()
+	}
+	if err != nil {
+		return nil, a.blame(err)
 	}
 	if len(a.members) == 0 {
-		return nil, badinput.Errorf("the zip holds no file")
+		return nil, badinput.Errorf("the %s holds no file", a.format)
 	}
 	for a.dropTopFolder() {
 		continue
@@ -120,9 +119,30 @@ func Open(file io.ReaderAt, size int64) (*Archive, error) {
 	return a, a.checkTree()
 }
 
+func (a *Archive) list() error {
+	var total uint64
+	index, most := -1, uint64(a.limits.Bytes)
+	return a.entries(func(e entry) error {
+		name, err := checkMember(e)
+		if index++; err != nil {
+			return badinput.Errorf("%q in the %s %w", text.Clip(e.name, 120), a.format, err)
+		} else if name == "" {
+			return nil
+		}
+		// Neither reader gives more of a member than it declares.
+		if total += min(e.size, most+1); total > most {
+			return a.limits.errTooLarge()
+		}
+		if a.members = append(a.members, member{name, index}); len(a.members) > a.limits.Files {
+			return a.limits.errTooMany()
+		}
+		return nil
+	})
+}
+
 // checkMember returns the path to unpack a member at, or "" to leave it out.
-func checkMember(f *zip.File) (string, error) {
-	name := strings.ReplaceAll(f.Name, `\`, "/") // As some Windows tools write it.
+func checkMember(e entry) (string, error) {
+	name := strings.ReplaceAll(e.name, `\`, "/") // As some Windows tools write it.
 	if !utf8.ValidString(name) {
 		name, _ = charmap.CodePage437.NewDecoder().String(name) // Every byte decodes.
 	}
@@ -130,24 +150,28 @@ func checkMember(f *zip.File) (string, error) {
 	switch {
 	case strings.HasPrefix(name, "/") || slices.Contains(parts, "..") || len(parts[0]) == 2 && parts[0][1] == ':':
 		return "", errors.New("leads outside the bot's folder: zip the folder itself, without ../ or absolute paths")
-	case slices.ContainsFunc(parts, func(p string) bool { return slices.Contains(clutter, p) }):
+	case slices.ContainsFunc(parts, func(p string) bool { return slices.Contains(clutter, p) }), isAppleDouble(e, name):
 		return "", nil
 	case strings.ContainsFunc(name, text.IsUnsafe):
 		return "", errors.New("has a control character in its name: rename it")
 	case len(name) > maxPath || slices.ContainsFunc(parts, func(p string) bool { return len(p) > maxName }):
 		return "", fmt.Errorf("has a path longer than the limit of %d bytes, or a name longer than %d", maxPath, maxName)
-	case f.Mode().IsDir() || strings.HasSuffix(name, "/"):
+	case e.mode.IsDir() || strings.HasSuffix(name, "/"):
 		return "", nil
 	case path.Clean(name) == ".":
 		return "", errors.New("has no name")
-	case !f.Mode().IsRegular():
+	case !e.mode.IsRegular():
 		return "", errors.New("is a link or a special file: put an ordinary file in its place")
-	case f.Flags&1 != 0:
-		return "", errors.New("is encrypted: make the zip without a password")
-	case f.Method != zip.Store && f.Method != zip.Deflate:
-		return "", errors.New("is compressed in an unusual way: make the zip with Deflate")
+	case e.unreadable != nil:
+		return "", e.unreadable
 	}
 	return path.Clean(name), nil
+}
+
+// isAppleDouble reports whether a member of a tar holds only the attributes that
+// macOS keeps for another. A zip has those in __MACOSX.
+func isAppleDouble(e entry, name string) bool {
+	return e.inTar && strings.HasPrefix(path.Base(name), "._")
 }
 
 func (a *Archive) dropTopFolder() bool {
@@ -168,12 +192,12 @@ func (a *Archive) checkTree() error {
 		for name := m.path; name != "."; name = path.Dir(name) {
 			folder, seen := isFolder[name]
 			if seen && (!folder || name == m.path) {
-				return badinput.Errorf("%q is in the zip twice: make the zip again", text.Clip(name, 120))
+				return badinput.Errorf("%q is in the %s twice: make the %[2]s again", text.Clip(name, 120), a.format)
 			}
 			isFolder[name] = name != m.path
 		}
-		if len(isFolder) > maxFiles {
-			return errTooMany()
+		if len(isFolder) > a.limits.Files {
+			return a.limits.errTooMany()
 		}
 	}
 	return nil
@@ -187,10 +211,17 @@ func (a *Archive) Unpack(dir string) (string, error) {
 		return "", err
 	}
 	defer root.Close()
-	for _, m := range a.members {
-		if err := m.unpack(root); err != nil {
-			return "", blame(err)
+	index, left := -1, a.members
+	err = a.entries(func(e entry) error {
+		if index++; len(left) == 0 || left[0].index != index {
+			return nil
 		}
+		m := left[0]
+		left = left[1:]
+		return m.unpack(root, e)
+	})
+	if err != nil {
+		return "", a.blame(err)
 	}
 	if len(a.members) == 1 {
 		return filepath.Join(dir, a.members[0].path), nil
@@ -198,8 +229,8 @@ func (a *Archive) Unpack(dir string) (string, error) {
 	return dir, nil
 }
 
-func (m member) unpack(root *os.Root) error {
-	in, err := m.file.Open()
+func (m member) unpack(root *os.Root, e entry) error {
+	in, err := e.open()
 	if err != nil {
 		return err
 	}
@@ -211,7 +242,7 @@ func (m member) unpack(root *os.Root) error {
 	buffered := bufio.NewReader(in)
 	head, _ := buffered.Peek(4) // The copy meets the same error.
 	mode := fs.FileMode(0o644)
-	if m.file.Mode()&0o100 != 0 || bytes.HasPrefix(head, []byte("#!")) || string(head) == "\x7fELF" {
+	if e.mode&0o100 != 0 || bytes.HasPrefix(head, []byte("#!")) || string(head) == "\x7fELF" {
 		mode = 0o755
 	}
 	out, err := root.OpenFile(m.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)

@@ -2,6 +2,7 @@ package archive
 
 import (
 	"archive/zip"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -10,6 +11,49 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 )
+
+var errLargeIndex = errors.New("the index is too large")
+
+// A meter fails reads past a budget.
+type meter struct {
+	io.ReaderAt
+	left int64
+}
+
+func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
+	if m.left -= int64(len(p)); m.left < 0 {
+		return 0, errLargeIndex
+	}
+	if offset < 0 {
+		return 0, zip.ErrFormat
+	}
+	return m.ReaderAt.ReadAt(p, offset)
+}
+
+func zipEntries(file io.ReaderAt, size int64, limits Limits) (entries, error) {
+	metered := &meter{file, maxIndex * max(1, int64(limits.Files/maxFiles))}
+	reader, err := zip.NewReader(metered, size)
+	if errors.Is(err, errLargeIndex) {
+		return nil, limits.errTooMany()
+	} else if err != nil && !errors.Is(err, zip.ErrInsecurePath) {
+		return nil, err
+	}
+	metered.left = 1 << 62
+	return func(visit func(entry) error) error {
+		for _, f := range reader.File {
+			e := entry{name: f.Name, mode: f.Mode(), size: f.UncompressedSize64, open: f.Open}
+			if f.Flags&1 != 0 {
+				e.unreadable = errors.New("is encrypted: make the zip without a password")
+			} else if f.Method != zip.Store && f.Method != zip.Deflate {
+				e.unreadable = errors.New("is compressed in an unusual way: make the zip with Deflate")
+			}
+			if err := visit(e); err != nil {
+				return err
+			}
+		}
+		return nil
+	}, nil
+}
 
 // Zip writes a folder as a zip. A link to a file within the folder goes as a
 // copy. Any other is refused, so that nothing outside is sent by accident.
@@ -33,7 +77,7 @@ func Zip(out io.Writer, dir string) error {
 			return nil
 		}
 		if count++; count > maxFiles {
-			return errTooMany()
+			return botLimits.errTooMany()
 		}
 		if entry.IsDir() {
 			return nil
@@ -43,7 +87,7 @@ func Zip(out io.Writer, dir string) error {
 			return badinput.Errorf("%s is not a file, nor a link to one within the folder: put a copy in its place, or remove it", name)
 		}
 		if size += info.Size(); size > MaxBytes {
-			return errTooLarge()
+			return botLimits.errTooLarge()
 		}
 		return add(archive, root, name, info)
 	})

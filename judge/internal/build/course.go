@@ -17,9 +17,18 @@ import (
 
 const jarName = "player.jar"
 
+// FindJava returns the java that compiles and runs course classes.
+func FindJava() (string, error) {
+	java, err := course.FindJava()
+	if err != nil {
+		return "", handin.Errorf(handin.MissingTool, "a course class %v", err)
+	}
+	return java, nil
+}
+
 // Course compiles a course class with the framework that hosts it.
 func Course(ctx context.Context, player *course.Player, limits replay.Limits) (Result, error) {
-	java, err := course.FindJava()
+	java, err := FindJava()
 	if err != nil {
 		return Result{}, err
 	}

@@ -18,6 +18,8 @@ import (
 const (
 	// minMemory holds where the limit for play is lower, which must not starve a compiler.
 	minMemory = 2 << 30
+	// processMemory holds outside the sandbox, for each process of a build.
+	processMemory = 8 << 30
 	// maxOutput holds for what a build prints, and for the folder that it leaves.
 	maxOutput = 512 << 20
 	// keptBytes and keptLines are how much is shown of what a build prints.
@@ -75,7 +77,7 @@ func run(ctx context.Context, command process.Command) (*output, error) {
 	if err == nil && outcome == process.Closed {
 		out.ending, out.status = proc.Ending(out), proc.ExitStatus()
 	}
-	overMemory := proc.OverMemory()
+	overMemory, unsaved := proc.OverMemory(), proc.WorkspaceError()
 	proc.Kill(out)
 	if err == nil && (outcome == process.Overdue || out.status != 0) {
 		err = proc.Excuse()
@@ -83,6 +85,10 @@ func run(ctx context.Context, command process.Command) (*output, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case errors.Is(unsaved, sandbox.ErrWorkspaceTooLarge):
+		return nil, errTooLarge()
+	case unsaved != nil:
+		return nil, unsaved
 	case overMemory:
 		return nil, out.refuse(handin.BuildLimit, "its build went past the memory limit of "+sandbox.Size(command.Sandbox.Memory))
 	case outcome == process.Overdue:

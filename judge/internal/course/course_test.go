@@ -100,7 +100,7 @@ func FuzzScan(f *testing.F) {
 		// These names become file names and arguments.
 		for _, o := range []outline{scanSource(string(text.Decode(data))), class} {
 			for _, declared := range o.types {
-				if !o.inPackage && !isName(declared.name) {
+				if o.pkg == "" && !isName(declared.name) {
 					t.Fatalf("it declares %q", declared.name)
 				}
 			}

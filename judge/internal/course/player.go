@@ -4,6 +4,7 @@
 package course
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
@@ -55,22 +56,23 @@ func stem(name string) string { return strings.TrimSuffix(name, filepath.Ext(nam
 
 // Open reads the class in a file, and the helpers beside it that it refers to,
 // directly or not. A student's own copy of a framework class is left out. If
-// path is a folder, the file is the one named in chosen, or else Find's.
+// path is a project's folder, the file is the one named in chosen, or else Find's.
 func Open(path string, chosen []string) (*Player, error) {
 	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return load(path)
+		return load(path, "")
 	}
-	if len(chosen) == 1 && slices.Contains(openFolder(path).names, chosen[0]) {
-		return load(filepath.Join(path, chosen[0]))
+	if len(chosen) == 1 && slices.Contains(javaFiles(path), chosen[0]) {
+		return load(filepath.Join(path, chosen[0]), path)
 	}
 	name, err := Find(path)
 	if err != nil {
 		return nil, err
 	}
-	return load(filepath.Join(path, name))
+	return load(filepath.Join(path, name), path)
 }
 
-func load(path string) (*Player, error) {
+// load reads a player, which may be in the folder of a project.
+func load(path, project string) (*Player, error) {
 	if !IsJava(path) {
 		return nil, errors.New("a course class must be a .java or .class file")
 	}
@@ -78,12 +80,13 @@ func load(path string) (*Player, error) {
 	switch {
 	case err != nil:
 		return nil, err
-	case own.inPackage:
-		return nil, errors.New("the class is in a package, and the course's framework is in none: remove its package line")
+	case own.pkg != "" && !isSource(path):
+		return nil, errors.New("the class was compiled in a package, and the course's framework is in none: give its .java file")
 	case len(own.types) == 0:
 		return nil, errors.New("the file declares no class")
 	}
 	d := openFolder(filepath.Dir(path))
+	d.widen(project, own)
 	class, _ := d.playerIn(own)
 	if isFramework(class) {
 		return nil, fmt.Errorf("%s is part of the course's framework: give a player's class", class)
@@ -114,36 +117,6 @@ func HasSource(path string) bool {
 	return !isSource(path) && err == nil
 }
 
-// Find returns the name of the player's file in a folder. Of several players,
-// it is the one that uses the others, or else the one named as the folder is.
-func Find(dir string) (string, error) {
-	d := openFolder(dir)
-	var players []*File
-	for _, name := range d.names {
-		if f, err := d.file(name); err == nil && d.isPlayer(f) && !HasSource(filepath.Join(dir, name)) {
-			players = append(players, f)
-		}
-	}
-	var names, leaders []string
-	for _, p := range players {
-		files, _ := d.closure(p)
-		if !slices.ContainsFunc(players, func(other *File) bool { return !slices.Contains(files, other) }) {
-			leaders = append(leaders, p.Name)
-		}
-		names = append(names, p.Name)
-	}
-	named := slices.IndexFunc(names, func(name string) bool { return stem(name) == filepath.Base(dir) })
-	switch {
-	case len(names) == 0:
-		return "", ErrNoPlayer
-	case len(leaders) == 1:
-		return leaders[0], nil
-	case named >= 0:
-		return names[named], nil
-	}
-	return "", fmt.Errorf("the folder holds %d players, %s: give one of those files, or leave only one", len(names), text.List(names, "and"))
-}
-
 func read(path string) (*File, error) {
 	if info, err := os.Stat(path); err == nil && info.Size() > maxFile {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB for a Java file", maxFile>>20)
@@ -168,6 +141,10 @@ type folder struct {
 	// the compiler's messages.
 	names []string
 	files map[string]*File
+	// elsewhere holds the paths of the names that are in a project's other folders.
+	elsewhere map[string]string
+	// loose lets a class in no package be used from another folder.
+	loose bool
 	// tucked maps a class to the helper that declares it under another file name.
 	tucked map[string]*File
 }
@@ -185,7 +162,7 @@ func openFolder(dir string) *folder {
 
 func (d *folder) file(name string) (*File, error) {
 	if d.files[name] == nil {
-		f, err := read(filepath.Join(d.dir, name))
+		f, err := read(cmp.Or(d.elsewhere[name], filepath.Join(d.dir, name)))
 		if err != nil {
 			return nil, fmt.Errorf("its helper %s: %w", name, err)
 		}
@@ -211,7 +188,10 @@ func (d *folder) tuckedAway(class string) *File {
 	if d.tucked == nil {
 		d.tucked = map[string]*File{}
 		for _, name := range slices.Backward(d.names) {
-			if f, err := d.file(name); err == nil && isSource(name) && !f.inPackage && !d.isPlayer(f) {
+			if d.elsewhere[name] != "" {
+				continue
+			}
+			if f, err := d.file(name); err == nil && isSource(name) && !d.isPlayer(f) {
 				for _, t := range f.types {
 					d.tucked[t.name] = f
 				}
@@ -240,10 +220,10 @@ func (d *folder) closure(own *File) ([]*File, error) {
 			if err != nil {
 				return nil, err
 			}
-			if helper == nil || helper.inPackage {
+			if helper == nil || !d.reaches(files[i], helper) {
 				helper = d.tuckedAway(class)
 			}
-			if helper != nil && !slices.ContainsFunc(files, func(f *File) bool { return f.Name == helper.Name }) {
+			if helper != nil && d.reaches(files[i], helper) && !slices.ContainsFunc(files, func(f *File) bool { return f.Name == helper.Name }) {
 				add(helper)
 			}
 		}

@@ -15,8 +15,10 @@ type outline struct {
 	// types are the top-level ones.
 	types []declaration
 	// mentions are the names that may be other files' classes.
-	mentions  map[string]bool
-	inPackage bool
+	mentions map[string]bool
+	// pkg is the package, and imports are those that it takes classes from, but Java's own.
+	pkg     string
+	imports []string
 }
 
 type declaration struct {
@@ -38,7 +40,14 @@ func scanSource(source string) outline {
 		case word == "}":
 			depth = max(0, depth-1)
 		case word == "import":
-			shadowed = append(shadowed, imported(words[i:]))
+			name := dotted(words[i+1:])
+			if last := name[len(name)-1]; name[0] == "java" || name[0] == "javax" {
+				shadowed = append(shadowed, last)
+			} else {
+				o.mentions[last], o.imports = true, append(o.imports, strings.Join(name[:len(name)-1], "."))
+			}
+		case word == "package" && depth == 0:
+			o.pkg = strings.Join(dotted(words[i+1:]), ".")
 		case before != "." && opensType(word) && isName(after):
 			shadowed = append(shadowed, after)
 			if next.name = after; depth == 0 {
@@ -48,11 +57,11 @@ func scanSource(source string) outline {
 		case word == "<" || word == ">":
 			angles += map[string]int{"<": 1, ">": -1}[word]
 		case word == "extends" && angles == 0 && len(o.types) > 0:
-			o.types[len(o.types)-1].extends = after
+			parent := dotted(words[i+1:])
+			o.types[len(o.types)-1].extends = parent[len(parent)-1]
 		default:
 			next.abstract = next.abstract || word == "abstract"
 			next.public = next.public || word == "public"
-			o.inPackage = o.inPackage || word == "package"
 		}
 		if before != "." && isName(word) {
 			o.mentions[word] = true
@@ -68,16 +77,17 @@ func opensType(word string) bool {
 	return word == "class" || word == "interface" || word == "enum" || word == "record"
 }
 
-// imported returns the last word of the import that words start with.
-func imported(words []string) string {
-	i := 1
+// dotted returns the parts, at least one, of the name that words start with.
+func dotted(words []string) []string {
+	i := 0
 	if wordAt(words, i) == "static" {
 		i++
 	}
-	for wordAt(words, i+1) == "." {
-		i += 2
+	parts := []string{wordAt(words, i)}
+	for ; wordAt(words, i+1) == "."; i += 2 {
+		parts = append(parts, wordAt(words, i+2))
 	}
-	return wordAt(words, i)
+	return parts
 }
 
 func wordAt(words []string, i int) string {
@@ -191,8 +201,10 @@ func scanClass(data []byte) (outline, error) {
 		name: texts[classes[number(at+2)]], extends: texts[classes[number(at+4)]],
 		abstract: number(at)&flagAbstract != 0, public: number(at)&flagPublic != 0,
 	}
-	o := outline{types: []declaration{own}, mentions: map[string]bool{}, inPackage: strings.Contains(own.name, "/")}
-	if !o.inPackage && !isName(own.name) {
+	o := outline{types: []declaration{own}, mentions: map[string]bool{}}
+	if at := strings.LastIndex(own.name, "/"); at > 0 {
+		o.pkg = own.name[:at]
+	} else if !isName(own.name) {
 		return outline{}, errDamagedClass
 	}
 	for _, name := range classes {

@@ -12,7 +12,6 @@ import (
 	"path/filepath"
 
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
 //go:embed java
@@ -79,7 +78,7 @@ func (p *Player) Stage(dir string) ([]string, error) {
 			name = p.properName()
 		}
 		if isSource(name) {
-			data = []byte(string(text.Decode(data)))
+			data = p.withoutPackages(text.Decode(data))
 			// The compiler finds the rest by name, and skips those that it does not need.
 			if i == 0 || len(f.types) != 1 || f.types[0].name != stem(name) || !isSource(p.Files[0].Name) {
 				args = append(args, name)
@@ -119,5 +118,5 @@ func FindJava() (string, error) {
 			return path, nil
 		}
 	}
-	return "", handin.Errorf(handin.MissingTool, "a course class needs a JDK, version 11 or later, and there is no javac on PATH or in JAVA_HOME: install one, such as Debian's default-jdk-headless")
+	return "", errors.New("needs a JDK, version 11 or later, and there is no javac on PATH or in JAVA_HOME: install one, such as Debian's default-jdk-headless")
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/archive"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -77,7 +78,7 @@ func (s *submissionFiles) prepare(sub store.Submission) (string, bot.Bot, error)
 	path, err := s.unpack(sub, dir)
 	if err == nil {
 		b, err = bot.Open(path, sub.Dialect, s.game)
-		if err != nil && !errors.As(err, new(syscall.Errno)) {
+		if err != nil && !errors.As(err, new(syscall.Errno)) && !errors.As(err, new(*handin.Error)) {
 			err = badinput.Errorf("%s", strings.ReplaceAll(err.Error(), dir+"/", ""))
 		}
 	}
@@ -98,7 +99,7 @@ func (s *submissionFiles) unpack(sub store.Submission, dir string) (string, erro
 	if info, err := in.Stat(); err != nil || info.Size() != sub.Size {
 		return "", errors.Join(err, fmt.Errorf("%s is not the size that was uploaded: restore it from a backup", in.Name()))
 	}
-	if archive.IsZip(sub.Filename, in) {
+	if archive.Is(sub.Filename, in, sub.Size) {
 		opened, err := archive.Open(in, sub.Size)
 		if err != nil {
 			return "", err

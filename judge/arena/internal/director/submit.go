@@ -2,6 +2,7 @@ package director
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -14,6 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/check"
 	"github.com/gavel-judge/gavel/judge/internal/archive"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -31,7 +33,7 @@ func (d *Director) Submit(sub store.Submission, file *os.File) (store.Submission
 	sub.Received, sub.Status = time.Now(), store.Waiting
 	d.gate.RLock()
 	defer d.gate.RUnlock()
-	if archive.IsZip(sub.Filename, file) {
+	if archive.Is(sub.Filename, file, sub.Size) {
 		if _, err := archive.Open(file, sub.Size); badinput.Is(err) {
 			sub.Status, sub.Reason = store.Refused, err.Error()
 		}
@@ -99,7 +101,11 @@ func (d *Director) check(ctx context.Context, sub store.Submission) (reason, log
 	}
 	defer release()
 	b, putBack, err := d.files.take(ctx, sub)
-	if badinput.Is(err) {
+	if refusal := new(handin.Error); errors.As(err, &refusal) && refusal.Cause == handin.MissingTool {
+		return fmt.Sprintf("%s cannot be started on this server, whose organiser can mend that: %s", sub.Filename, refusal.Reason), refusal.Output, nil
+	} else if refusal.Output != "" {
+		return fmt.Sprintf("%s cannot be started: %s", sub.Filename, refusal.Reason), refusal.Output, nil
+	} else if badinput.Is(err) {
 		return fmt.Sprintf("%s cannot be started: %v", sub.Filename, err), "", nil
 	} else if err != nil {
 		return "", "", err

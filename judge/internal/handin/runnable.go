@@ -1,4 +1,4 @@
-package bot
+package handin
 
 import (
 	"bytes"
@@ -25,9 +25,9 @@ var machines = map[string][]elf.Machine{
 	"riscv64": {elf.EM_RISCV},
 }
 
-// checkRunnable says why a file cannot be started, which the kernel's own
+// CheckRunnable says why a file cannot be started, which the kernel's own
 // "exec format error" and "no such file" do not.
-func checkRunnable(path string) error {
+func CheckRunnable(path string) error {
 	if !isFile(path) {
 		return errors.New("it is not an ordinary file")
 	}
@@ -41,8 +41,8 @@ func checkRunnable(path string) error {
 	if n == 0 {
 		return errors.New("the file is empty")
 	}
-	if interpreterFor(path) != nil {
-		_, err := invoke(path, nil, "")
+	if IsInterpreted(path) {
+		_, err := Invoke(path, nil, "")
 		return err
 	}
 	if err := checkFormat(f, head[:n]); err != nil {
@@ -73,9 +73,11 @@ func checkFormat(f *os.File, head []byte) error {
 	case starts("MZ"):
 		return requireSystem("windows", "Windows")
 	case starts("PK\x03\x04", "\x1f\x8b"):
-		return errors.New("it is an archive: unpack it, and give the folder (an arena also takes a .zip)")
-	case isSource(f.Name()):
-		return errors.New("it is source code: compile it, and give the result")
+		return errors.New("it is a document or a compressed file, and holds no program that gavel can unpack")
+	case IsSource(f.Name()):
+		return errors.New("it is source code, which takes no arguments here: give the file alone, or a folder with a bot.toml")
+	case NeedsCompiler(f.Name()):
+		return errors.New(`it is source code that gavel has no recipe for: give a folder with a bot.toml that has build = "…" and run = "…"`)
 	case bytes.IndexByte(head, 0) < 0:
 		return errors.New("it is text without a #! line: start a script with one, such as #!/usr/bin/env python3")
 	}
@@ -102,7 +104,7 @@ func checkScript(head []byte) error {
 		return fmt.Errorf("its #! line names %s, which is not on this machine", text.Line(words[0]))
 	case filepath.Base(words[0]) == "env" && len(words) == 2 && !strings.HasPrefix(words[1], "-"):
 		if _, err := exec.LookPath(words[1]); err != nil {
-			return fmt.Errorf("its #! line names %s, which is not installed or not on PATH", text.Line(words[1]))
+			return Errorf(MissingTool, "its #! line names %s, which is not installed or not on PATH", text.Line(words[1]))
 		}
 	}
 	return nil
