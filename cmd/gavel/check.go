@@ -2,13 +2,18 @@ package main
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/check"
+	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/gamedir"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -16,12 +21,15 @@ func init() { commands = append(commands, checkCommand) }
 
 func checkCommand() *cli.Command {
 	return &cli.Command{
-		Name: "check", ArgsUsage: "BOT",
-		Usage: "try a bot in short games, and explain what is wrong with it",
+		Name: "check", ArgsUsage: "BOT|GAME_FOLDER",
+		Usage: "try a bot, or a game's referee, in short games, and explain what is wrong with it",
 		Flags: checkFlags(),
 		Action: func(c *cli.Context) error {
 			if err := needArgs(c, 1, 1); err != nil {
 				return err
+			}
+			if !c.IsSet("game") && gamedir.Is(c.Args().First()) {
+				return checkGame(c)
 			}
 			bots, settings, err := botsAndSettings(c, c.Args().Slice())
 			if err != nil {
@@ -40,12 +48,59 @@ func checkFlags(own ...cli.Flag) []cli.Flag {
 	return gameFlags(append(own, &cli.IntFlag{Name: "players", DefaultText: "2, or the nearest that the game allows", Usage: "check at a table of `N` seats"}, jsonFlag())...)
 }
 
-func checkBot(c *cli.Context, b bot.Bot, settings judge.Settings) (report *check.Report, err error) {
-	seed := int64(check.DefaultSeed)
+func checkSeed(c *cli.Context) (int64, error) {
 	if c.IsSet("seed") {
-		if seed, err = readSeed(c); err != nil {
-			return nil, err
-		}
+		return readSeed(c)
+	}
+	return check.DefaultSeed, nil
+}
+
+func checkGame(c *cli.Context) error {
+	if c.IsSet("players") {
+		return usagef(c, "a game is checked at its smallest and its largest table, so --players is only for a bot")
+	}
+	seed, err := checkSeed(c)
+	if err != nil {
+		return err
+	}
+	// The folder may have a built-in game's name.
+	path := c.Args().First()
+	if slices.Contains(registry.Names(), path) {
+		path = "./" + path
+	}
+	var o judge.Options
+	if o.Referee, err = findGame(path); err != nil {
+		return err
+	}
+	if o, err = gameOptions(c, o); err != nil {
+		return err
+	}
+	settings, _, err := o.Settings(nil) // Its notices are about bots.
+	if err != nil {
+		return badinput.Mark(err)
+	}
+	report, err := check.RunGame(c.Context, settings, seed)
+	if err == nil {
+		err = showReport(c, report)
+	}
+	if err == nil && !report.OK {
+		return errReported
+	}
+	return err
+}
+
+func showReport(c *cli.Context, report fmt.Stringer) error {
+	if c.Bool("json") {
+		return printJSON(report)
+	}
+	printf("%s", report)
+	return nil
+}
+
+func checkBot(c *cli.Context, b bot.Bot, settings judge.Settings) (*check.Report, error) {
+	seed, err := checkSeed(c)
+	if err != nil {
+		return nil, err
 	}
 	seats := settings.UsualSeats()
 	if c.IsSet("players") {
@@ -55,13 +110,8 @@ func checkBot(c *cli.Context, b bot.Bot, settings judge.Settings) (report *check
 }
 
 // printReport prints a report, and fails if the bot did.
-func printReport(c *cli.Context, report *check.Report) (err error) {
-	if c.Bool("json") {
-		err = printJSON(report)
-	} else {
-		printf("%s", report)
-	}
-	if err != nil || report.OK {
+func printReport(c *cli.Context, report *check.Report) error {
+	if err := showReport(c, report); err != nil || report.OK {
 		return err
 	}
 	if p := report.Problems[0]; p.Turn == nil && p.Fault == replay.Crash && !c.IsSet("game") {

@@ -5,12 +5,14 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/gamedir"
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
-// RunGame tries a game's own referee, at its smallest table and its largest. An
-// error means that it could not tell.
+// RunGame builds a game's own referee, and tries it at its smallest table and its largest.
+// An error means that it could not tell.
 func RunGame(ctx context.Context, settings judge.Settings, seed int64) (*GameReport, error) {
 	if settings.Info == nil || settings.Referee == nil {
 		return nil, errors.New("only a game with its own referee can be checked")
@@ -20,6 +22,13 @@ func RunGame(ctx context.Context, settings judge.Settings, seed int64) (*GameRep
 		report: &GameReport{Game: settings.Game, Trials: []Trial{}, Problems: []GameProblem{}, Warnings: []string{}},
 	}
 	defer c.judge.Close()
+	if err := gamedir.Build(ctx, c.referee, settings.Limits); badinput.Is(err) {
+		c.report.begin("build", c.info.Seats[0])
+		_ = c.blameFiles(err, "when the referee was looked for and built", `Mend it, or "referee" in game.toml.`) // It only ends the trial.
+		return c.report, nil
+	} else if err != nil {
+		return nil, err
+	}
 	for _, seats := range slices.Compact([]int{c.info.Seats[0], c.info.Seats[1]}) {
 		if err := c.tryTable(ctx, seats); err != nil {
 			return nil, err
@@ -106,7 +115,7 @@ func (c *gameChecker) warnOfGaps() {
 		found   bool
 		warning string
 	}{
-		{len(c.info.Baselines) == 0, `It has no baselines, so no game was played with real moves. List a bot under [bots] in game.toml: "gavel check BOT" needs one as the opponent.`},
+		{len(c.info.Baselines) == 0, `It has no baselines, so no game was played with real moves. List a bot under [bots] in game.toml: "gavel check BOT" takes one as the opponent.`},
 		{own && !c.objected, `It ruled no junk move illegal. List such a seat in the step's "illegal", or a bot's author will never learn of the mistake.`},
 		{own && !c.drew, `No step has a "picture", so the viewer can show only scores and moves.`},
 		{own && c.info.Rules == "", `It has no rules for people. Name a file with "rules" in game.toml, and the arena and the kits will carry it.`},

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -13,7 +12,6 @@ import (
 
 	json "github.com/goccy/go-json"
 
-	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -24,19 +22,15 @@ import (
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
 )
 
-const (
-	// gameBudget is how long a game between baselines may go on.
-	gameBudget = budget / 4
-	// maxSeatsTried is how many seats of a large table each baseline gets.
-	maxSeatsTried = 8
-)
+// gameBudget is how long a game between baselines may go on.
+const gameBudget = budget / 4
 
 const (
 	mendStart = "See that the referee starts when you run it by hand. It must answer each line of stdin with one step on one line, and flush stdout."
 	mendRules = "Find the cause in the referee's log, or in the step that it wrote. docs/referees.md lists what a step may hold."
 )
 
-// tryBaselines plays each baseline from each seat, with the opponent in the rest.
+// tryBaselines moves the baselines round the table, until each has had each seat twice.
 func (c *gameChecker) tryBaselines(ctx context.Context) error {
 	var bots []bot.Bot
 	for _, named := range c.info.Baselines {
@@ -46,16 +40,13 @@ func (c *gameChecker) tryBaselines(ctx context.Context) error {
 		}
 		bots = append(bots, b)
 	}
-	opponent, round := bots[opponentAmong(c.info.Baselines)], 0
-	for _, b := range bots {
-		for i := range min(c.seats, maxSeatsTried) {
-			seat := i * (c.seats - 1) / max(min(c.seats, maxSeatsTried)-1, 1)
-			table := slices.Repeat([]bot.Bot{opponent}, c.seats)
-			table[seat] = b
-			if err := c.playOut(ctx, round, table, fmt.Sprintf("when %s played from seat %d", b.Name, seat)); err != nil {
-				return err
-			}
-			round++
+	for round := range 2 * len(bots) {
+		table := make([]bot.Bot, c.seats)
+		for seat := range table {
+			table[seat] = bots[(round+seat)%len(bots)]
+		}
+		if err := c.playOut(ctx, round, table, "when the baselines played, with "+table[0].Name+" in seat 0"); err != nil {
+			return err
 		}
 	}
 	return nil
@@ -153,9 +144,4 @@ func (c *gameChecker) observe(step *referee.Step, seed int64) {
 	if bytes.Contains(told, strconv.AppendInt(nil, seed, 10)) {
 		c.report.warn(`A bot is sent the referee's "seed", from which it can work out all of the game's chance. Each bot has a seed of its own in "setup".`)
 	}
-}
-
-// opponentAmong returns the place of the baseline that a check plays against.
-func opponentAmong(baselines []referee.Named) int {
-	return max(0, slices.IndexFunc(baselines, func(b referee.Named) bool { return b.Name == examples.Sparring }))
 }
