@@ -22,7 +22,8 @@ func TestGamesEndAtTheRightMove(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		san, legal := "", true
+		var san string
+		var legal bool
 		for _, move := range strings.Fields(c.moves) {
 			if ending := b.Ending(); ending != "" {
 				t.Fatalf("%s: %s before %s", c.moves, ending, move)
