@@ -116,6 +116,8 @@ func (g *Game) setupFor(seat int) link.Setup {
 		Game:       g.Game.Name(), Seat: seat, Players: len(g.SeatSeeds), Seed: g.SeatSeeds[seat],
 		Limit:     time.Duration(g.Limits.SetupMS) * time.Millisecond,
 		TurnLimit: time.Duration(g.Limits.TurnMS) * time.Millisecond,
+		Bank:      time.Duration(g.Limits.BankMS) * time.Millisecond,
+		Increment: time.Duration(g.Limits.IncrementMS) * time.Millisecond,
 		Rules:     g.Variant.Rules, Map: null,
 	}
 }

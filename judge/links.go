@@ -42,7 +42,7 @@ func (j *Judge) linkTo(b *bot.Bot, g *Game) (link.Link, error) {
 	if err := b.CheckGame(g.Game.Name()); err != nil {
 		return nil, err
 	}
-	return j.newLink(b, g.Limits)
+	return j.newLink(b, g)
 }
 
 // keep holds on to a link that is still ready after its game, and closes any other.

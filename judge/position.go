@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"io"
@@ -63,10 +64,17 @@ func PositionAt(r *replay.Replay, turn int) (*Position, error) {
 	return nil, badinput.Errorf("it has no turn %d: its turns are 0 to %d", turn, turns-1)
 }
 
-// restore brings a new table to the position, and returns the ask that comes next.
-func (p *Position) restore(ctx context.Context, t *table) (*referee.Ask, error) {
+// An earlierTurn is a request that a text bot had before the position.
+type earlierTurn struct {
+	request *link.Turn
+	played  *replay.Turn
+}
+
+// restore brings a new table to the position, and returns the ask that comes
+// next. If the seat speaks text, it also returns the seat's earlier turns.
+func (p *Position) restore(ctx context.Context, t *table) (_ *referee.Ask, earlier []earlierTurn, err error) {
 	if err := t.startReferee(ctx); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, record := range p.before {
 		switch record := record.(type) {
@@ -76,13 +84,33 @@ func (p *Position) restore(ctx context.Context, t *table) (*referee.Ask, error) 
 				setup.Resumed, setup.Bound = true, record.Declared
 			}
 		case *replay.Turn:
+			ask, err := t.skipToTurn(ctx)
+			if err != nil {
+				return nil, nil, err
+			}
 			s := t.seats[record.Seat]
-			s.setup.Resumed = true
+			if request := t.turnFor(s, ask); !s.speaksText {
+				s.setup.Resumed = true
+			} else if record.Seat == p.Played.Seat {
+				earlier = append(earlier, earlierTurn{request, record})
+			}
 			s.bank.Spend(record.MS, record.Fault == replay.Timeout)
 			t.answers, t.turns = append(t.answers, referee.Answer{Seat: record.Seat, Move: record.Move}), t.turns+1
-			if len(t.answers) < len(t.step.Ask) {
-				continue
-			}
+		}
+	}
+	ask, err := t.skipToTurn(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	// The other seats of this step are not ruled on.
+	t.step, t.answers = &referee.Step{Ask: []referee.Ask{*ask}}, nil
+	return ask, earlier, nil
+}
+
+// skipToTurn goes on to the next ask that is a turn, and records nothing.
+func (t *table) skipToTurn(ctx context.Context) (*referee.Ask, error) {
+	for {
+		if len(t.answers) == len(t.step.Ask) {
 			step, err := t.session.Next(ctx, t.answers)
 			if err == nil {
 				err = t.take(step)
@@ -91,23 +119,64 @@ func (p *Position) restore(ctx context.Context, t *table) (*referee.Ask, error) 
 				return nil, err
 			}
 		}
+		ask := &t.step.Ask[len(t.answers)]
+		if !ask.OnlyTells() {
+			return ask, nil
+		}
+		t.tell(ask)
 	}
-	ask := &t.step.Ask[len(t.answers)]
-	t.answers = nil // The other seats of this step are not ruled on.
-	return ask, nil
 }
 
 // Input returns the lines that bring a new process to the position: a setup,
-// as after a restart, and the turn with the whole history.
+// as after a restart, and the turn with the whole history. For a text bot they
+// are all that it has been sent.
 func (p *Position) Input(limits replay.Limits) ([]byte, error) {
 	t := newTable(&Game{Deal: p.deal, Limits: limits})
 	defer t.leave()
-	ask, err := p.restore(context.Background(), t)
+	ask, earlier, err := p.restore(context.Background(), t)
 	if err != nil {
 		return nil, err
 	}
 	s := t.seats[ask.Seat]
-	return link.Opening(&s.setup, t.turnFor(s, ask))
+	if !s.speaksText {
+		return link.Opening(&s.setup, t.turnFor(s, ask))
+	}
+	var input []byte
+	for _, turn := range earlier {
+		input = append(input, turn.request.Text...)
+	}
+	return append(input, t.turnFor(s, ask).Text...), nil
+}
+
+// repeat takes a text bot through its earlier turns, which is the only way to
+// bring it up to date. It returns the turn that it loses on the way, if any.
+func (t *table) repeat(ctx context.Context, s *seat, earlier []earlierTurn) (*replay.Turn, error) {
+	remark := ""
+	for i, turn := range earlier {
+		var reply link.Reply
+		var err error
+		if i == 0 {
+			reply, err = t.setUp(ctx, s)
+		}
+		if err == nil && reply.Fault == "" {
+			reply, err = s.link.Turn(ctx, turn.request)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if reply.Fault != "" {
+			reply.Detail = fmt.Sprintf("in turn %d, which it must play again first: %s", turn.played.Turn, reply.Detail)
+			return &replay.Turn{Turn: t.turns, Seat: s.setup.Seat, Move: []byte("{}"), Exchange: s.exchange(reply)}, nil
+		}
+		if remark == "" && !bytes.Equal(reply.Answer, turn.played.Move) {
+			remark = fmt.Sprintf("it answered turn %d otherwise than in the replay, so it may remember another game", turn.played.Turn)
+		}
+		s.setup.Log.Clear()
+	}
+	if remark != "" {
+		s.setup.Log.Remark(remark)
+	}
+	return nil, nil
 }
 
 // Ask starts a bot, gives it the position, and returns its turn, whose log
@@ -126,7 +195,14 @@ func (j *Judge) Ask(ctx context.Context, p *Position, b bot.Bot, limits replay.L
 	if err := t.seatBots(j, io.Discard); err != nil {
 		return nil, err
 	}
-	ask, err := p.restore(ctx, t)
+	var lost *replay.Turn
+	ask, earlier, err := p.restore(ctx, t)
+	if err == nil {
+		lost, err = t.repeat(ctx, t.seats[ask.Seat], earlier)
+	}
+	if lost != nil {
+		return lost, nil
+	}
 	if err == nil {
 		err = t.ask(ctx, ask)
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/launch"
 	"github.com/gavel-judge/gavel/judge/internal/link"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -23,25 +24,27 @@ func Prepare(ctx context.Context, b *bot.Bot, limits replay.Limits) error {
 }
 
 // newLink returns a link to a bot that is yet to be started.
-func (j *Judge) newLink(b *bot.Bot, limits replay.Limits) (link.Link, error) {
+func (j *Judge) newLink(b *bot.Bot, g *Game) (link.Link, error) {
 	run, err := b.Invocation()
 	if errors.Is(err, bot.ErrNotBuilt) {
 		// Every command builds first, but a program that imports the judge need not.
 		built := *b
 		return link.NewUnbuilt(func(ctx context.Context) (link.Link, error) {
-			if err := built.Build(ctx, limits); err != nil {
+			if err := built.Build(ctx, g.Limits); err != nil {
 				return nil, err
 			}
-			return j.newLink(&built, limits)
+			return j.newLink(&built, g)
 		}), nil
 	} else if err != nil {
 		return nil, err
 	}
-	program := link.Program{Pool: &j.pool, Command: launch.Program(run).Command(limits)}
-	switch b.Dialect {
-	case bot.Course:
+	program := link.Program{Pool: &j.pool, Command: launch.Program(run).Command(g.Limits)}
+	switch {
+	case g.Info().Dialect == referee.Text:
+		return link.NewText(program), nil
+	case b.Dialect == bot.Course:
 		return link.NewCourse(program), nil
-	case bot.ICFP:
+	case b.Dialect == bot.ICFP:
 		return link.NewOffline(program), nil
 	}
 	return link.NewLines(program), nil

@@ -28,6 +28,9 @@ type seat struct {
 	link  link.Link
 	setup link.Setup // the next one that it would be sent
 	bank  bank.Bank
+	// speaksText is set for a text bot, and told is what it has yet to be sent.
+	speaksText bool
+	told       []byte
 
 	// turn and reply are of its latest turn.
 	turn  *replay.Turn
@@ -67,6 +70,8 @@ func (s *seat) retirement(forfeited bool) string {
 	switch {
 	case forfeited:
 		return "its first fault put it out of the game"
+	case s.speaksText && s.setup.Resumed && !s.link.Ready():
+		return "it was killed, and a bot that speaks text cannot be brought up to date"
 	case s.failedSetups >= maxFailedSetups:
 		return fmt.Sprintf("it failed %d setups in a row", maxFailedSetups)
 	case s.lostTurns >= maxLostTurns:

@@ -30,7 +30,9 @@ type table struct {
 	// answers are to the step's asks so far, and ruled their records once it is over.
 	answers []referee.Answer
 	ruled   []*replay.Turn
-	turns   int
+	// turnAt holds the positions of the answers that are turns.
+	turnAt []int
+	turns  int
 
 	history link.History
 	outcome outcome.Outcome
@@ -45,7 +47,7 @@ func newTable(g *Game) *table {
 	t := &table{game: g, info: g.Info(), faults: make([]int, seats), transcript: newTranscript(g.Hooks.Transcript, seats)}
 	t.outcome = outcome.New(seats, t.info.Best)
 	for i := range seats {
-		s := &seat{setup: g.setupFor(i), bank: bank.New(g.Limits.Clock(), t.info.Dialect)}
+		s := &seat{setup: g.setupFor(i), bank: bank.New(g.Limits.Clock(), t.info.Dialect), speaksText: t.info.Dialect == referee.Text}
 		s.setup.Tap = t.transcript.tap(i)
 		if debug := g.Hooks.Debug; debug != nil && debug.Seat == i {
 			s.setup.Ponder, s.setup.Untimed = true, true
@@ -109,7 +111,7 @@ func (t *table) startReferee(ctx context.Context) error {
 
 // take makes a step the latest.
 func (t *table) take(step *referee.Step) error {
-	t.step, t.steps, t.answers = step, t.steps+1, t.answers[:0]
+	t.step, t.steps, t.answers, t.turnAt = step, t.steps+1, t.answers[:0], t.turnAt[:0]
 	if err := t.outcome.Add(step); err != nil {
 		return &referee.Failure{Game: t.game.Game.Name(), Step: t.steps - 1, Cause: err}
 	}
@@ -144,6 +146,10 @@ func (t *table) setUp(ctx context.Context, s *seat) (link.Reply, error) {
 
 // ask gives a seat its turn, and notes its answer or the reason that it has none.
 func (t *table) ask(ctx context.Context, ask *referee.Ask) (err error) {
+	if ask.OnlyTells() {
+		t.tell(ask)
+		return nil
+	}
 	s := t.seats[ask.Seat]
 	s.turn = &replay.Turn{Turn: t.turns, Seat: ask.Seat}
 	if t.game.Limits.Banked() {
@@ -154,11 +160,19 @@ func (t *table) ask(ctx context.Context, ask *referee.Ask) (err error) {
 	}
 	ms := replay.Milliseconds(s.reply.Elapsed)
 	s.bank.Spend(ms, s.reply.Fault == replay.Timeout)
+	t.turnAt = append(t.turnAt, len(t.answers))
 	t.answers = append(t.answers, referee.Answer{
 		Seat: ask.Seat, MS: ms, BankMS: s.bank.Left().Milliseconds(), Move: s.reply.Answer, Fault: string(s.reply.Fault),
 	})
 	t.turns++
 	return nil
+}
+
+// tell keeps a text for the seat's next turn.
+func (t *table) tell(ask *referee.Ask) {
+	s := t.seats[ask.Seat]
+	s.told = append(s.told, ask.Text...)
+	t.answers = append(t.answers, referee.Answer{Seat: ask.Seat, BankMS: s.bank.Left().Milliseconds(), Move: []byte(`{"text":""}`)})
 }
 
 func (t *table) request(ctx context.Context, s *seat, ask *referee.Ask) (link.Reply, error) {
@@ -175,8 +189,15 @@ func (t *table) request(ctx context.Context, s *seat, ask *referee.Ask) (link.Re
 	return s.link.Turn(ctx, t.turnFor(s, ask))
 }
 
+// turnFor returns the request for an ask, which takes with it what the seat has been told.
 func (t *table) turnFor(s *seat, ask *referee.Ask) *link.Turn {
-	turn := &link.Turn{Number: t.turns, History: &t.history, State: ask.State}
+	turn := &link.Turn{
+		Number: t.turns, History: &t.history, State: ask.State, Bank: s.bank.Left(),
+		Text: append(s.told, ask.Text...), Lines: 1, Until: ask.Until,
+	}
+	if s.told = nil; ask.Lines != nil {
+		turn.Lines = *ask.Lines
+	}
 	if turn.State == nil {
 		turn.State = null
 	}
@@ -189,8 +210,8 @@ func (t *table) rule(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for i := range t.answers {
-		answer := &t.answers[i]
+	for _, at := range t.turnAt {
+		answer := &t.answers[at]
 		t.ruled = append(t.ruled, t.seats[answer.Seat].conclude(answer.Move, step.Against(answer.Seat)))
 	}
 	return t.take(step)
@@ -231,7 +252,7 @@ func (t *table) finish(ctx context.Context) (*replay.Result, error) {
 	end := &link.End{History: &t.history, Scores: result.Scores, Ranks: result.Ranks}
 	for i, s := range t.seats {
 		result.Players = append(result.Players, t.game.Bots[i].Name)
-		if s.link.Ready() {
+		if end.Text = s.told; s.link.Ready() {
 			s.link.End(ctx, end, t.game.mayReuse())
 		}
 		t.judge.keep(&t.game.Bots[i], t.game, s.link)

@@ -26,6 +26,9 @@ type Setup struct {
 	// TimeMS is the time for this setup, and TurnMS the time for each turn.
 	TimeMS int `json:"time_ms"`
 	TurnMS int `json:"turn_ms"`
+	// BankMS is what a seat's time bank starts with, and IncrementMS what each turn adds.
+	BankMS      int `json:"bank_ms,omitempty"`
+	IncrementMS int `json:"increment_ms,omitempty"`
 	// Resumed says that the next turn brings the whole history.
 	Resumed bool `json:"resumed,omitempty"`
 	// Futures are those that already bind a resumed bot.
@@ -53,6 +56,8 @@ type Played[M any] struct {
 type Turn[S, M any] struct {
 	Turn   int `json:"turn"`
 	TimeMS int `json:"time_ms"`
+	// BankMS is the time in the seat's bank, which a turn draws on past TimeMS.
+	BankMS int `json:"bank_ms,omitempty"`
 	// Moves are those that this process has not been told yet, its own included.
 	Moves []Played[M] `json:"moves"`
 	State S           `json:"state"`
@@ -61,9 +66,19 @@ type Turn[S, M any] struct {
 }
 
 // Deadline is when the turn's time runs out by the bot's clock. The judge's
-// clock started a little earlier, so a bot should leave a margin.
+// clock started a little earlier, so a bot should leave a margin. It leaves the
+// bank untouched.
 func (t *Turn[S, M]) Deadline() time.Time {
 	return t.Received.Add(time.Duration(t.TimeMS) * time.Millisecond)
+}
+
+// BudgetMS is a time to plan the turn by: TimeMS or, under a chess clock, where
+// that is 0, a share of the bank that leaves enough for so many turns.
+func (t *Turn[S, M]) BudgetMS(turnsLeft int) int {
+	if t.TimeMS > 0 {
+		return t.TimeMS
+	}
+	return t.BankMS / (max(turnsLeft, 1) + 1)
 }
 
 // Answer is a bot's move. Move must encode as a JSON object with one key.

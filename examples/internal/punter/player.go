@@ -98,7 +98,7 @@ func (p *player) Turn(t *protocol.Turn[rules.View, rules.Move]) (answer protocol
 		}
 	}
 	p.view, p.note = t.State, ""
-	p.deadline = t.Received.Add(time.Duration(t.TimeMS) * time.Millisecond / 2)
+	p.deadline = t.Received.Add(time.Duration(t.BudgetMS(t.State.Left)) * time.Millisecond / 2)
 	answer.Move = p.strategy.move()
 	answer.Note = p.note
 	return answer, nil

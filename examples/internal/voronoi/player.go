@@ -94,7 +94,7 @@ func (p *player) Turn(t *protocol.Turn[struct{}, rules.Move]) (answer protocol.A
 	if t.Turn < len(p.tokens) || t.Turn >= len(p.schedule) || p.schedule[t.Turn] != us {
 		return answer, fmt.Errorf("turn %d is not this seat's in the game that was set up", t.Turn)
 	}
-	p.turn, p.order, p.received, p.timeMS = t.Turn, p.schedule[t.Turn:], t.Received, t.TimeMS
+	p.turn, p.order, p.received, p.timeMS = t.Turn, p.schedule[t.Turn:], t.Received, t.BudgetMS((len(p.schedule)-t.Turn+p.seats-1)/p.seats)
 	v, note := p.strategy.choose(p)
 	if v == pass {
 		return protocol.Answer[rules.Move]{Move: rules.Move{Pass: true}, Note: note}, nil

@@ -28,7 +28,7 @@ func (c *course) Setup(ctx context.Context, setup *Setup) (Reply, error) {
 
 func (c *course) Turn(ctx context.Context, turn *Turn) (Reply, error) {
 	reply, err := c.Link.Turn(ctx, turn)
-	return explainCourse(reply, "chooseVertex", c.turnLimit), err
+	return explainCourse(reply, "chooseVertex", c.turnLimit+turn.Bank), err
 }
 
 // explainCourse words a reply in terms of the method that the student wrote.

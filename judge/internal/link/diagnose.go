@@ -25,6 +25,7 @@ type explanation struct {
 var (
 	speaks2017 = explanation{cause.Speaks2017, "it speaks the 2017 protocol: put icfp: before its path"}
 	notReading = explanation{cause.Slow, "it had not read all of the request from stdin"}
+	stillBusy  = explanation{cause.Slow, "either it was still busy or asleep, or it had printed its answer without flushing stdout"}
 	wroteLate  = explanation{cause.Slow, "it wrote only after that, while the judge was held up"}
 )
 
@@ -61,7 +62,7 @@ func whyLate(s *scanner, proc *process.Process) explanation {
 	case s.buried:
 		return explanation{words: "it printed text before the answer on the same line: an answer's line must start with {"}
 	case !proc.WaitsForInput():
-		return explanation{cause.Slow, "either it was still busy or asleep, or it had printed its answer without flushing stdout"}
+		return stillBusy
 	case s.onStderr:
 		return explanation{words: "it is waiting for input, and what looks like its answer went to stderr: print it to stdout, and flush"}
 	case s.chatter:

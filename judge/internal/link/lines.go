@@ -4,35 +4,26 @@ import (
 	"context"
 	"time"
 
-	"github.com/sourcegraph/conc"
-
 	"github.com/gavel-judge/gavel/judge/internal/cause"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/protocol"
 )
 
-// ponderDrain is how often the output of a pondering bot is read.
-const ponderDrain = 2 * time.Millisecond
-
 // lines is the Link to a bot of gavel's own protocol.
 type lines struct {
+	running
 	program Program
 	setup   Setup
 
-	proc     *process.Process // nil when the bot is not running
 	reusable bool
 	told     int // how far into the history this process has heard
 	output   scanner
 	message  []byte
-
-	stopPondering func() // set while a goroutine has the process
 }
 
 // NewLines returns a Link that speaks the line protocol.
 func NewLines(program Program) Link { return &lines{program: program} }
-
-func (l *lines) Ready() bool { return l.proc != nil }
 
 func (l *lines) Setup(ctx context.Context, setup *Setup) (reply Reply, err error) {
 	if l.proc != nil {
@@ -76,7 +67,7 @@ func (l *lines) Turn(ctx context.Context, turn *Turn) (_ Reply, err error) {
 	l.told = turn.History.Len()
 	l.reclaim()
 	l.proc.Drain(&l.output)
-	return l.ask(ctx, turn.Number, l.setup.TurnLimit)
+	return l.ask(ctx, turn.Number, turn.limit(&l.setup))
 }
 
 // ask sends l.message and waits for the answer. It kills a bot at fault.
@@ -91,13 +82,10 @@ func (l *lines) ask(ctx context.Context, turn int, limit time.Duration) (Reply, 
 	if output.remarked && reply.Cause == cause.Unknown {
 		reply.Cause = cause.SecondAnswer
 	}
-	switch {
-	case err != nil || reply.Fault != "":
+	if err != nil || reply.Fault != "" {
 		l.proc = nil
-	case l.setup.Ponder:
-		l.ponder()
-	default:
-		proc.Pause()
+	} else {
+		l.rest(l.setup.Ponder, output)
 	}
 	return reply, err
 }
@@ -130,37 +118,6 @@ func (l *lines) judge(reply Reply, outcome process.Outcome, limit time.Duration)
 	return reply
 }
 
-// ponder keeps reading a bot that runs on between its turns, so that it never
-// blocks on a full pipe.
-func (l *lines) ponder() {
-	stop := make(chan struct{})
-	var reader conc.WaitGroup
-	reader.Go(func() {
-		tick := time.NewTicker(ponderDrain)
-		defer tick.Stop()
-		for {
-			select {
-			case <-stop:
-				return
-			case <-tick.C:
-				l.proc.Drain(&l.output)
-			}
-		}
-	})
-	l.stopPondering = func() {
-		close(stop)
-		reader.Wait()
-	}
-}
-
-// reclaim takes the process back from ponder.
-func (l *lines) reclaim() {
-	if l.stopPondering != nil {
-		l.stopPondering()
-		l.stopPondering = nil
-	}
-}
-
 func (l *lines) Kill() {
 	if l.reclaim(); l.proc != nil {
 		l.output.stop()
@@ -184,12 +141,5 @@ func (l *lines) End(_ context.Context, end *End, keep bool) {
 	}
 	if !keep || err != nil {
 		l.Close()
-	}
-}
-
-func (l *lines) Close() {
-	if l.reclaim(); l.proc != nil {
-		l.proc.Dismiss()
-		l.proc = nil
 	}
 }

@@ -60,12 +60,16 @@ type Setup struct {
 	Seat, Players    int
 	Seed             int64
 	Limit, TurnLimit time.Duration
-	Rules, Map       []byte
+	// Bank and Increment are the game's, and both 0 if it has no time banks.
+	Bank, Increment time.Duration
+	Rules, Map      []byte
 	// Resumed is set when the seat has been ready before. Bound is then its
 	// game.Declaration's.
 	Resumed bool
 	Bound   []byte
 }
+
+func (s *Setup) banked() bool { return s.Bank > 0 || s.Increment > 0 }
 
 // A Turn asks for a move.
 type Turn struct {
@@ -73,13 +77,26 @@ type Turn struct {
 	Number  int
 	History *History
 	State   []byte
+	// Bank is the time that the bot may take beyond the setup's TurnLimit.
+	Bank time.Duration
+
+	// A text bot is sent Text alone. It answers with so many Lines or, if Until
+	// is set, up to a line that starts with that.
+	Text  []byte
+	Lines int
+	Until string
 }
+
+// limit is the time after which the bot is killed.
+func (t *Turn) limit(s *Setup) time.Duration { return s.TurnLimit + t.Bank }
 
 // An End gives the result.
 type End struct {
 	History *History
 	Scores  []int64
 	Ranks   []int
+	// Text is what a text bot has been told since its last turn.
+	Text []byte
 }
 
 // A Reply is how a request went.

@@ -50,6 +50,13 @@ func (l *Log) Add(p []byte) {
 // Remark appends a line of the judge's own.
 func (l *Log) Remark(remark string) { l.Add([]byte(replay.RemarkPrefix + remark + "]\n")) }
 
+// Clear forgets what was logged since the last Take.
+func (l *Log) Clear() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.head, l.tail, l.written = l.head[:0], l.tail[:0], 0
+}
+
 // mentions reports whether what was logged since the last Take holds text.
 func (l *Log) mentions(text string) bool {
 	l.mu.Lock()

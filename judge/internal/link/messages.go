@@ -29,6 +29,10 @@ func appendSetup(dst []byte, s *Setup) []byte {
 	dst = appendInt(dst, `,"seed":`, s.Seed)
 	dst = appendInt(dst, `,"time_ms":`, s.Limit.Milliseconds())
 	dst = appendInt(dst, `,"turn_ms":`, s.TurnLimit.Milliseconds())
+	if s.banked() {
+		dst = appendInt(dst, `,"bank_ms":`, s.Bank.Milliseconds())
+		dst = appendInt(dst, `,"increment_ms":`, s.Increment.Milliseconds())
+	}
 	if s.Resumed {
 		dst = append(dst, `,"resumed":true`...)
 	}
@@ -43,6 +47,9 @@ func appendSetup(dst []byte, s *Setup) []byte {
 func appendTurn(dst []byte, s *Setup, t *Turn, told int) ([]byte, error) {
 	dst = appendInt(dst, `{"type":"turn","turn":`, t.Number)
 	dst = appendInt(dst, `,"time_ms":`, s.TurnLimit.Milliseconds())
+	if s.banked() {
+		dst = appendInt(dst, `,"bank_ms":`, t.Bank.Milliseconds())
+	}
 	dst, err := t.History.appendMoves(dst, s.Seat, told)
 	return append(append(append(dst, `,"state":`...), t.State...), "}\n"...), err
 }

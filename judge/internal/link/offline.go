@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -17,6 +18,9 @@ const OfflineGame = "punter"
 
 // handshakeLimit is the time that each run has to start and say its name.
 const handshakeLimit = 10 * time.Second
+
+// stopLimit is the time for the last run under a chess clock, which has none for a turn.
+const stopLimit = time.Second
 
 // offline is the Link to an entry of the 2017 ICFP contest. Its program runs
 // once for each exchange, and all that it remembers is the state that it sends.
@@ -57,7 +61,7 @@ func (o *offline) Setup(ctx context.Context, setup *Setup) (Reply, error) {
 
 func (o *offline) Turn(ctx context.Context, turn *Turn) (Reply, error) {
 	o.backlog, o.asked = appendOfflineMoves(o.backlog, latestMoves(turn.History.last(o.setup.Players), o.setup.Players)), turn.Number
-	reply, state, err := o.ask(ctx, o.setup.TurnLimit, []byte(`{"move":{"moves":[`), o.backlog, []byte(`]},"state":`), o.state, []byte("}"))
+	reply, state, err := o.ask(ctx, turn.limit(&o.setup), []byte(`{"move":{"moves":[`), o.backlog, []byte(`]},"state":`), o.state, []byte("}"))
 	// An object with neither a move nor a state is no answer, and must not wipe the state.
 	if err == nil && reply.Fault == "" && (state != nil || hasOfflineMove(reply.Answer)) {
 		o.backlog = o.backlog[:0]
@@ -184,7 +188,7 @@ func (o *offline) End(ctx context.Context, end *End, _ bool) {
 		return
 	}
 	stop := appendFrame(o.message[:0], offlineStop(end, o.setup.Seat, max(0, o.asked)), o.state, []byte("}"))
-	_, _, _ = proc.Ask(ctx, stop, true, o.setup.TurnLimit, process.Discard, func() bool { return false })
+	_, _, _ = proc.Ask(ctx, stop, true, cmp.Or(o.setup.TurnLimit, stopLimit), process.Discard, func() bool { return false })
 	proc.Kill(process.Discard)
 }
 
