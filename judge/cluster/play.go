@@ -235,7 +235,7 @@ func (q *queue) verify(ctx context.Context, d delivery, g *judge.Game) (_ *repla
 	case r.Header.Redacted:
 		return nil, errors.New("it is a public copy, without the logs")
 	}
-	return r, contest.Verify(g, r)
+	return r, contest.VerifyContext(ctx, g, r)
 }
 
 // write stores the records that were verified, not the bytes that were sent,

@@ -50,7 +50,7 @@ type queue struct {
 
 // Open makes a queue for one run of a contest, and calls the workers to it.
 func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int) (contest.Queue, error) {
-	if err := errors.Join(checkGame(&f.Spec.Settings), CheckBots(f.Spec.Entrants)); err != nil {
+	if err := errors.Join(checkGame(f), CheckBots(f.Spec.Entrants)); err != nil {
 		return nil, err
 	}
 	prefix := runPrefix(f)
@@ -65,7 +65,7 @@ func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int
 	if err != nil {
 		err = fmt.Errorf("cannot make a queue on the NATS server at %s: %w", c.hosts, explainLimit(err))
 	} else {
-		q.announced.Manifest, err = q.ship(ctx, &f.Spec)
+		q.announced.Manifest, err = q.ship(ctx, f)
 	}
 	if err != nil {
 		_ = q.Close() // The first failure is the one to report.

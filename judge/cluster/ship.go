@@ -17,10 +17,8 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
-	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // The limits on what is shipped.
@@ -43,26 +41,21 @@ func CheckBots(bots []bot.Bot) error {
 	return errors.Join(problems...)
 }
 
-// gameFolder returns a game's folder as a bot, which is how files are sent. It
+// gameFolder returns a contest's game as a bot, which is how files are sent. It
 // returns nil for a game that is part of gavel.
-func gameFolder(s *judge.Settings) *bot.Bot {
-	if s.Info == nil {
+func gameFolder(f *contest.Folder) *bot.Bot {
+	if f.GameDir() == "" {
 		return nil
 	}
-	return &bot.Bot{Name: s.Game, Kind: bot.Folder, Path: s.Referee.Info().Dir, SHA256: s.Info.SHA256}
+	return &bot.Bot{Name: f.Spec.Settings.Game, Kind: bot.Folder, Path: f.GameDir(), SHA256: f.Spec.Settings.Info.SHA256}
 }
 
-// checkGame says why a game cannot be played on a worker.
-func checkGame(s *judge.Settings) (err error) {
-	switch {
-	case s.Info == nil:
-	case s.Referee == nil || s.Referee.Info().Dir == "":
-		err = referee.ErrAbsent
-	default:
-		err = checkShippable(gameFolder(s))
-	}
-	if err != nil {
-		return badinput.Errorf("the game %s cannot be sent to a worker: %w", s.Game, err)
+// checkGame says why a contest's game cannot be sent to a worker.
+func checkGame(f *contest.Folder) error {
+	if folder := gameFolder(f); folder != nil {
+		if err := checkShippable(folder); err != nil {
+			return badinput.Errorf("the game %s cannot be sent to a worker: %w", folder.Name, err)
+		}
 	}
 	return nil
 }
@@ -117,8 +110,9 @@ func checkLink(path, name string) error {
 	return nil
 }
 
-// ship stores a contest's maps and bots, and then the manifest that lists them.
-func (q *queue) ship(ctx context.Context, spec *contest.Spec) (blob, error) {
+// ship stores a contest's maps, game and bots, and then the manifest that lists them.
+func (q *queue) ship(ctx context.Context, f *contest.Folder) (blob, error) {
+	spec := &f.Spec
 	m := manifest{Settings: spec.Settings, Maps: make([]blob, len(spec.Settings.Maps))}
 	for i, source := range spec.Settings.Maps {
 		if source.Map == nil {
@@ -129,7 +123,7 @@ func (q *queue) ship(ctx context.Context, spec *contest.Spec) (blob, error) {
 			return blob{}, fmt.Errorf("cannot send the map %s to the NATS server: %w", source.Name, err)
 		}
 	}
-	if folder := gameFolder(&spec.Settings); folder != nil {
+	if folder := gameFolder(f); folder != nil {
 		s, err := q.shipBot(ctx, *folder)
 		if err != nil {
 			return blob{}, fmt.Errorf("cannot send the game %s to the NATS server: %w", spec.Settings.Game, err)

@@ -38,6 +38,6 @@ func OpenGame(ctx context.Context, s *judge.Settings, limits replay.Limits, loca
 	if err := gamedir.Build(ctx, game, limits); err != nil {
 		return err
 	}
-	s.Referee = game
+	s.Referee, s.Info = game, game.Info()
 	return nil
 }

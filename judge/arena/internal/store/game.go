@@ -31,11 +31,11 @@ func (s *Store) KeepGame(settings *judge.Settings) error {
 	if kept, err := gamedir.Find(path); err == nil && kept.Info().SHA256 == settings.Info.SHA256 {
 		return nil
 	}
-	if settings.Referee == nil {
+	if settings.Info.Dir == "" {
 		return referee.ErrAbsent
 	}
 	staged := filepath.Join(s.Scratch(), "game")
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), gamedir.Copy(settings.Referee.Info(), staged)); err != nil {
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), gamedir.Copy(settings.Info, staged)); err != nil {
 		return err
 	}
 	if err := errors.Join(os.RemoveAll(path), os.Rename(staged, path)); err != nil {
