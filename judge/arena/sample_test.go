@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -59,6 +60,32 @@ func TestOpensVersion1(t *testing.T) {
 			r, err := replay.Read(strings.NewReader(s.api("GET", "/games/"+game.ID+"/replay", "", "").body))
 			check(t, err)
 			check(t, r.Verify(nil))
+			if !slices.Equal(game.Ranks, r.Result.Ranks) {
+				t.Errorf("%s is listed with the ranks %v, and has %v", game.ID, game.Ranks, r.Result.Ranks)
+			}
 		}
+	}
+}
+
+// Version 2 adds a game's folder, the organiser's refusals and the ladder's ranks.
+func TestOpensVersion2(t *testing.T) {
+	const sample = "../../testdata/arena-2"
+	dir := filepath.Join(t.TempDir(), "moved")
+	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(sample, "data"))))
+	token, err := os.ReadFile(filepath.Join(sample, "red.txt"))
+	check(t, err)
+	s, red := siteIn(t, dir), strings.TrimSpace(string(token))
+	s.config.Keep = true
+	s.start()
+	if again := s.submit(red, "bot.sh", s.api("GET", "/submissions/2/file", red, "").body); again.Reason != "the organiser refused it: copied" {
+		t.Errorf("a copy of the refused upload is %+v", again)
+	}
+	game := s.ladderGame("red")
+	if at := slices.Index(game.Players, "red"); game.Scores[at] != 1 || game.Ranks[at] != 1 || s.api("GET", "/games/"+game.ID+"/replay", red, "").status != 200 {
+		t.Errorf("the ladder has %+v", game)
+	}
+	check(t, s.roster.Freeze(""))
+	if table := s.finished("main"); table.Rows[0].Name != "red" || table.Games != 2 {
+		t.Errorf("the finale is %+v", table)
 	}
 }

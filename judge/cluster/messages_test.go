@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/gavel-judge/gavel/internal/testenv"
+	"github.com/gavel-judge/gavel/judge/bot"
 )
 
 // TestTheSampleMessagesOpen pins what other versions rely on. Each line of the
@@ -28,6 +29,17 @@ func TestTheSampleMessagesOpen(t *testing.T) {
 	opens(t, lines[3], notice{Worker: "red", Run: "gavel_1", Refused: "too old"})
 	opens(t, lines[4], job{Index: 3, Attempt: 4, Round: 1, Seed: 7, SeatSeeds: []int64{8, 9}, Entrants: []int{1, 0}, Avoid: []string{"red"}})
 	opens(t, lines[5], outcome{Index: 3, Attempt: 4, Worker: "blue", Stored: stored})
+}
+
+// The second format adds a referee's failure, and a game to the manifest, which is its second line.
+func TestTheSampleOfARefereedRunOpens(t *testing.T) {
+	lines := strings.Split(string(must(os.ReadFile("../../testdata/cluster-2.txt"))), "\n")
+	opens(t, lines[0], outcome{Index: 3, Attempt: 4, Worker: "blue", Failure: "the referee failed", Referee: refereeFailure{1, "it exited with status 3", "unlucky"}})
+	var m manifest
+	must(0, decode([]byte(lines[1]), &m))
+	if m.Settings.Info.Check() != nil || m.Game.Bot.Kind != bot.Folder || m.Game.Bot.SHA256 != m.Settings.Info.SHA256 || m.Game.Archive.Size != 5 {
+		t.Errorf("the manifest is %+v", m)
+	}
 }
 
 func opens[M message](t *testing.T, line string, want M) {

@@ -30,13 +30,7 @@ type Plan struct {
 }
 
 // Seats returns the number of seats in a game.
-func (p *Plan) Seats() int {
-	usual := 2
-	if info := p.Contest.Settings.Info; info != nil {
-		usual = min(max(usual, info.Seats[0]), info.Seats[1])
-	}
-	return cmp.Or(p.Contest.Players, usual)
-}
+func (p *Plan) Seats() int { return cmp.Or(p.Contest.Players, p.Contest.Settings.UsualSeats()) }
 
 // setting returns "" for a key that has no value.
 func setting(q querier, key string) (string, error) {
