@@ -87,7 +87,8 @@ func (w *witness) look(bot int) time.Duration {
 		sleep = min(sleep, max(0, looked+load(&b.left)-at))
 	default:
 		if left := w.testify(bot, phase, looked, before); left > 0 {
-			sleep = min(sleep, left, max((at-looked)/100, time.Millisecond))
+			// Looking more often would use up its share of a busy core, and make it late at the deadline.
+			sleep = min(sleep, left, max((at-looked)/100, tolerance))
 		}
 	}
 	w.due = at + sleep
