@@ -1,7 +1,7 @@
 // Bench measures gavel, and prints each figure beside a baseline from the same
 // run. docs/performance.md explains the rows. Run it from the checkout:
 //
-//	go run ./cmd/gavel-bench [-fastchess PATH] [-scale 0.1] [ROW…]
+//	go run ./cmd/gavel-bench [-fastchess PATH] [-release PATH] [-scale 0.1] [ROW…]
 package main
 
 import (
@@ -23,6 +23,7 @@ type bench struct {
 	dir       string // holds the programs and all that they write
 	fastchess string
 	release   string
+	released  string
 	corpus    string
 	scale     float64
 	outputs   int
@@ -36,6 +37,8 @@ type row struct {
 var rows = []row{
 	{"turn", (*bench).turn},
 	{"games", (*bench).games},
+	{"release", (*bench).release},
+	{"refereed", (*bench).refereed},
 	{"fresh", (*bench).fresh},
 	{"jobs", (*bench).jobs},
 	{"kill", (*bench).kill},
@@ -56,6 +59,7 @@ func main() {
 	b := &bench{corpus: os.Getenv("GAVEL_CORPUS")}
 	flag.StringVar(&b.fastchess, "fastchess", "", "a fastchess binary to compare with")
 	flag.StringVar(&b.release, "release", "", "another gavel binary to compare with")
+	flag.StringVar(&b.released, "release", "", "the gavel binary of a release, to compare with")
 	flag.Float64Var(&b.scale, "scale", 1, "the share of the usual number of games, turns and minutes")
 	flag.Parse()
 	if err := b.run(flag.Args()); err != nil {
@@ -75,7 +79,7 @@ func (b *bench) run(names []string) (err error) {
 	defer os.RemoveAll(b.dir)
 	const module = "github.com/gavel-judge/gavel/"
 	build := exec.Command("go", "build", "-o", b.dir, module+"cmd/gavel",
-		module+"cmd/gavel-bench/instant", module+"cmd/gavel-bench/minimal", module+"cmd/gavel-bench/uci")
+		module+"cmd/gavel-bench/instant", module+"cmd/gavel-bench/minimal", module+"cmd/gavel-bench/uci", module+"cmd/gavel-bench/referee")
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build the programs: %w\n%s", err, out)
 	}

@@ -51,13 +51,16 @@ func (b *bench) judgedTurns(g *judge.Game, least int) func() (float64, error) {
 		var total time.Duration
 		var start time.Time
 		turns := 0
-		g.Hooks.Record = func(record replay.Record, state game.State) error {
-			if turn, ok := record.(*replay.Turn); !ok {
+		g.Hooks.Record = func(record replay.Record, _ game.State) error {
+			switch record := record.(type) {
+			case *replay.Setup:
 				start = time.Now()
-			} else if turn.Fault != "" {
-				return fmt.Errorf("turn %d: %s", turn.Turn, turn.Detail)
-			} else if turn.Turn == state.Turns()-1 {
-				total, turns = total+time.Since(start), turns+state.Turns()
+			case *replay.Turn:
+				if record.Fault != "" {
+					return fmt.Errorf("turn %d: %s", record.Turn, record.Detail)
+				}
+				now := time.Now()
+				total, start, turns = total+now.Sub(start), now, turns+1
 			}
 			return nil
 		}

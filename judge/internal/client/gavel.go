@@ -124,6 +124,9 @@ func (s *session) exchange(ctx context.Context, answers []referee.Answer) (*refe
 }
 
 func (s *session) readStep(ctx context.Context) (*referee.Step, error) {
+	if s.conn.proc.Drain(s.conn); s.steps > 0 && s.conn.hasUnaskedStep() {
+		return nil, errUnasked
+	}
 	s.conn.proc.Send(s.message)
 	for deadline := time.Now().Add(s.conn.limit); ; {
 		line, err := s.conn.readLine(ctx, deadline)
@@ -136,6 +139,13 @@ func (s *session) readStep(ctx context.Context) (*referee.Step, error) {
 		}
 		s.conn.addLog(append(line, '\n'))
 	}
+}
+
+var errUnasked = breach{errors.New("it wrote a second line that starts with {: answer each line with exactly one step")}
+
+// hasUnaskedStep reports whether a step waits that would be taken for the next.
+func (c *connection) hasUnaskedStep() bool {
+	return bytes.HasPrefix(c.pending, []byte("{")) || bytes.Contains(c.pending, []byte("\n{"))
 }
 
 func parseStep(line []byte) (*referee.Step, error) {
@@ -167,8 +177,8 @@ func (s *session) check(step *referee.Step, answers []referee.Answer) error {
 		return breachf("the game goes past the limit of %s steps", text.Number(referee.MaxSteps))
 	case s.size > maxGameBytes:
 		return breachf("its steps go past the limit of %d MiB in one game", maxGameBytes>>20)
-	case bytes.HasPrefix(s.conn.pending, []byte("{")):
-		return breachf("it wrote a second line that starts with {: answer each line with exactly one step")
+	case s.conn.hasUnaskedStep():
+		return errUnasked
 	}
 	return nil
 }
