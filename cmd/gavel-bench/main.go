@@ -23,7 +23,6 @@ type bench struct {
 	dir       string // holds the programs and all that they write
 	fastchess string
 	release   string
-	released  string
 	corpus    string
 	scale     float64
 	outputs   int
@@ -37,7 +36,7 @@ type row struct {
 var rows = []row{
 	{"turn", (*bench).turn},
 	{"games", (*bench).games},
-	{"release", (*bench).release},
+	{"release", (*bench).againstRelease},
 	{"refereed", (*bench).refereed},
 	{"fresh", (*bench).fresh},
 	{"jobs", (*bench).jobs},
@@ -59,7 +58,6 @@ func main() {
 	b := &bench{corpus: os.Getenv("GAVEL_CORPUS")}
 	flag.StringVar(&b.fastchess, "fastchess", "", "a fastchess binary to compare with")
 	flag.StringVar(&b.release, "release", "", "another gavel binary to compare with")
-	flag.StringVar(&b.released, "release", "", "the gavel binary of a release, to compare with")
 	flag.Float64Var(&b.scale, "scale", 1, "the share of the usual number of games, turns and minutes")
 	flag.Parse()
 	if err := b.run(flag.Args()); err != nil {

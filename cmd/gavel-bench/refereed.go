@@ -76,9 +76,9 @@ func (b *bench) heapByHalves(g *judge.Game) (early, late float64, err error) {
 	return most[0], most[1], err
 }
 
-// release compares built-in games with those of an earlier gavel.
-func (b *bench) release() error {
-	if b.released == "" {
+// againstRelease compares built-in games with those of an earlier gavel.
+func (b *bench) againstRelease() error {
+	if b.release == "" {
 		fmt.Println("  left out: it needs -release PATH")
 		return nil
 	}
@@ -91,7 +91,7 @@ func (b *bench) release() error {
 				return float64(u.wall/time.Microsecond) / float64(games), err
 			}
 		}
-		m, err := medians(trial(b.program("gavel")), trial(b.released))
+		m, err := medians(trial(b.program("gavel")), trial(b.release))
 		if err != nil {
 			return err
 		}
