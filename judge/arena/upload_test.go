@@ -47,7 +47,7 @@ func TestBrokenEntriesAreRefusedAndTheLastGoodOnePlays(t *testing.T) {
 		{"bot", crasher, "crash at setup", "no such module"},
 		{"bot.exe", "MZ\x00\x00", "Windows program", ""},
 		{"bot.sh", "#!/bin/sh\r\n", "CRLF", ""},
-		{"bot.c", "int main() {}", "source code", ""},
+		{"bot.c", "int helper() {}", "no main function", ""},
 		{"bot.zip", "not a zip", "damaged", ""},
 		{"bot.zip", zipOf(t, "bot", crasher, "../out", "x"), "leads outside", ""},
 		{"bot.zip", zipOf(t, "a.txt", "a", "b.txt", "b"), "no file called bot", ""},
