@@ -23,7 +23,11 @@ import (
 
 type printed struct{ strings.Builder }
 
-func (p *printed) Receive(_ process.Stream, data []byte) { p.Write(data) }
+func (p *printed) Receive(stream process.Stream, data []byte) {
+	if stream == process.Stdout {
+		p.Write(data)
+	}
+}
 
 // says builds a bot, starts it as the judge would, and returns what it prints.
 func says(t *testing.T, b bot.Bot, limits replay.Limits) string {
@@ -69,7 +73,7 @@ func TestEveryKindOfSourceIsBuiltAndTheHandInLeftAlone(t *testing.T) {
 		"make": {[]string{"make", "gcc"}, files{"Makefile": "player: a.o\r\n\tgcc -o player a.o\r\n", "a.c": cHello, "a.o": "stale"}},
 		"go": {nil, files{
 			"v2/go.mod": "module m\ngo 1.21\n", "v2/say/say.go": "package say\nconst It = \"hello\"",
-			"v2/main.go": "package main\nimport \"m/say\"\nfunc main() { println(say.It) }",
+			"v2/main.go": "package main\nimport \"m/say\"\nimport \"os\"\nfunc main() { os.Stdout.WriteString(say.It) }",
 		}},
 		"rust":  {[]string{"rustc"}, files{"my bot.rs": "mod say;\nfn main() { say::it() }", "say.rs": `pub fn it() { println!("hello") }`}},
 		"cargo": {[]string{"cargo"}, files{"Cargo.toml": "[package]\nname = 'x'\nversion = '0.1.0'", "src/main.rs": `fn main() { println!("hello") }`}},

@@ -45,6 +45,9 @@ func checkBot(b bot.Bot) error {
 	if b.Kind == bot.Bundled || b.Kind == bot.Command {
 		return badinput.Errorf("a %s bot has no files of its own to store: give a file or a folder", b.Kind)
 	}
+	if b.Kind == bot.Folder && b.Dialect != bot.Course && len(b.Args) > 0 {
+		return badinput.Errorf("a game's baseline has no files of its own to store: give a file or a folder")
+	}
 	size, err := b.Size()
 	if err == nil && size > maxBytes {
 		err = fmt.Errorf("%s has %s bytes, which is past the limit of %d MiB for a submission", b.Path, text.Number(size), maxBytes>>20)

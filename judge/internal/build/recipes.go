@@ -174,7 +174,7 @@ func (r *recipe) planCSharp(ctx context.Context) error {
 		return err
 	}
 	if filepath.Base(compiler) == "mcs" {
-		r.step(append([]string{compiler, "-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics", "-r:System.Runtime.Serialization", "-out:" + product + ".exe"}, local(r.Sources...)...)...)
+		r.step(append([]string{compiler, "-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics", "-out:" + product + ".exe"}, local(r.Sources...)...)...)
 		r.run = []string{"mono", r.fromDir(product + ".exe")}
 		return nil
 	}

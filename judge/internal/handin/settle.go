@@ -141,7 +141,7 @@ func (t *tree) whyNone() error {
 	}); len(odd) > 0 {
 		return Errorf(NoProgram, "it holds no program: gavel cannot open %s, so make it a zip or a tar.gz", listed(odd))
 	}
-	return Errorf(NoProgram, "it holds no program (%s): there is no source code, no bot.toml, and no file called %s", only, text.List(starters, "or"))
+	return Errorf(NoProgram, "it holds no program (%s): there is no source in a language that gavel knows, no bot.toml with run = \"…\", and no file called %s", only, text.List(starters, "or"))
 }
 
 // hasMainClass reports whether a jar can be run.
