@@ -38,6 +38,8 @@ type seat struct {
 
 	// illegalIsFree is set for a 2017 entry: that contest retired none for illegal moves.
 	illegalIsFree bool
+	// statsRemarked is set once its log says that some of its stats were left out.
+	statsRemarked bool
 
 	tried                   bool // to set it up
 	lostTurns, failedSetups int  // in a row
@@ -61,6 +63,7 @@ func (s *seat) conclude(move []byte, illegal *referee.Illegal) *replay.Turn {
 	} else if reply.Fault != replay.Retired {
 		s.lostTurns = inARow(s.lostTurns, reply)
 	}
+	s.turn.Stats = s.statsIn(reply.Answer)
 	s.turn.Move, s.turn.Exchange = move, s.exchange(reply)
 	return s.turn
 }

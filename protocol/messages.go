@@ -86,6 +86,8 @@ type Answer[M any] struct {
 	Move M
 	// Note is kept in the replay.
 	Note string
+	// Stats, if set, are kept there too, and averaged in a match's report.
+	Stats *Stats
 }
 
 // End closes a game. It gets no answer.

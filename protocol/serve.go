@@ -128,5 +128,12 @@ func encodeAnswer[M any](answer Answer[M], turn int) ([]byte, error) {
 		}
 		line = append(append(line, `,"note":`...), note...)
 	}
+	if answer.Stats != nil && len(*answer.Stats) > 0 {
+		stats, err := answer.Stats.encode()
+		if err != nil {
+			return nil, err
+		}
+		line = append(append(line, `,"stats":`...), stats...)
+	}
 	return append(line, '}'), nil
 }

@@ -2,6 +2,7 @@ package protocol_test
 
 import (
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -58,5 +59,22 @@ func TestServeFailsOnWhatItCannotReadOrSay(t *testing.T) {
 		if err := protocol.Serve(strings.NewReader(in), &strings.Builder{}, &parrot{}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %v, want %q", in, err, want)
 		}
+	}
+}
+
+// A counter gives stats, one of which JSON cannot hold.
+type counter struct{ parrot }
+
+func (*counter) Turn(*protocol.Turn[state, move]) (protocol.Answer[move], error) {
+	return protocol.Answer[move]{Move: move{1}, Stats: &protocol.Stats{"nodes": 81234, "depth": 7, "eval": math.Inf(1)}}, nil
+}
+
+func TestServeSendsTheStatsThatAreFinite(t *testing.T) {
+	var out strings.Builder
+	if err := protocol.Serve(strings.NewReader(`{"type":"turn","turn":2}`), &out, &counter{}); err != nil {
+		t.Fatal(err)
+	}
+	if want := `{"vertex":1,"turn":2,"stats":{"depth":7,"nodes":81234}}` + "\n"; out.String() != want {
+		t.Errorf("got %s, want %s", &out, want)
 	}
 }

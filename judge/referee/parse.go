@@ -10,6 +10,7 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge/internal/stats"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
 )
@@ -49,7 +50,7 @@ func ParseStep(object []byte) (*Step, error) {
 		case "reason":
 			s.Reason, err = words(v)
 		case "stats":
-			s.Stats, err = parseStats(v)
+			s.Stats, err = stats.Read(v)
 		case "picture":
 			s.Picture = json.RawMessage(v)
 			_, err = ParsePicture(v)
@@ -116,28 +117,6 @@ func parseAsk(object value) (Ask, error) {
 		err = errors.New(`it has both "lines" and "until": give one`)
 	}
 	return a, needSeat(a.Seat, err)
-}
-
-func parseStats(object value) (map[string]float64, error) {
-	if !object.IsObject() {
-		return nil, fmt.Errorf("it must be an object, and is %s", object.Kind())
-	}
-	stats := map[string]float64{}
-	for key, v := range object.Members() {
-		number, ok := v.Float()
-		switch _, repeated := stats[string(key)]; {
-		case len(key) > 64:
-			return nil, errors.New("a name is longer than the limit of 64 bytes")
-		case !ok:
-			return nil, fmt.Errorf("%q must be a number, and is %s", key, v.Kind())
-		case repeated:
-			return nil, fmt.Errorf("%q is given twice", key)
-		case len(stats) == MaxStats:
-			return nil, fmt.Errorf("there are more than the limit of %d numbers", MaxStats)
-		}
-		stats[string(key)] = number
-	}
-	return stats, nil
 }
 
 // members visits the members of an object that are among keys, and not null.

@@ -1,6 +1,10 @@
 package referee
 
-import json "github.com/goccy/go-json"
+import (
+	json "github.com/goccy/go-json"
+
+	"github.com/gavel-judge/gavel/judge/internal/stats"
+)
 
 // The limits on a referee.
 const (
@@ -11,7 +15,7 @@ const (
 	// MaxSteps is the longest game.
 	MaxSteps = 100_000
 	// MaxStats is how many numbers it may give about a game.
-	MaxStats = 32
+	MaxStats = stats.Most
 )
 
 // A Step is what a referee says at the start of a game, and after each set of

@@ -8,7 +8,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
-// Redact returns a record as a public copy has it: without the bots' own words.
+// Redact returns a record as a public copy has it: without the bots' own words and numbers.
 func Redact(record Record) Record {
 	switch r := record.(type) {
 	case *Header:
@@ -21,7 +21,7 @@ func Redact(record Record) Record {
 		return &public
 	case *Turn:
 		public := *r
-		public.Raw, public.Note, public.Log = "", "", ""
+		public.Raw, public.Note, public.Log, public.Stats = "", "", "", nil
 		return &public
 	}
 	return record

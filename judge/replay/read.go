@@ -15,6 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/internal/stats"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/maps"
 )
@@ -213,11 +214,7 @@ func ParseRecord(line []byte) (Record, error) {
 		setup := &Setup{Declared: declaredIn(object)}
 		return setup, decode(object, setup, "seat")
 	case "turn":
-		turn := &Turn{}
-		if !object.Get("move").IsObject() {
-			return nil, errors.New(`the turn has no "move"`)
-		}
-		return turn, decode(object, turn, "turn", "seat")
+		return parseTurn(object)
 	case "step":
 		return parseStep(bytes.Clone(object))
 	case "result":
@@ -276,6 +273,21 @@ func parseHeader(object strictjson.Value) (Record, error) {
 		return nil, fmt.Errorf("it has %s, and a game has from 2 to %d", text.Count(n, "player"), game.MaxSeats)
 	}
 	return header, nil
+}
+
+func parseTurn(object strictjson.Value) (Record, error) {
+	if !object.Get("move").IsObject() {
+		return nil, errors.New(`the turn has no "move"`)
+	}
+	turn := &Turn{}
+	err := decode(object, turn, "turn", "seat")
+	if err == nil && turn.Stats != nil {
+		// The decoder knows no limit, and takes null for 0.
+		if turn.Stats, err = stats.Read(object.Get("stats")); err != nil {
+			err = fmt.Errorf(`its "stats" will not do: %w`, err)
+		}
+	}
+	return turn, err
 }
 
 func parseStep(object strictjson.Value) (Record, error) {

@@ -105,9 +105,9 @@ type Header struct {
 	Started time.Time       `json:"started"`
 	// Worker names the remote worker that played the game.
 	Worker string `json:"worker,omitempty"`
-	// Redacted marks a public copy, without logs, notes and raw answers.
+	// Redacted marks a public copy, without logs, notes, stats and raw answers.
 	Redacted bool `json:"redacted,omitempty"`
-	// PrivateSeats are those whose logs, notes and raw answers a Redacted copy
+	// PrivateSeats are those whose logs, notes, stats and raw answers a Redacted copy
 	// still holds. With any, it is for their owner and not for the public.
 	PrivateSeats []int `json:"private_seats,omitempty"`
 	// Concealed marks a copy that holds only what some seats were told.
@@ -153,6 +153,8 @@ type Turn struct {
 	Move json.RawMessage `json:"move"`
 	// BankMS is what the seat's bank held as the turn began, or nil without banks.
 	BankMS *int64 `json:"bank_ms,omitempty"`
+	// Stats are the numbers in the bot's answer. They are private, as its Note is.
+	Stats map[string]float64 `json:"stats,omitempty"`
 	Exchange
 }
 

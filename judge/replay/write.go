@@ -60,6 +60,13 @@ func (t *Turn) appendLine(dst []byte) (_ []byte, err error) {
 	if t.BankMS != nil {
 		dst = strconv.AppendInt(append(dst, `,"bank_ms":`...), *t.BankMS, 10)
 	}
+	if len(t.Stats) > 0 {
+		numbers, err := json.MarshalWithOption(t.Stats, json.DisableHTMLEscape())
+		if err != nil {
+			return dst, err
+		}
+		dst = append(append(dst, `,"stats":`...), numbers...)
+	}
 	if t.Exchange == (Exchange{MS: t.MS}) {
 		dst = strconv.AppendFloat(append(dst, `,"ms":`...), t.MS, 'f', -1, 64)
 	} else {
