@@ -36,6 +36,9 @@ func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contes
 	} else if spec, err = read(c); err != nil {
 		return err
 	}
+	if err := checkReportFlags(c, &spec); err != nil {
+		return err
+	}
 	options, err := runOptions(c)
 	if err != nil {
 		return err
@@ -61,7 +64,7 @@ func openToResume(c *cli.Context) (*contest.Folder, error) {
 	}
 	for _, flag := range c.Command.Flags {
 		name := flag.Names()[0]
-		isRunFlag := slices.ContainsFunc(runFlags(), func(f cli.Flag) bool { return f.Names()[0] == name })
+		isRunFlag := slices.ContainsFunc(append(runFlags(), reportFlags()...), func(f cli.Flag) bool { return f.Names()[0] == name })
 		if c.IsSet(name) && name != "game" && (!isRunFlag || name == "out") {
 			return nil, usagef(c, "%s: leave out --%s", why, name)
 		}

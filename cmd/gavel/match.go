@@ -27,7 +27,7 @@ func matchCommand() *cli.Command {
 			playersFlag(),
 			&cli.StringSliceFlag{Name: "field", KeepSpace: true, Usage: "a `BOT` for the other seats; A and B then take turns in the same seat"},
 			compressFlag(),
-		), runFlags()),
+		), reportFlags(), runFlags()),
 		Action: func(c *cli.Context) error { return createOrResume(c, "match", readMatch) },
 	}
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math"
 
@@ -12,24 +13,39 @@ import (
 )
 
 func printMatch(c *cli.Context, folder *contest.Folder) error {
-	r, err := folder.Report()
-	if err != nil {
+	r, err := folder.ReportBy(c.String("by"))
+	switch {
+	case r == nil:
+		return err
+	case err != nil && c.Command.Name == "match":
+		// Only the games could tell that the key is wrong, and their report is still due.
+		err = fmt.Errorf("%w\nTry again with: gavel standings %s --by KEY", err, text.Shell(folder.Dir))
+	case err != nil:
 		return err
 	}
-	if c.Bool("json") {
-		if r.Games < r.Planned {
-			progressf("The match is not over. Go on with: %s", resumeCommand(folder))
-		}
-		return printJSON(r)
+	if !c.Bool("json") {
+		printMatchReport(folder, r)
+		return errors.Join(err, gate(c, r))
 	}
+	if r.Games < r.Planned {
+		progressf("The match is not over. Go on with: %s", resumeCommand(folder))
+	}
+	return errors.Join(printJSON(r), err, gate(c, r))
+}
+
+func printMatchReport(folder *contest.Folder, r *contest.Report) {
 	printf("%s against %s: won %s, drew %s and lost %s of %s\n\n", text.Line(r.A), text.Line(r.B),
 		text.Number(r.Wins), text.Number(r.Draws), text.Number(r.Losses), text.Count(r.Games, "game"))
 	if r.Games > 0 {
-		parts := text.Table("lrrrrrlr", partRows(r))
+		parts := text.Table(partColumns, partRows(partGroup{"map ", r.ByMap}, partGroup{"rules ", r.ByVariant}, partGroup{"", r.BySeat}))
 		if r.Cases != nil {
 			parts = casesTable(r)
 		}
+		if r.ByKey != nil {
+			parts += "\n" + text.Table(partColumns, partRows(partGroup{r.By + " ", r.ByKey}))
+		}
 		printf("%s\n%s\n%s\n", text.Table("ll", summaryRows(r)), parts, text.Table("l", conductRows(r)))
+		printf("%s%s", statsTable(r), lossesTable(r))
 	}
 	printf("%s\n", text.Line(r.Verdict))
 	if r.Games < r.Planned {
@@ -46,7 +62,6 @@ func printMatch(c *cli.Context, folder *contest.Folder) error {
 		}
 	}
 	printFaultHint(folder, faulty)
-	return nil
 }
 
 func summaryRows(r *contest.Report) [][]string {
@@ -86,12 +101,18 @@ func summaryRows(r *contest.Report) [][]string {
 	return rows
 }
 
-func partRows(r *contest.Report) [][]string {
+// A partGroup is parts whose names get the same prefix.
+type partGroup struct {
+	prefix string
+	parts  []contest.Part
+}
+
+// partColumns aligns partRows.
+const partColumns = "lrrrrrlr"
+
+func partRows(groups ...partGroup) [][]string {
 	rows := [][]string{{"", "Games", "Won", "Drawn", "Lost", "Elo", "95% interval", "Margin"}}
-	for _, group := range []struct {
-		prefix string
-		parts  []contest.Part
-	}{{"map ", r.ByMap}, {"rules ", r.ByVariant}, {"", r.BySeat}} {
+	for _, group := range groups {
 		for _, p := range group.parts {
 			if p.Name == "" {
 				continue // The game has no map, or no option that is not the default.

@@ -27,20 +27,23 @@ func standingsCommand() *cli.Command {
 			boolFlag("verify", "check every replay against the rules and the plan"),
 			boolFlag("csv", "print the table as CSV"),
 			boolFlag("sandbox", "with --verify and --game: confine the game's referee"),
-			jsonFlag(),
+			byFlag(), jsonFlag(),
 		}, storedGameFlags(), siteFlags()),
 		Action: showStandings,
 	}
 }
 
 func showStandings(c *cli.Context) error {
-	if err := cmp.Or(needArgs(c, 1, 1), atMostOne(c, "entrant", "verify", "csv"), atMostOne(c, "csv", "json")); err != nil {
+	if err := cmp.Or(needArgs(c, 1, 1), atMostOne(c, "entrant", "verify", "csv", "by"), atMostOne(c, "by", "html"), atMostOne(c, "csv", "json")); err != nil {
 		return err
 	}
 	folder, err := contest.Open(c.Args().First())
 	var game referee.Referee
 	if err == nil {
 		game, err = gameOfStandings(c, folder)
+	}
+	if err == nil {
+		err = checkReportFlags(c, &folder.Spec)
 	}
 	switch {
 	case c.Bool("verify") && errors.As(err, new(*strictjson.KeyError)):
@@ -53,7 +56,7 @@ func showStandings(c *cli.Context) error {
 		return printAudit(c, folder, game)
 	case c.IsSet("entrant"):
 		return printReview(c, folder)
-	case folder.Spec.Kind == contest.Match && !c.Bool("csv") && !c.Bool("json"):
+	case c.IsSet("by"), folder.Spec.Kind == contest.Match && !c.Bool("csv") && !c.Bool("json"):
 		return printMatch(c, folder)
 	}
 	s, err := folder.Standings()

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/means"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -18,7 +19,12 @@ type Conduct struct {
 	MedianMS float64 `json:"median_ms"`
 	P99MS    float64 `json:"p99_ms"`
 	WorstMS  float64 `json:"worst_ms"`
+	// Stats is nil if the bot gave none.
+	Stats *Means `json:"stats,omitempty"`
 }
+
+// Means has the mean of each of a bot's stats, over the turns that gave it.
+type Means map[string]float64
 
 // A conductCounter sums the turns of a match, by entrant.
 type conductCounter struct {
@@ -27,10 +33,12 @@ type conductCounter struct {
 	times []map[int64]int
 	// moved and lost count the turns without a fault and with one.
 	moved, lost []int
+	stats       []means.ByName
 }
 
 func newConductCounter(spec *Spec) *conductCounter {
 	s := &conductCounter{moved: make([]int, len(spec.Entrants)), lost: make([]int, len(spec.Entrants))}
+	s.stats = make([]means.ByName, len(spec.Entrants))
 	for _, e := range spec.Entrants {
 		s.bots, s.times = append(s.bots, Conduct{Name: e.Name}), append(s.times, map[int64]int{})
 	}
@@ -59,6 +67,7 @@ func (s *conductCounter) neverMoved() (names []string) {
 }
 
 func (s *conductCounter) addTurn(e int, turn *replay.Turn) {
+	s.stats[e].Add(turn.Stats)
 	if turn.Fault == "" {
 		s.moved[e]++
 	} else {
@@ -81,6 +90,9 @@ func (s *conductCounter) addTurn(e int, turn *replay.Turn) {
 func (s *conductCounter) conduct() []Conduct {
 	for e := range s.bots {
 		b, slower := &s.bots[e], 0
+		if stats := s.stats[e].Means(); stats != nil {
+			b.Stats = new(Means(stats))
+		}
 		for _, micros := range slices.Backward(slices.Sorted(maps.Keys(s.times[e]))) {
 			ms := min(float64(micros)/1000, b.WorstMS)
 			if 100*slower <= b.Turns {

@@ -27,6 +27,11 @@ type Report struct {
 	ByMap     []Part `json:"by_map"`
 	BySeat    []Part `json:"by_seat"`
 	ByVariant []Part `json:"by_variant"`
+	// ByKey has a part for each value of the key By, or for each range of values.
+	By    string `json:"by,omitempty"`
+	ByKey []Part `json:"by_key,omitempty"`
+	// WorstLosses holds up to five of A's losses, by the widest margin first.
+	WorstLosses []Defeat `json:"worst_losses"`
 	// With one seat, Cases lists up to 1,000 cases, those in which B is most worse
 	// first, and Relative is as in the standings, for A and then B.
 	Cases    []Case    `json:"cases,omitempty"`
@@ -81,6 +86,9 @@ type reportBuilder struct {
 	conduct *conductCounter
 	seen    pairSet
 	cases   caseList
+	defeats defeatList
+	// slicer is nil unless the report is sliced by a key.
+	slicer *slicer
 	// distinct counts each part's pairs that repeat no other.
 	distinct map[*Part]int
 	// first is the latest game that may open a pair.
@@ -88,13 +96,22 @@ type reportBuilder struct {
 }
 
 // Report reads a match's replays in full, for their turn times.
-func (f *Folder) Report() (*Report, error) {
+func (f *Folder) Report() (*Report, error) { return f.ReportBy("") }
+
+// ReportBy is Report, sliced by a key unless that is "". A key is one of the
+// referee's stats, or else a property of the map, or else of the rules; "referee.",
+// "map." or "rules." before it says which. A list counts as its length. If no game
+// has the key, the report is returned unsliced, with an error.
+func (f *Folder) ReportBy(key string) (*Report, error) {
 	s := &f.Spec
 	if s.Kind != Match {
 		return nil, errors.New("only a match has a report")
 	}
 	r := newReport(f)
 	b := &reportBuilder{Report: r, folder: f, conduct: newConductCounter(s), seen: pairSet{}, distinct: map[*Part]int{}}
+	if key != "" {
+		b.slicer = newSlicer(key)
+	}
 	t, err := f.tally(b.addGame)
 	if err != nil {
 		return nil, err
@@ -116,7 +133,13 @@ func (f *Folder) Report() (*Report, error) {
 		b.cases.report(r)
 	}
 	r.LOS, r.Verdict = r.sample().LOS(), r.verdict(s, b.conduct.neverMoved())
-	return r, nil
+	if r.WorstLosses = b.defeats.defeats(); b.slicer == nil || r.Games == 0 {
+		return r, nil
+	}
+	if err = b.slicer.unknownKey(); err == nil {
+		r.By, r.ByKey = key, b.slicer.parts()
+	}
+	return r, err
 }
 
 func (r *Report) sample() rating.Sample { return sampleOf(r.Pairs, r.Distinct) }
@@ -143,6 +166,7 @@ func (b *reportBuilder) addGame(o Outcome) error {
 	}
 	p := pair{b.first, o}
 	var hashes [2]gameHash
+	var levels [2]level
 	for i, o := range p {
 		whole, err := b.folder.readWhole(o)
 		if err != nil {
@@ -150,14 +174,21 @@ func (b *reportBuilder) addGame(o Outcome) error {
 		}
 		b.conduct.add(o, whole)
 		hashes[i] = b.folder.hashGame(o, whole)
+		if b.slicer != nil {
+			levels[i] = b.slicer.levelOf(b.folder.Spec.factsOf(o.Round, whole.Header, o.Result.Stats))
+		}
 	}
-	b.addPair(p, b.seen.add(hashes))
+	duels, isNew := p.duels(&b.folder.Spec), b.seen.add(hashes)
+	b.addPair(p, duels, isNew)
+	b.defeats.add(b.folder, p, duels, hashes)
+	if b.slicer != nil {
+		b.slicer.pairs = append(b.slicer.pairs, slicedPair{levels, duels, isNew})
+	}
 	return nil
 }
 
-func (b *reportBuilder) addPair(p pair, isNew bool) {
+func (b *reportBuilder) addPair(p pair, duels [2]duel, isNew bool) {
 	s := &b.folder.Spec
-	duels := p.duels(s)
 	if s.solo() {
 		b.cases.add(b.folder, p)
 	}
