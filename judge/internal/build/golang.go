@@ -12,6 +12,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/judge/internal/cache"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/internal/process"
@@ -20,6 +21,19 @@ import (
 var goImport = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^\s*(?:import\s+)?(?:[\w.]+\s+)?"([a-z][a-z0-9/]*)"\s*(?://.*)?$`)
 })
+
+// goCacheSetting gives Go a cache where its user has no home for one.
+func goCacheSetting() []string {
+	base, err := os.UserCacheDir()
+	if os.Getenv("GOCACHE") != "" || err == nil && paths.Exists(filepath.Dir(base)) {
+		return nil
+	}
+	dir, err := cache.Dir("go-unconfined")
+	if err != nil {
+		return nil // Go says what it lacks.
+	}
+	return []string{"GOCACHE=" + dir}
+}
 
 // warming lets one build at a time compile the standard library for all.
 var warming sync.Mutex

@@ -193,7 +193,7 @@ func (r *recipe) compile(ctx context.Context, dir string, limits replay.Limits) 
 			spec.Toolchain, lines = append(spec.Toolchain, warm...), append(lines, step)
 		}
 	} else {
-		command.Env = append(command.Env, env...)
+		command.Env = slices.Concat(command.Env, env, goCacheSetting())
 		// Not every system has these limits.
 		lines = append(lines, fmt.Sprintf("ulimit -d %d 2>/dev/null || :", processMemory>>10), fmt.Sprintf("ulimit -f %d 2>/dev/null || :", maxOutput/512))
 	}

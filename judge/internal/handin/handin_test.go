@@ -79,6 +79,8 @@ func TestAHandInWithoutOneProgramIsToldWhy(t *testing.T) {
 		{Ambiguous, "play.py and tune.py", []string{"play.py", guarded, "tune.py", "import play"}},
 		{Ambiguous, "2 players, a/A.java and b/B.java", []string{"a/A.java", player("A"), "b/B.java", player("B")}},
 		{"", `line 2: there is no key "biuld"`, []string{"bot.toml", "run = 'x'\nbiuld = 'make'"}},
+		{"", "the folder itself", []string{"a/bot.toml", `run = ".."`}},
+		{"", "the folder itself", []string{"bot.toml", `run = "."`}},
 		{"", "a macOS program", []string{"bot", macOS}},
 	} {
 		if _, err := ReadFolder(folderOf(t, c.files...), nil, false); err == nil || CauseOf(err) != c.cause || !strings.Contains(err.Error(), c.why) {

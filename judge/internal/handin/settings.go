@@ -157,6 +157,10 @@ func onPath(name string) bool {
 // chooseFile reads a file or folder that has been named, to run in dir.
 func (t *tree) chooseFile(dir, file string, args []string, built bool) (r *Reading, err error) {
 	switch full := t.path(file); {
+	case !t.isPlain(file) && (!isFile(full) || IsSource(full) || course.IsJava(full)):
+		err = fmt.Errorf("%s is a link or a special file: put a copy in its place", text.Shell(file))
+	case !isFile(full) && (file == dir || !below(file, dir)):
+		err = errors.New("it names the folder itself: name a file in it, or a command")
 	case !isFile(full):
 		r, err = t.folder(file)
 	case course.IsPlayer(full):

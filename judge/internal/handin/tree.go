@@ -108,11 +108,13 @@ func (t *tree) path(file string) string { return filepath.Join(t.root, file) }
 
 // has reports whether a path leads, without links, to an ordinary file in the tree.
 func (t *tree) has(file string) bool {
-	if !filepath.IsLocal(file) || !isFile(t.path(file)) {
-		return false
-	}
+	return filepath.IsLocal(file) && isFile(t.path(file)) && t.isPlain(file)
+}
+
+// isPlain reports whether a local path has only folders and ordinary files in it.
+func (t *tree) isPlain(file string) bool {
 	for part := path.Clean(file); part != "."; part = path.Dir(part) {
-		if info, err := os.Lstat(t.path(part)); err != nil || info.Mode()&fs.ModeSymlink != 0 {
+		if info, err := os.Lstat(t.path(part)); err != nil || info.Mode().Type()&^fs.ModeDir != 0 {
 			return false
 		}
 	}
