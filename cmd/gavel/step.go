@@ -22,17 +22,23 @@ const mostPictures = 100
 
 var errQuit = errors.New("the user has seen enough")
 
-// A stepper prints a game record by record, and waits for Enter after each turn.
+// A stepper prints a game record by record, and waits for Enter after each turn,
+// or after all the turns that are taken at once.
 type stepper struct {
 	terminal viewer.Terminal
 	print    func(string)
 	// keys is nil when there is nobody to wait for.
 	keys *bufio.Reader
 
+	length  int // in turns, or 0 if that is not known
 	first   int // the turn to start showing at
 	turns   int // seen so far
 	until   int // the next turn to stop after
 	toFault bool
+
+	// unruled counts the turns that await their ruling, and faulty says whether any has a fault.
+	unruled int
+	faulty  bool
 }
 
 func newStepper(out *os.File, board game.Board, wait bool) *stepper {
@@ -51,26 +57,38 @@ func (s *stepper) show(ctx context.Context, record replay.Record, state game.Sta
 	if _, isHeader := record.(*replay.Header); isHeader || s.turns >= s.first {
 		s.print(lines)
 	}
-	turn, isTurn := record.(*replay.Turn)
-	if isTurn {
-		s.turns++
-	}
-	if !isTurn || turn.Turn < s.first {
+	ruled, more := s.follow(record, state)
+	if !ruled || s.turns <= s.first {
 		return ctx.Err()
 	}
-	more, short := true, true
-	if state != nil {
-		_, more = state.Next()
-		short = state.Turns() <= mostPictures
-	}
-	stop := more && s.keys != nil && turn.Turn >= s.until && (!s.toFault || turn.Fault.Counts())
-	if stop || !more || short {
+	stop := more && s.keys != nil && s.turns > s.until && (!s.toFault || s.faulty)
+	if stop || !more || max(s.length, s.turns) <= mostPictures {
 		s.print(s.terminal.Picture())
 	}
 	if stop {
 		return s.await(ctx)
 	}
 	return errors.Join(ctx.Err(), stdout.failure())
+}
+
+// follow reports whether a record brings a new position, and whether the game goes on from it.
+func (s *stepper) follow(record replay.Record, state game.State) (ruled, more bool) {
+	switch r := record.(type) {
+	case *replay.Turn:
+		s.faulty = s.unruled > 0 && s.faulty || r.Fault.Counts()
+		s.turns++
+		s.unruled++
+		if ruled = state != nil; ruled { // A built-in game has no steps: its turns are ruled already.
+			_, more = state.Next()
+			s.length = state.Turns()
+		}
+	case *replay.Step:
+		ruled, more = s.unruled > 0 || r.Over, !r.Over
+	}
+	if ruled {
+		s.unruled = 0
+	}
+	return ruled, more
 }
 
 func (s *stepper) await(ctx context.Context) error {

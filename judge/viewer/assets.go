@@ -11,7 +11,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/gavel-judge/gavel/judge/viewer/internal/table"
+	"github.com/gavel-judge/gavel/judge/viewer/internal/standings"
 )
 
 //go:embed web/*.css web/*.js web/*.html
@@ -34,7 +34,7 @@ var (
 	replayStyle  = sync.OnceValue(func() string { return Stylesheet() + source("seats.css") + source("replay.css") })
 	replayScript = sync.OnceValue(func() string { return join("replay.js") })
 	templates    = sync.OnceValue(func() *template.Template {
-		return template.Must(template.New("").Funcs(table.Formats()).ParseFS(web, "web/*.html"))
+		return template.Must(template.New("").Funcs(standings.Formats()).ParseFS(web, "web/*.html"))
 	})
 )
 

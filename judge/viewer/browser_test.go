@@ -345,7 +345,7 @@ func visitBoardless(v visit) {
 	}
 	v.open("file://"+tempFile(v.t, "game.html", page.String())+"#turn=1", 2)
 	v.hasScores("3 28")
-	v.says("#steps", `team-b plays {"vertex":13}`)
+	v.says("#steps", "team-b plays vertex 13")
 }
 
 func visitLive(v visit) {

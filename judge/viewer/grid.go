@@ -25,6 +25,19 @@ func seatColor(seat int) string {
 	return "38;5;" + strconv.Itoa(colors[seat%len(colors)])
 }
 
+// A painter is true if it may use colour.
+type painter bool
+
+func (p painter) paint(s string, seat int, bold bool) string {
+	switch {
+	case !bool(p) || seat == game.Nobody:
+		return s
+	case bold:
+		return "\x1b[1;7;" + seatColor(seat) + "m" + s + "\x1b[0m"
+	}
+	return "\x1b[" + seatColor(seat) + "m" + s + "\x1b[0m"
+}
+
 // A gridBoard draws a game on a small grid as text. It names seats by their
 // numbers, so that it reads without colour.
 type gridBoard struct {
@@ -129,15 +142,7 @@ func (b *gridBoard) holder(layer game.Layer, at int32) int {
 
 // draw returns the board as whole lines.
 func (b *gridBoard) draw(color bool) string {
-	paint := func(s string, seat int, bold bool) string {
-		switch {
-		case !color || seat == game.Nobody:
-			return s
-		case bold:
-			return "\x1b[1;7;" + seatColor(seat) + "m" + s + "\x1b[0m"
-		}
-		return "\x1b[" + seatColor(seat) + "m" + s + "\x1b[0m"
-	}
+	paint := painter(color).paint
 	var out strings.Builder
 	seats := 1
 	for _, seat := range b.held {

@@ -54,7 +54,7 @@ func (l *Live) change(do func()) {
 }
 
 // catchUp returns the game so far, and a channel that closes when there is more.
-func (l *Live) catchUp() (scene.Game, <-chan struct{}, error) {
+func (l *Live) catchUp() (scene.Playback, <-chan struct{}, error) {
 	l.drawMu.Lock()
 	defer l.drawMu.Unlock()
 	l.queueMu.Lock()
@@ -63,10 +63,10 @@ func (l *Live) catchUp() (scene.Game, <-chan struct{}, error) {
 	l.queueMu.Unlock()
 	for _, record := range queue {
 		if err := l.builder.Add(record); err != nil {
-			return scene.Game{}, nil, err
+			return scene.Playback{}, nil, err
 		}
 	}
-	g := l.builder.Game
+	g := l.builder.Playback
 	g.Live = !stopped && g.Result == nil
 	return g, news, nil
 }
@@ -88,19 +88,19 @@ func (l *Live) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// serveProgress answers with the steps that a page lacks, once there are any.
+// serveProgress answers with the events that a page lacks, once there are any.
 func (l *Live) serveProgress(w http.ResponseWriter, r *http.Request) {
 	from, err := strconv.Atoi(r.URL.Query().Get("from"))
 	if err != nil || from < 0 {
-		http.Error(w, "from must be the number of steps that the page has", http.StatusBadRequest)
+		http.Error(w, "from must be the number of events that the page has", http.StatusBadRequest)
 		return
 	}
 	for {
 		g, news, err := l.catchUp()
-		if err != nil || !g.Live || len(g.Steps) > from {
+		if err != nil || !g.Live || len(g.Events) > from {
 			var data []byte
 			if err == nil {
-				g.Steps = g.Steps[min(from, len(g.Steps)):]
+				g.Events = g.Events[min(from, len(g.Events)):]
 				data, err = json.Marshal(g.Progress)
 			}
 			respond(w, "progress.json", data, err)

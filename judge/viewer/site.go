@@ -24,7 +24,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/viewer/internal/scene"
-	"github.com/gavel-judge/gavel/judge/viewer/internal/table"
+	"github.com/gavel-judge/gavel/judge/viewer/internal/standings"
 )
 
 // A Site is the pages of a contest or a match: index.html, projector.html,
@@ -36,7 +36,7 @@ type Site struct {
 
 	mu       sync.Mutex
 	stopped  bool
-	snapshot *table.Snapshot
+	snapshot *standings.Snapshot
 	expires  time.Time
 }
 
@@ -55,12 +55,12 @@ func (s *Site) Stop() {
 
 // current returns the results. However many browsers ask, they are gathered at
 // most twice a second, since that takes processor time from the bots.
-func (s *Site) current(served bool) (*table.Snapshot, error) {
+func (s *Site) current(served bool) (*standings.Snapshot, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.snapshot == nil || s.snapshot.Live && (!served || time.Now().After(s.expires)) {
 		start := time.Now()
-		snapshot, err := table.Take(s.folder, s.options.Title, served && !s.stopped, s.snapshot)
+		snapshot, err := standings.Take(s.folder, s.options.Title, served && !s.stopped, s.snapshot)
 		if err != nil {
 			return nil, err
 		}
@@ -105,15 +105,15 @@ func numbered(name, folder string, limit int) (int, bool) {
 
 // A sitePage fills one of the site's templates.
 type sitePage struct {
-	*table.Snapshot
+	*standings.Snapshot
 	Title   string
 	Links   []Link
 	Root    string // the way up to the site's top
-	Entrant *table.Entrant
+	Entrant *standings.Entrant
 }
 
 // file makes any of the site's files but a game's and a map's.
-func (s *Site) file(name string, snapshot *table.Snapshot) (_ []byte, err error) {
+func (s *Site) file(name string, snapshot *standings.Snapshot) (_ []byte, err error) {
 	page := sitePage{Snapshot: snapshot, Title: snapshot.Name}
 	entrant, isEntrant := numbered(name, "entrants/", len(s.folder.Spec.Entrants))
 	switch {
@@ -235,7 +235,7 @@ func (w *siteWriter) writeGame(index int) error {
 	if err != nil {
 		return err
 	}
-	var g *scene.Game
+	var g *scene.Playback
 	_, board, err := r.Header.Board()
 	if err == nil {
 		g, err = stage(r, board, w.options.Redact)

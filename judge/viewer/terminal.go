@@ -1,7 +1,9 @@
 package viewer
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -10,6 +12,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
+	"github.com/gavel-judge/gavel/judge/viewer/internal/scene"
 )
 
 // mostScores is the largest table for which each turn shows every score.
@@ -22,7 +25,10 @@ type Terminal struct {
 	// Board, if set, is the game's, for Picture to draw.
 	Board game.Board
 
+	header    *replay.Header
 	grid      *gridBoard
+	dialogue  *scene.Dialogue
+	scores    []int64 // as the referee last gave them
 	names     []string
 	nameWidth int
 }
@@ -35,7 +41,9 @@ func (t *Terminal) Record(record replay.Record, state game.State) string {
 	}
 	switch r := record.(type) {
 	case *replay.Header:
-		return t.header(r, state)
+		return t.begin(r, state)
+	case *replay.Step:
+		return t.step(r)
 	case *replay.Setup:
 		what := "ready"
 		if r.Retry {
@@ -44,28 +52,39 @@ func (t *Terminal) Record(record replay.Record, state game.State) string {
 		if r.Declared != nil {
 			what += "; " + narrate.Move(r.Declared)
 		}
-		return t.exchange("setup", r.Seat, what, "", r.Exchange)
+		return t.exchange("setup", r.Seat, what, "", r.Exchange, t.dialogue.Setup(r))
 	case *replay.Turn:
 		scores := ""
 		if state != nil {
 			scores = scoresFor(r.Seat, state.Scores())
 		}
-		return t.exchange(fmt.Sprint("turn ", r.Turn), r.Seat, narrate.Move(r.Move), scores, r.Exchange)
+		if r.BankMS != nil {
+			scores = strings.TrimSpace(scores + "  (bank " + text.Number(*r.BankMS) + " ms)")
+		}
+		context := t.dialogue.Turn(r)
+		return t.exchange(fmt.Sprint("turn ", r.Turn), r.Seat, context.Move, scores, r.Exchange, context)
 	case *replay.Result:
 		return "\n" + t.Result(r)
 	}
 	return ""
 }
 
-func (t *Terminal) header(h *replay.Header, state game.State) string {
+func (t *Terminal) begin(h *replay.Header, state game.State) string {
 	var b strings.Builder
+	t.header, t.dialogue, t.scores = h, scene.NewDialogue(h), make([]int64, len(h.Players))
 	turns := "Turns"
 	if state != nil {
 		turns = text.Count(state.Turns(), "turn")
 	}
-	fmt.Fprintf(&b, "%s\n%s of at most %s ms\n", narrate.Game(h), turns, text.Number(h.Limits.TurnMS))
+	fmt.Fprintf(&b, "%s\n%s %s\n", narrate.Game(h), turns, allowance(h.Limits))
+	if h.Limits.Forfeit {
+		b.WriteString("A seat's first fault puts it out of the game.\n")
+	}
 	if h.Unofficial {
 		b.WriteString("Unofficial: a seat played without a clock.\n")
+	}
+	if h.Concealed {
+		b.WriteString("A partial copy: it holds only what its owner was told, without the deal and the pictures.\n")
 	}
 	if len(h.PrivateSeats) > 0 {
 		b.WriteString("A private copy: it holds its owner's logs, notes and rejected answers, and no other seat's. --redact makes a public one.\n")
@@ -83,13 +102,48 @@ func (t *Terminal) header(h *replay.Header, state game.State) string {
 	return b.String() + "\n"
 }
 
+func allowance(l replay.Limits) string {
+	if !l.Banked() {
+		return "of at most " + text.Number(l.TurnMS) + " ms"
+	}
+	s := "paid from a bank of " + text.Number(l.BankMS) + " ms"
+	if l.TurnMS > 0 {
+		s = "of " + text.Number(l.TurnMS) + " ms, and beyond that " + s
+	}
+	if l.IncrementMS > 0 {
+		s += ", which gains " + text.Number(l.IncrementMS) + " ms a turn"
+	}
+	return s
+}
+
+// step tells what a referee made of the turns before it.
+func (t *Terminal) step(s *replay.Step) string {
+	var b strings.Builder
+	ruling := t.dialogue.Step(s)
+	for _, told := range ruling.Told {
+		fmt.Fprintf(&b, "%-9s  %s: %s%s\n", "referee", t.paint(told.Seat, t.label(told.Seat)), told.Says, told.Audience)
+	}
+	if s.Scores != nil && !slices.Equal(s.Scores, t.scores) {
+		copy(t.scores, s.Scores)
+		fmt.Fprintf(&b, "%-9s  %s\n", "scores", joinScores(s.Scores))
+	}
+	return b.String()
+}
+
 // Picture draws the board as the records so far leave it. It is "" unless the
-// map is a small grid.
+// map is a small grid, or the referee's picture is a grid.
 func (t *Terminal) Picture() string {
-	if t.grid == nil {
+	var drawn string
+	if t.grid != nil {
+		drawn = t.grid.draw(t.Colour)
+	} else if t.dialogue != nil {
+		picture, background := t.dialogue.Pictures()
+		drawn = drawGrid(picture, background, len(t.names), painter(t.Colour))
+	}
+	if drawn == "" {
 		return ""
 	}
-	return "\n" + t.grid.draw(t.Colour) + "\n"
+	return "\n" + drawn + "\n"
 }
 
 func (t *Terminal) label(seat int) string {
@@ -97,13 +151,10 @@ func (t *Terminal) label(seat int) string {
 }
 
 func (t *Terminal) paint(seat int, s string) string {
-	if !t.Colour {
-		return s
-	}
-	return "\x1b[" + seatColor(seat) + "m" + s + "\x1b[0m"
+	return painter(t.Colour).paint(s, seat, false)
 }
 
-func (t *Terminal) exchange(when string, seat int, what, scores string, e replay.Exchange) string {
+func (t *Terminal) exchange(when string, seat int, what, scores string, e replay.Exchange, context scene.Context) string {
 	const indent = "           "
 	if e.Fault != "" {
 		what = strings.ToUpper(string(e.Fault))
@@ -111,10 +162,10 @@ func (t *Terminal) exchange(when string, seat int, what, scores string, e replay
 	label := t.label(seat)
 	label = t.paint(seat, label) + strings.Repeat(" ", t.nameWidth-uniseg.StringWidth(label))
 	s := strings.TrimRight(fmt.Sprintf("%-9s  %s  %9s  %-16s  %s", when, label, text.Millis(e.MS), what, scores), " ") + "\n"
-	if e.StalledMS > 0 {
-		s += indent + "the judge stood still for " + text.Millis(e.StalledMS) + ", which is not counted\n"
-	}
-	for _, part := range []struct{ prefix, words string }{{"", text.Line(e.Detail)}, {"answer: ", e.Raw}, {"note: ", e.Note}, {"| ", e.Log}} {
+	for _, part := range []struct{ prefix, words string }{
+		{"", text.Line(e.Detail)}, {"", context.Remark}, {"sent: ", excerpt(context.Sent)},
+		{"answer: ", cmp.Or(e.Raw, excerpt(context.Answer))}, {"note: ", e.Note}, {"| ", e.Log},
+	} {
 		if part.words != "" {
 			s += text.Indent(part.words, indent+part.prefix)
 		}
@@ -122,10 +173,27 @@ func (t *Terminal) exchange(when string, seat int, what, scores string, e replay
 	return s
 }
 
+// excerpt keeps as much of a message as does not bury the game.
+func excerpt(message string) string {
+	const mostLines, mostBytes = 6, 120
+	lines := strings.Split(strings.TrimSuffix(message, "\n"), "\n")
+	if len(lines) > mostLines {
+		lines = slices.Concat(lines[:mostLines-2], []string{"… " + text.Count(len(lines)-mostLines+1, "more line")}, lines[len(lines)-1:])
+	}
+	for i, line := range lines {
+		lines[i] = text.Clip(line, mostBytes)
+	}
+	return strings.Join(lines, "\n")
+}
+
 func scoresFor(seat int, scores []int64) string {
 	if len(scores) > mostScores {
 		scores = scores[seat : seat+1]
 	}
+	return joinScores(scores)
+}
+
+func joinScores(scores []int64) string {
 	parts := make([]string, len(scores))
 	for i, score := range scores {
 		parts[i] = text.Number(score)
@@ -136,21 +204,14 @@ func scoresFor(seat int, scores []int64) string {
 // Result returns the table of a game whose header Record has been given.
 func (t *Terminal) Result(r *replay.Result) string {
 	rows := [][]string{{"Rank", "Seat", "Bot", "Score", "Faults"}}
-	var winners []string
 	for rank := 1; rank <= len(r.Ranks); rank++ {
 		for seat, own := range r.Ranks {
 			if own != rank {
 				continue
 			}
 			rows = append(rows, []string{fmt.Sprint(rank), fmt.Sprint(seat), t.names[seat], text.Number(r.Scores[seat]), text.Number(r.Faults[seat])})
-			if rank == 1 {
-				winners = append(winners, text.Line(t.names[seat]))
-			}
 		}
 	}
-	verdict := " wins.\n"
-	if len(winners) > 1 {
-		verdict = " draw.\n"
-	}
-	return text.Table("rrl", rows) + text.List(winners, "and") + verdict
+	ending := scene.NewEnding(t.header, r)
+	return text.Table("rrl", rows) + text.Indent(strings.Join(append([]string{ending.Verdict + "."}, ending.Remarks...), "\n"), "")
 }

@@ -1,5 +1,6 @@
 // Package viewer shows games and contests, in a terminal and as web pages. It
-// names no game: each describes itself through game.Drawable.
+// names no game: each describes itself through game.Drawable, or through its
+// referee's pictures.
 package viewer
 
 import (
@@ -43,12 +44,12 @@ func WriteReplay(w io.Writer, r *replay.Replay, o PageOptions) error {
 }
 
 // stage works out all that a page shows of a replay.
-func stage(r *replay.Replay, board game.Board, redact bool) (*scene.Game, error) {
+func stage(r *replay.Replay, board game.Board, redact bool) (*scene.Playback, error) {
 	b, err := scene.NewBuilder(r.Header, board)
 	if err != nil {
 		return nil, err
 	}
-	b.Game.Redacted, b.Game.Private = b.Game.Redacted || redact, b.Game.Private && !redact
+	b.Playback.Redacted, b.Playback.Private = b.Playback.Redacted || redact, b.Playback.Private && !redact
 	for _, record := range r.All() {
 		if redact {
 			record = replay.Redact(record)
@@ -58,14 +59,14 @@ func stage(r *replay.Replay, board game.Board, redact bool) (*scene.Game, error)
 			return nil, r.Walk(board, nil)
 		}
 	}
-	return &b.Game, nil
+	return &b.Playback, nil
 }
 
 // A replayPage fills the template of that name. It holds either a Figure, and
 // then its code too, or the path of a script that has the figure.
 type replayPage struct {
 	Links      []Link
-	Game       *scene.Game
+	Game       *scene.Playback
 	Figure     *scene.Figure
 	FigurePath string
 	Policy     string
@@ -95,8 +96,8 @@ func (replayPage) Script() template.HTML {
 // and & as escapes, so no text can end the script element.
 func (p replayPage) Data() (template.JS, error) {
 	data, err := json.Marshal(struct {
-		Game   *scene.Game   `json:"game"`
-		Figure *scene.Figure `json:"figure"`
+		Game   *scene.Playback `json:"game"`
+		Figure *scene.Figure   `json:"figure"`
 	}{p.Game, p.Figure})
 	return template.JS(data), err
 }

@@ -71,11 +71,11 @@ func TestLiveGivesWhatAPageLacksAndEndsWhenStopped(t *testing.T) {
 	for _, record := range s.All()[:4] {
 		live.Add(record)
 	}
-	if _, p := get("/progress?from=2"); len(p.Steps) != 1 || p.Steps[0].At != 1 || !p.Live {
+	if _, p := get("/progress?from=2"); len(p.Events) != 1 || p.Events[0].At != 1 || !p.Live {
 		t.Errorf("got %+v", p)
 	}
 	go live.Stop()
-	if _, p := get("/progress?from=99"); len(p.Steps) != 0 || p.Live || p.Result != nil {
+	if _, p := get("/progress?from=99"); len(p.Events) != 0 || p.Live || p.Result != nil {
 		t.Errorf("after Stop, got %+v", p)
 	}
 	for target, want := range map[string]int{"/progress?from=-1": 400, "/progress": 400, "/other": 404} {

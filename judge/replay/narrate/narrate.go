@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -27,37 +26,10 @@ func Game(h *replay.Header) string {
 	if h.MapName != "" {
 		s += " on " + h.MapName
 	}
-	return text.Line(fmt.Sprintf("%s, seed %d", s, h.Seed))
-}
-
-// Move writes a move, or what a bot declared, without JSON's punctuation:
-// "vertex 17", "claim 3-4", "futures 1-6, 5-2".
-func Move(move []byte) string {
-	var parts []string
-	for key, value := range strictjson.Value(move).Members() {
-		parts = append(parts, strings.TrimSpace(string(key)+" "+flatten(value)))
+	if !h.Concealed {
+		s += fmt.Sprint(", seed ", h.Seed)
 	}
-	return text.Line(strings.Join(parts, "; "))
-}
-
-func flatten(v strictjson.Value) string {
-	if v.IsTrue() {
-		return ""
-	}
-	if !v.IsObject() && !v.IsList() {
-		return string(v)
-	}
-	var parts []string
-	between := "-"
-	for _, member := range v.Members() {
-		parts = append(parts, flatten(member))
-	}
-	for _, element := range v.Elements() {
-		if parts = append(parts, flatten(element)); element.IsObject() {
-			between = ", "
-		}
-	}
-	return strings.Join(parts, between)
+	return text.Line(s)
 }
 
 // LogEnd returns as much of the end of a log as Fault shows.

@@ -1,33 +1,36 @@
-import { Camera } from "./camera.js";
-import { byId, clamp, formatNumber, make } from "./dom.js";
-import { Geometry } from "./geometry.js";
+import { byId, clamp, formatNumber, make, setText } from "./dom.js";
 import { CLAIM, SHARE, TERRITORY, TOKEN, TRAIL } from "./model.js";
 import { Painter } from "./painter.js";
 import { seatIcon } from "./seats.js";
-/** @import { Place } from "./geometry.js" */
+/** @import { Camera } from "./camera.js" */
+/** @import { Geometry, Place } from "./geometry.js" */
 /** @import { Model } from "./model.js" */
 /** @import { Palette } from "./seats.js" */
 
-/** The board's card: the canvas, its tools, and the details of the place that is pointed at. */
+/** The board of a built-in game: the canvas, its tools, and the details of the place that is pointed at. */
 export class Board {
   /**
    * @param {Model} model
+   * @param {Camera} camera
+   * @param {Geometry} geometry
    * @param {() => void} redraw
    */
-  constructor(model, redraw) {
-    const canvas = /** @type {HTMLCanvasElement} */ (byId("board"));
+  constructor(model, camera, geometry, redraw) {
+    const { canvas } = camera;
     this.model = model;
     this.redraw = redraw;
-    this.camera = new Camera(canvas, new Geometry(model.figure), redraw);
+    this.camera = camera;
+    this.geometry = geometry;
     /** @type {Place | null} */
     this.pointed = null;
 
     canvas.addEventListener("pointermove", (event) => this.#point(event.buttons ? null : this.#placeAt(event)));
     canvas.addEventListener("click", (event) => this.#point(this.#placeAt(event)));
     canvas.addEventListener("pointerleave", (event) => event.pointerType === "mouse" && this.#point(null));
-    byId("zoom-in").addEventListener("click", () => this.camera.zoomBy(1.6));
-    byId("zoom-out").addEventListener("click", () => this.camera.zoomBy(1 / 1.6));
-    byId("zoom-fit").addEventListener("click", () => this.camera.reset());
+    byId("offscreen").addEventListener("click", () => {
+      const move = this.#latestMove();
+      if (move) camera.lookAt(move.x, move.y);
+    });
     const find = /** @type {HTMLInputElement} */ (byId("find"));
     const { node, edge } = model.figure;
     find.placeholder = `Find ${node}`;
@@ -38,6 +41,13 @@ export class Board {
       this.#point(place);
       if (place) this.#approach(place);
     });
+    find.addEventListener("keydown", (event) => {
+      if (event.key !== "Escape") return;
+      find.value = "";
+      find.dispatchEvent(new Event("input"));
+      find.blur(); // The other keys work again.
+    });
+    setText(byId("hint"), `Zoom in to see each ${node}`);
     this.#explain();
   }
 
@@ -53,7 +63,8 @@ export class Board {
 
   /** @param {MouseEvent} event */
   #placeAt(event) {
-    const { geometry, scale } = this.camera;
+    const { geometry } = this;
+    const { scale } = this.camera;
     const { x, y } = this.camera.toFigure(event.offsetX, event.offsetY);
     const nodeReach = this.model.figure.values ? Math.max(geometry.spacing * 0.42, 5 / scale) : clamp(geometry.spacing * scale * 0.25, 3, 12) / scale;
     return geometry.pick(x, y, nodeReach, 6 / scale);
@@ -77,9 +88,9 @@ export class Board {
    */
   #approach(place) {
     const { camera } = this;
-    const room = camera.geometry.spacing * camera.scale;
+    const room = this.geometry.spacing * camera.scale;
     if (room < 25) camera.zoomBy(25 / room);
-    const { x, y } = camera.geometry.centre(place);
+    const { x, y } = this.geometry.centre(place);
     if (camera.zoom > 1) camera.lookAt(x, y);
   }
 
@@ -92,16 +103,32 @@ export class Board {
 
   /** @param {Palette} palette */
   draw(palette) {
-    new Painter(this.model, this.camera, palette).paint(this.pointed);
+    const { pointed } = this;
+    const painter = new Painter(this.model, this.camera, this.geometry, palette);
+    painter.paint(pointed);
+    byId("hint").hidden = painter.spacing >= (this.model.figure.values ? 16 : 12);
     byId("legend").classList.toggle("goalless", this.model.goals.length === 0);
-    const tip = byId("tip");
-    tip.hidden = !this.pointed;
-    if (!this.pointed) return;
-    tip.replaceChildren(...(this.pointed.node >= 0 ? this.#nodeDetails(this.pointed.node) : this.#edgeDetails(this.pointed.edge)));
-    const { x, y } = this.camera.toCanvas(this.camera.geometry.centre(this.pointed));
-    const above = y - tip.offsetHeight - 28;
-    tip.style.left = `${clamp(x - tip.offsetWidth / 2, 4, this.camera.width - tip.offsetWidth - 4)}px`;
-    tip.style.top = `${clamp(above > 4 ? above : y + 28, 4, this.camera.height - tip.offsetHeight - 4)}px`;
+    this.#signpost();
+    if (pointed) this.camera.showTip(pointed.node >= 0 ? this.#nodeDetails(pointed.node) : this.#edgeDetails(pointed.edge), this.geometry.centre(pointed));
+    else byId("tip").hidden = true;
+  }
+
+  #latestMove() {
+    const node = this.model.turn?.route?.[0];
+    return node === undefined || this.model.over ? null : this.geometry.centre({ node, edge: -1 });
+  }
+
+  /** Points from the edge of the canvas to a move that lies beyond it. */
+  #signpost() {
+    const { width, height } = this.camera;
+    const move = this.#latestMove();
+    const { x, y } = move ? this.camera.toCanvas(move) : { x: 0, y: 0 };
+    const sign = byId("offscreen");
+    sign.hidden = x >= 0 && x <= width && y >= 0 && y <= height;
+    if (sign.hidden) return;
+    const [dx, dy] = [x - width / 2, y - height / 2];
+    const share = Math.min((width / 2 - 28) / Math.abs(dx), (height / 2 - 28) / Math.abs(dy));
+    Object.assign(sign.style, { left: `${width / 2 + dx * share}px`, top: `${height / 2 + dy * share}px`, rotate: `${Math.atan2(dy, dx)}rad` });
   }
 
   /**

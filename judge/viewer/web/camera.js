@@ -1,23 +1,24 @@
-import { clamp } from "./dom.js";
-/** @import { Geometry } from "./geometry.js" */
+import { byId, clamp } from "./dom.js";
 
-/** Which part of the figure the canvas shows, and the gestures that change it. */
+/** @typedef {{width: number, height: number, spacing: number}} Extent Its spacing is the room for one thing. */
+
+/** Which part of the board the canvas shows, and the gestures that change it. */
 export class Camera {
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Geometry} geometry
+   * @param {Extent} extent
    * @param {() => void} moved
    */
-  constructor(canvas, geometry, moved) {
+  constructor(canvas, extent, moved) {
     this.canvas = canvas;
-    this.geometry = geometry;
+    this.extent = extent;
     this.moved = moved;
     this.width = canvas.clientWidth;
     this.height = canvas.clientHeight;
     this.zoom = 1;
     /** The point of the figure at the canvas's centre. */
-    this.x = geometry.width / 2;
-    this.y = geometry.height / 2;
+    this.x = extent.width / 2;
+    this.y = extent.height / 2;
     /** @type {Map<number, {x: number, y: number}>} the pointers that are down */
     this.pointers = new Map();
 
@@ -26,6 +27,9 @@ export class Camera {
       this.height = canvas.clientHeight;
       moved();
     }).observe(canvas);
+    byId("zoom-in").addEventListener("click", () => this.zoomBy(1.6));
+    byId("zoom-out").addEventListener("click", () => this.zoomBy(1 / 1.6));
+    byId("zoom-fit").addEventListener("click", () => this.reset());
     canvas.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
     canvas.addEventListener("dblclick", (event) => this.zoomBy(2, event.offsetX, event.offsetY));
     canvas.addEventListener("pointerdown", (event) => {
@@ -39,7 +43,7 @@ export class Camera {
 
   /** Pixels to a unit of the figure. */
   get scale() {
-    const { width, height, spacing } = this.geometry;
+    const { width, height, spacing } = this.extent;
     const margin = Math.min(24, this.width / 40);
     const fit = Math.min((this.width - margin) / (width + 1.1 * spacing), (this.height - margin) / (height + 1.1 * spacing));
     return Math.max(fit, 1e-9) * this.zoom;
@@ -64,7 +68,7 @@ export class Camera {
    */
   zoomBy(factor, x = this.width / 2, y = this.height / 2) {
     const before = this.toFigure(x, y);
-    const most = Math.max(4, (600 * this.zoom) / (this.scale * this.geometry.spacing));
+    const most = Math.max(4, (600 * this.zoom) / (this.scale * this.extent.spacing));
     this.zoom = clamp(this.zoom * factor, 1, most);
     const after = this.toFigure(x, y);
     if (this.zoom === 1) this.reset();
@@ -84,16 +88,57 @@ export class Camera {
    * @param {number} y
    */
   lookAt(x, y) {
-    this.x = clamp(x, 0, this.geometry.width);
-    this.y = clamp(y, 0, this.geometry.height);
+    this.x = clamp(x, 0, this.extent.width);
+    this.y = clamp(y, 0, this.extent.height);
     // A finger scrolls the page until the board is zoomed.
     this.canvas.classList.toggle("zoomed", this.zoom > 1);
     this.moved();
   }
 
+  /** @param {Extent} extent that of what is shown from now on */
+  frame(extent) {
+    const { width, height } = this.extent;
+    this.extent = extent;
+    if (extent.width !== width || extent.height !== height) this.view = this.#viewOf(width, height);
+  }
+
+  /** @returns {number[]} the zoom, and the centre as shares of the board's width and height */
+  get view() {
+    return this.#viewOf(this.extent.width, this.extent.height);
+  }
+
+  set view([zoom, across, down]) {
+    this.zoom = clamp(zoom, 1, 1e4);
+    this.lookAt(across * this.extent.width, down * this.extent.height);
+  }
+
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  #viewOf(width, height) {
+    return [this.zoom, width ? this.x / width : 0.5, height ? this.y / height : 0.5];
+  }
+
   reset() {
     this.zoom = 1;
-    this.lookAt(this.geometry.width / 2, this.geometry.height / 2);
+    this.lookAt(this.extent.width / 2, this.extent.height / 2);
+  }
+
+  /**
+   * Shows details beside a point of the board, or hides them if there are none.
+   * @param {Node[]} lines
+   * @param {{x: number, y: number}} point
+   */
+  showTip(lines, point) {
+    const tip = byId("tip");
+    tip.hidden = lines.length === 0;
+    if (tip.hidden) return;
+    tip.replaceChildren(...lines);
+    const { x, y } = this.toCanvas(point);
+    const above = y - tip.offsetHeight - 28;
+    tip.style.left = `${clamp(x - tip.offsetWidth / 2, 4, this.width - tip.offsetWidth - 4)}px`;
+    tip.style.top = `${clamp(above > 4 ? above : y + 28, 4, this.height - tip.offsetHeight - 4)}px`;
   }
 
   /** @param {WheelEvent} event */

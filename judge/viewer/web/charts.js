@@ -15,20 +15,25 @@ class Chart {
     this.canvas = /** @type {HTMLCanvasElement} */ (byId(id));
     this.cursor = /** @type {HTMLElement} */ (this.canvas.nextElementSibling);
     this.left = this.right = this.top = this.bottom = 0;
-    /** @param {PointerEvent} event */
-    const press = (event) => {
-      if (event.buttons === 1) seek(Math.round(((event.offsetX - this.left) / (this.right - this.left)) * model.game.turns));
-    };
+    /** @param {MouseEvent} event */
+    const seekTo = (event) => seek(Math.round(((event.offsetX - this.left) / (this.right - this.left)) * model.length));
+    // A finger that lands on a chart may be about to scroll the page, so it must tap, or slide sideways.
+    let landed = { x: 0, y: 0 };
+    this.canvas.addEventListener("click", seekTo);
     this.canvas.addEventListener("pointerdown", (event) => {
       this.canvas.setPointerCapture(event.pointerId);
-      press(event);
+      landed = { x: event.clientX, y: event.clientY };
+      if (event.pointerType === "mouse" && event.buttons === 1) seekTo(event);
     });
-    this.canvas.addEventListener("pointermove", press);
+    this.canvas.addEventListener("pointermove", (event) => {
+      const sideways = Math.abs(event.clientX - landed.x) > Math.max(12, Math.abs(event.clientY - landed.y));
+      if (event.buttons === 1 && (event.pointerType === "mouse" || sideways)) seekTo(event);
+    });
   }
 
   /** @param {number} position */
   xOf(position) {
-    return this.left + ((this.right - this.left) * position) / Math.max(this.model.game.turns, 1);
+    return this.left + ((this.right - this.left) * position) / Math.max(this.model.length, 1);
   }
 
   /** @param {number} share of the height, from the bottom */
@@ -61,7 +66,7 @@ class Chart {
   }
 }
 
-/** The charts of scores and of time. */
+/** The charts of scores, of time, and of time banks. */
 export class Charts {
   /**
    * @param {Model} model
@@ -72,6 +77,7 @@ export class Charts {
     this.model = model;
     this.scores = new Chart("score-chart", model, seek);
     this.times = new Chart("time-chart", model, seek);
+    this.banks = model.game.banked ? new Chart("bank-chart", model, seek) : null;
     new ResizeObserver(resized).observe(this.scores.canvas);
   }
 
@@ -79,39 +85,62 @@ export class Charts {
   draw(palette) {
     this.#drawScores(palette);
     this.#drawTimes(palette);
+    if (this.banks) this.#drawBanks(this.banks, palette);
   }
 
   showPosition() {
     this.scores.showPosition();
     this.times.showPosition();
+    this.banks?.showPosition();
   }
 
   /** @param {Palette} palette */
   #drawScores(palette) {
-    const { model, scores: chart } = this;
-    const series = model.game.players.map(() => [{ at: 0, score: 0 }]);
-    let [low, high] = [0, 1];
-    for (const { at, scores = [] } of model.steps.flat()) {
-      for (let i = 0; i < scores.length; i += 2) {
-        series[scores[i]].push({ at, score: scores[i + 1] });
-        [low, high] = [Math.min(low, scores[i + 1]), Math.max(high, scores[i + 1])];
-      }
+    const series = this.model.game.players.map(() => [{ at: 0, value: 0 }]);
+    for (const { at, scores = [] } of this.model.events.flat()) {
+      for (let i = 0; i < scores.length; i += 2) series[Number(scores[i])].push({ at, value: Number(scores[i + 1]) });
     }
+    this.#drawLines(this.scores, palette, series);
+  }
+
+  /**
+   * @param {Chart} chart
+   * @param {Palette} palette
+   */
+  #drawBanks(chart, palette) {
+    /** @type {{at: number, value: number}[][]} */
+    const series = this.model.game.players.map(() => []);
+    for (const { at, seat, bankMs } of this.model.events.flat()) {
+      if (bankMs !== undefined) series[seat].push({ at, value: bankMs });
+    }
+    this.#drawLines(chart, palette, series);
+  }
+
+  /**
+   * @param {Chart} chart
+   * @param {Palette} palette
+   * @param {{at: number, value: number}[][]} series by seat, each change of its value
+   */
+  #drawLines(chart, palette, series) {
+    const { model } = this;
+    let [low, high] = [0, 1];
+    for (const { value } of series.flat()) [low, high] = [Math.min(low, value), Math.max(high, value)];
     const power = 10 ** Math.floor(Math.log10((high - low) / 4));
     const gap = Math.max(1, power * ([1, 2, 5].find((n) => n * power >= (high - low) / 4) ?? 10));
     const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
     const rules = [];
-    for (let score = Math.ceil(low / gap) * gap || 0; score <= high; score += gap) {
-      rules.push({ share: (score - low) / (high - low), label: compact.format(score).replace("-", "−") });
+    for (let value = Math.ceil(low / gap) * gap || 0; value <= high; value += gap) {
+      rules.push({ share: (value - low) / (high - low), label: compact.format(value).replace("-", "−") });
     }
     const pen = chart.begin(palette, rules);
     const colors = palette.tints(1, model.spotlight);
     for (const seat of [...series.keys()].sort((a, b) => Number(a === model.spotlight) - Number(b === model.spotlight))) {
-      let y = chart.yOf(-low / (high - low));
+      if (series[seat].length === 0) continue;
+      let y = chart.yOf((series[seat][0].value - low) / (high - low));
       pen.beginPath();
-      for (const { at, score } of series[seat]) {
+      for (const { at, value } of series[seat]) {
         pen.lineTo(chart.xOf(Math.max(at - 1, 0)), y);
-        y = chart.yOf((score - low) / (high - low));
+        y = chart.yOf((value - low) / (high - low));
         pen.lineTo(chart.xOf(at), y);
       }
       pen.lineTo(chart.xOf(model.last), y);
@@ -131,7 +160,7 @@ export class Charts {
   #drawTimes(palette) {
     const { model, times: chart } = this;
     const limit = Math.max(model.game.turnMs, 1);
-    const turns = model.steps.flat().filter((step) => !step.setup && step.fault !== "retired");
+    const turns = model.events.flat().filter(({ turn, fault }) => turn !== undefined && fault !== "retired");
     const high = turns.reduce((most, { ms }) => Math.max(most, ms), limit);
     const least = turns.reduce((best, { ms }) => Math.min(best, ms), limit / 100);
     const low = 10 ** Math.floor(Math.log10(Math.max(least, 0.01)));
@@ -144,9 +173,10 @@ export class Charts {
     }
     const pen = chart.begin(palette, rules);
     pen.fillStyle = palette.bad;
-    for (let x = chart.left; x < chart.right; x += 8) pen.fillRect(x, Math.round(chart.yOf(shareOf(limit))), 5, 1.5);
+    // A chess clock has no limit on one turn.
+    for (let x = chart.left; model.game.turnMs > 0 && x < chart.right; x += 8) pen.fillRect(x, Math.round(chart.yOf(shareOf(limit))), 5, 1.5);
     const colors = palette.tints(1, model.spotlight);
-    const radius = Math.min((chart.right - chart.left) / model.game.turns / 1.5, 3.5);
+    const radius = Math.min((chart.right - chart.left) / model.length / 1.5, 3.5);
     for (const { at, seat, ms } of turns) {
       const [x, y] = [chart.xOf(at), chart.yOf(shareOf(ms))];
       pen.fillStyle = colors[seat];
@@ -157,7 +187,7 @@ export class Charts {
         pen.fill();
       }
     }
-    const slowest = (/** @type {number} */ at) => Math.max(...model.steps[at].map((step) => (step.fault ? shareOf(step.ms) : 0)));
+    const slowest = (/** @type {number} */ at) => Math.max(...model.events[at].map(({ fault, ms }) => (fault ? shareOf(ms) : 0)));
     this.#markFaults(pen, palette, model.faulty.map((at) => [chart.xOf(at), chart.yOf(Math.min(slowest(at), 1))]));
   }
 

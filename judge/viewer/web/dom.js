@@ -29,9 +29,9 @@ export function setText(element, text) {
 
 const numberFormat = new Intl.NumberFormat("en", { maximumFractionDigits: 3 });
 
-/** @param {number} n */
+/** @param {number | string} n a string holds the digits of a whole number of any size */
 export function formatNumber(n) {
-  return numberFormat.format(n).replace("-", "−");
+  return numberFormat.format(typeof n === "string" ? BigInt(n) : n).replace("-", "−");
 }
 
 /**

@@ -1,4 +1,5 @@
-/** @import { Figure, Game, Goal, Progress, Step } from "./types.js" */
+import { formatNumber } from "./dom.js";
+/** @import { Figure, GameEvent, Goal, Picture, Playback, Progress, Score } from "./types.js" */
 
 // The layers, as game.Layer numbers them.
 export const TERRITORY = 0;
@@ -12,12 +13,13 @@ export const OPEN = 1;
 export const MET = 2;
 
 /**
- * A game at one position: 0 after the setups, and n + 1 after turn n. It knows
- * no rules. It only plays Go's changes forwards and backwards.
+ * A game at one position: 0 after the setups, and one more after each turn, or
+ * after all that are taken at once. It knows no rules.
+ * It only plays Go's changes forwards and backwards.
  */
 export class Model {
   /**
-   * @param {Game} game
+   * @param {Playback} game
    * @param {Figure} figure
    */
   constructor(game, figure) {
@@ -27,23 +29,31 @@ export class Model {
     const edges = figure.ends.length / 2;
     /** The seat that holds each place, or -1, by layer. */
     this.layers = [nodes, nodes, edges, edges, edges].map((size) => new Int8Array(size).fill(-1));
+    /** @type {(Picture | undefined)[]} the referee's background and picture */
+    this.pictures = [undefined, undefined];
+    this.hasPictures = false;
+    /** @type {number[]} the position of each turn */
+    this.turnPositions = [];
+    /** @type {Score[]} */
     this.scores = game.players.map(() => 0);
     this.faults = game.players.map(() => 0);
     /** @type {Goal[]} */
     this.goals = [];
     /** @type {number[]} */
     this.goalStates = [];
-    /** @type {Step[][]} by position */
-    this.steps = [[]];
+    /** @type {GameEvent[][]} by position */
+    this.events = [[]];
     /** @type {number[]} the positions that have a fault */
     this.faulty = [];
     this.position = 0;
     /** The seat that the viewer has singled out, or -1. */
     this.spotlight = -1;
+    /** The seat whose spotlight outlasts the pointer, or -1. */
+    this.chosen = -1;
 
     /**
      * Each change swaps its value with the one in place, so making it again undoes it.
-     * @type {{list: Int8Array | number[], index: number, value: number}[]}
+     * @type {{list: Record<number, unknown>, index: number, value: unknown}[]}
      */
     this.changes = [];
     /** How many changes lead up to each position. */
@@ -56,7 +66,7 @@ export class Model {
   }
 
   get last() {
-    return this.steps.length - 1;
+    return this.events.length - 1;
   }
 
   /** Whether this position is the end of a finished game. */
@@ -64,30 +74,52 @@ export class Model {
     return this.game.result !== null && this.position === this.last;
   }
 
-  /** The turn that led to this position. */
+  /** The last position that the game has, as far as that is known. */
+  get length() {
+    return Math.max(this.game.turns, this.last);
+  }
+
+  /** The turns that led to this position. */
+  get turns() {
+    return this.events[this.position].filter((event) => event.turn !== undefined);
+  }
+
+  /** @returns {GameEvent | undefined} the first of them */
   get turn() {
-    return this.steps[this.position].find((step) => !step.setup);
+    return this.turns[0];
+  }
+
+  /** The name of this position. */
+  get title() {
+    const numbers = this.turns.map(({ turn = 0 }) => formatNumber(turn));
+    if (numbers.length > 1) return `Turns ${numbers[0]}–${numbers.at(-1)}`;
+    return this.position === 0 ? "Setup" : `Turn ${numbers[0] ?? formatNumber(this.turnPositions.length)}`;
   }
 
   /** @param {Progress} progress */
-  extend({ steps, result, live }) {
+  extend({ events, result, live }) {
     Object.assign(this.game, { result, live });
-    for (const step of steps) {
-      (this.steps[step.at] ??= []).push(step);
-      if (step.fault && step.fault !== "retired" && this.faulty.at(-1) !== step.at) this.faulty.push(step.at);
-      this.#addChanges(step);
-      this.reach[step.at] = this.changes.length;
+    for (const event of events) {
+      (this.events[event.at] ??= []).push(event);
+      if (event.fault && event.fault !== "retired" && this.faulty.at(-1) !== event.at) this.faulty.push(event.at);
+      if (event.turn !== undefined) this.turnPositions.push(event.at);
+      this.#addChanges(event);
+      this.reach[event.at] = this.changes.length;
     }
     this.seek(this.position);
   }
 
-  /** @param {Step} step */
-  #addChanges({ seat, counts, marks = [], scores = [], goals = [] }) {
+  /** @param {GameEvent} event */
+  #addChanges({ seat, counts, background, picture, marks = [], scores = [], goals = [] }) {
+    [background, picture].forEach((value, index) => {
+      if (value) this.changes.push({ list: this.pictures, index, value });
+      this.hasPictures ||= Boolean(value);
+    });
     for (let i = 0; i < marks.length; i += 3) {
       this.changes.push({ list: this.layers[marks[i]], index: marks[i + 1], value: marks[i + 2] });
     }
     for (let i = 0; i < scores.length; i += 2) {
-      this.changes.push({ list: this.scores, index: scores[i], value: scores[i + 1] });
+      this.changes.push({ list: this.scores, index: Number(scores[i]), value: scores[i + 1] });
     }
     if (counts) this.changes.push({ list: this.faults, index: seat, value: ++this.faultTotals[seat] });
     for (const goal of goals) {
@@ -121,7 +153,7 @@ export class Model {
    * @returns {number | undefined}
    */
   nextFault(direction) {
-    const places = this.faulty.filter((at) => this.spotlight < 0 || this.steps[at].some((s) => s.fault && s.seat === this.spotlight));
+    const places = this.faulty.filter((at) => this.spotlight < 0 || this.events[at].some((s) => s.fault && s.seat === this.spotlight));
     if (direction < 0) places.reverse();
     return places.find((at) => (at - this.position) * direction > 0) ?? places[0];
   }

@@ -4,24 +4,27 @@ import { CLAIM, SHARE, TERRITORY, TOKEN, TRAIL } from "./model.js";
 import { Raster } from "./raster.js";
 import { traceShape } from "./seats.js";
 /** @import { Camera } from "./camera.js" */
-/** @import { Place } from "./geometry.js" */
+/** @import { Geometry, Place } from "./geometry.js" */
 /** @import { Model } from "./model.js" */
 /** @import { Palette } from "./seats.js" */
 
 /** With more edges than this, a board that is seen from afar is drawn with a Raster. */
 const MANY_EDGES = 1500;
+/** A board with no more nodes than this keeps them on a small screen, even as dots. */
+const FEW_NODES = 300;
 
 /** Paints one frame of the board. The room on the screen decides how much detail it gets. */
 export class Painter {
   /**
    * @param {Model} model
    * @param {Camera} camera
+   * @param {Geometry} geometry
    * @param {Palette} palette
    */
-  constructor(model, camera, palette) {
+  constructor(model, camera, geometry, palette) {
     this.model = model;
     this.palette = palette;
-    this.geometry = camera.geometry;
+    this.geometry = geometry;
     this.width = camera.width;
     this.height = camera.height;
     this.pen = freshContext(camera.canvas, camera.width, camera.height, palette.card);
@@ -37,7 +40,7 @@ export class Painter {
     this.spacing = this.geometry.spacing * scale;
     this.bold = clamp(Math.min(this.geometry.edgeLength * scale, 2 * this.spacing) * 0.1, 1.5, 7);
     /** Whether nodes are too small to draw, and their territory stands for them. */
-    this.mosaic = Boolean(model.figure.layers[TERRITORY]) && this.spacing < 16;
+    this.mosaic = Boolean(model.figure.layers[TERRITORY]) && this.spacing < (x.length > FEW_NODES ? 16 : 6);
     /** How many nodes' room a typical edge crosses. */
     this.span = this.geometry.edgeLength / this.geometry.spacing;
     this.colors = palette.tints(1, model.spotlight);

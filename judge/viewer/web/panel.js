@@ -2,20 +2,21 @@ import { byId, formatCount, formatNumber, make, setText } from "./dom.js";
 import { MET } from "./model.js";
 import { seatIcon, seatVariable } from "./seats.js";
 /** @import { Model } from "./model.js" */
-/** @import { Step } from "./types.js" */
+/** @import { GameEvent } from "./types.js" */
 
 /** What stands beside the board: the scores, and what the bots did and said. */
 export class Panel {
   /**
    * @param {Model} model
    * @param {() => void} spotlit called when the spotlight moves
+   * @param {() => void} chose called when a seat is chosen, or no longer
    */
-  constructor(model, spotlit) {
+  constructor(model, spotlit, chose) {
     this.model = model;
-    /** The seat whose spotlight outlasts the pointer, or -1. */
-    this.pinned = -1;
-    /** What the steps were last written for. Writing them again would drop a selection. */
+    /** What the events were last written for. Writing them again would drop a selection. */
     this.written = "";
+    /** Whether what the seats were sent is unfolded. The choice holds from turn to turn. */
+    this.showsSent = false;
     /** @param {number} seat */
     const shine = (seat) => {
       model.spotlight = seat;
@@ -26,9 +27,12 @@ export class Panel {
       const row = make("button", "seat", seatIcon(seat), make("bdi", "name", name), make("span", "muted", `seat ${seat}`), ...Object.values(parts));
       row.title = `Single out seat ${seat}, ${name}`;
       parts.meter.style.background = seatVariable(seat);
-      row.addEventListener("click", () => shine((this.pinned = this.pinned === seat ? -1 : seat)));
+      row.addEventListener("click", () => {
+        shine((model.chosen = model.chosen === seat ? -1 : seat));
+        chose();
+      });
       row.addEventListener("pointerenter", (event) => event.pointerType === "mouse" && shine(seat));
-      row.addEventListener("pointerleave", () => shine(this.pinned));
+      row.addEventListener("pointerleave", () => shine(model.chosen));
       return { row, ...parts };
     });
     byId("seats").append(...this.rows.map(({ row }) => row));
@@ -38,34 +42,39 @@ export class Panel {
   draw() {
     this.#drawSeats();
     const { model } = this;
-    const steps = model.steps[model.position];
-    const key = `${model.position} ${steps.length} ${model.last === model.position} ${model.game.live}`;
+    const events = model.events[model.position];
+    const key = `${model.position} ${events.length} ${model.last === model.position} ${model.game.live}`;
     if (key === this.written) return;
     this.written = key;
-    byId("steps").replaceChildren(...steps.map((step) => this.#describe(step)));
-    setText(byId("turn"), model.position === 0 ? "Setup" : `Turn ${model.position - 1}`);
+    const list = byId("steps");
+    list.replaceChildren(...events.flatMap((event) => (event.seat < 0 ? this.#told(event) : this.#describe(event))));
+    setText(byId("turn"), model.title + (model.turns.length > 1 ? ", at once" : ""));
     const ending = byId("ending");
     ending.hidden = model.position < model.last || model.game.live;
     ending.classList.toggle("bad", !model.over);
-    if (!ending.hidden) setText(ending, this.#ending());
+    if (!ending.hidden) ending.replaceChildren(...this.#ending());
+    // A crash explains itself at the end of its log.
+    for (const log of list.querySelectorAll(".log")) log.scrollTop = log.scrollHeight;
+    const story = byId("story");
+    const faulty = list.querySelector(".faulty:not(:first-child)");
+    story.scrollTop = faulty instanceof HTMLElement ? faulty.offsetTop - list.offsetTop : 0;
   }
 
   #ending() {
-    const { result, players, turns } = this.model.game;
+    const { result, turns } = this.model.game;
     if (!result) {
-      const played = this.model.steps.flat().filter((step) => !step.setup).length;
-      return `The replay is cut off after ${formatNumber(played)} of ${formatCount(turns, "turn")}.`;
+      const played = this.model.turnPositions.length;
+      return [`The replay is cut off after ${turns ? `${formatNumber(played)} of ` : ""}${formatCount(turns || played, "turn")}.`];
     }
-    const winners = players.filter((_, seat) => result.ranks[seat] === 1);
-    if (winners.length === players.length) return "The game is drawn.";
-    if (winners.length > 1) return `${new Intl.ListFormat("en").format(winners)} share first place.`;
-    const [first, second] = [...result.scores].sort((a, b) => b - a);
-    return `${winners[0]} wins by ${formatNumber(first - second)}.`;
+    const { verdict, margin, remarks = [] } = result;
+    return [`${verdict}${margin ? ` by ${formatNumber(margin)}` : ""}.`, ...remarks.map((remark) => make("span", "remark", remark))];
   }
 
   #drawSeats() {
-    const { scores, faults, goals, goalStates, figure, turn, over, game } = this.model;
+    const { faults, goals, goalStates, figure, turns, over, game } = this.model;
+    const scores = this.model.scores.map(Number);
     const best = Math.max(1, ...scores);
+    const ahead = (/** @type {number} */ seat) => scores.filter((score) => (game.lowWins ? score < scores[seat] : score > scores[seat])).length;
     const named = scores.map(() => 0);
     const kept = scores.map(() => 0);
     goals.forEach(({ seat }, index) => {
@@ -73,38 +82,66 @@ export class Panel {
       kept[seat] += Number(goalStates[index] === MET);
     });
     this.rows.forEach((parts, seat) => {
-      setText(parts.score, formatNumber(scores[seat]));
+      setText(parts.score, formatNumber(this.model.scores[seat]));
       setText(parts.faults, faults[seat] ? `× ${formatNumber(faults[seat])}` : "");
       setText(parts.extra, named[seat] ? `✓ ${kept[seat]}/${named[seat]}` : "");
       parts.faults.title = formatCount(faults[seat], "fault");
       parts.extra.title = `${kept[seat]} of ${formatCount(named[seat], figure.goal)} kept`;
       parts.meter.style.transform = `scaleX(${Math.max(scores[seat], 0) / best})`;
       // A few rows stay put. Many are easier to read as a ranking.
-      if (scores.length > 4) parts.row.style.order = String(scores.filter((score) => score > scores[seat]).length);
-      parts.row.classList.toggle("moved", !over && turn?.seat === seat);
+      if (scores.length > 4) parts.row.style.order = String(over ? game.result?.ranks[seat] : ahead(seat));
+      parts.row.classList.toggle("moved", !over && turns.some((turn) => turn.seat === seat));
       parts.row.classList.toggle("winner", over && game.result?.ranks[seat] === 1);
-      parts.row.setAttribute("aria-pressed", String(this.pinned === seat));
+      parts.row.setAttribute("aria-pressed", String(this.model.chosen === seat));
     });
   }
 
-  /** @param {Step} step */
-  #describe(step) {
-    const { players, turnMs, setupMs } = this.model.game;
-    const time = `${formatNumber(step.ms < 10 ? step.ms : Math.round(step.ms * 10) / 10)} of ${formatNumber(step.setup ? setupMs : turnMs)} ms`;
-    const item = make("li", "", make("p", "", seatIcon(step.seat), make("bdi", "name", players[step.seat]), ` ${deedOf(step)} `, make("span", "time muted", time)));
-    if (step.fault) item.append(make("p", "notice bad", make("b", "", step.fault), step.detail ? `: ${step.detail}` : ""));
-    else if (step.detail) item.append(make("p", "notice muted", step.detail));
-    if (step.stalled_ms) item.append(make("p", "notice muted", `The judge stood still for ${formatNumber(Math.round(step.stalled_ms))} ms, which is not counted.`));
-    for (const [label, text] of [["Answer", step.raw], ["Note", step.note], ["Log", step.log]]) {
-      if (text) item.append(make("h3", "", label ?? ""), make("pre", label?.toLowerCase() ?? "", text));
+  /** @param {number} seat */
+  #named(seat) {
+    return [seatIcon(seat), make("bdi", "name", this.model.game.players[seat])];
+  }
+
+  /** @param {GameEvent} step a referee's */
+  #told({ told = [] }) {
+    const lines = told.map(({ seat, says, audience = "" }) => make("p", "", ...this.#named(seat), `: ${says}`, make("span", "muted", audience)));
+    return lines.length ? [make("li", "told", make("h3", "", "The referee reports"), ...lines)] : [];
+  }
+
+  /** @param {GameEvent} event */
+  #describe(event) {
+    const { turnMs, setupMs } = this.model.game;
+    const { ms, allowedMs = event.setup ? setupMs : turnMs, fault, detail, remark, sent } = event;
+    const time = `${formatNumber(ms < 10 ? ms : Math.round(ms * 10) / 10)} of ${formatNumber(allowedMs)} ms`;
+    const item = make("li", fault && fault !== "retired" ? "faulty" : "", make("p", "", ...this.#named(event.seat), ` ${deedOf(event)} `, make("span", "time muted", time)));
+    if (fault) item.append(make("p", "notice bad", make("b", "", fault), detail ? `: ${detail}` : ""));
+    else if (detail) item.append(make("p", "notice muted", detail));
+    if (remark) item.append(make("p", "notice muted", remark));
+    for (const [label, text] of Object.entries({ Answer: event.raw ?? event.answer, Note: event.note, Log: event.log })) {
+      if (text) item.append(make("h3", "", label), passage(label.toLowerCase(), text));
+    }
+    if (sent) {
+      const fold = make("details", "", make("summary", "", "What it was sent"), passage("sent", sent));
+      fold.open = this.showsSent;
+      fold.addEventListener("toggle", () => (this.showsSent = fold.open));
+      item.append(fold);
     }
     return item;
   }
 }
 
-/** @param {Step} step */
+/**
+ * Returns text in a box of its own, which the keyboard can scroll.
+ * @param {string} className
+ * @param {string} text
+ */
+function passage(className, text) {
+  return Object.assign(make("pre", className, text), { tabIndex: 0 });
+}
+
+/** @param {GameEvent} event */
 function deedOf({ setup, fault, says, at }) {
-  if (!setup) return fault && fault !== "retired" ? "loses the turn" : says;
+  if (fault === "retired") return "is out of the game";
+  if (!setup) return fault ? "loses the turn" : says;
   if (fault) return at ? "fails to restart" : "fails to start";
   return (at ? "is restarted" : "is ready") + (says ? ` and ${says}` : "");
 }

@@ -18,11 +18,35 @@
 /** @typedef {{seat: number, from: number, to: number, met: boolean}} Goal */
 
 /**
- * @typedef {object} Step
+ * @typedef {object} Shape
+ * @property {number[]} [rect]
+ * @property {number[]} [circle]
+ * @property {number[]} [line]
+ * @property {number[]} [at]
+ * @property {string} [text]
+ * @property {number} [seat]
+ * @property {string} [color]
+ * @property {string} [label]
+ */
+
+/** @typedef {{grid?: string[], size?: number[], shapes?: Shape[]}} Picture */
+
+/** @typedef {number | string} Score It is a string of digits where a number would be rounded. */
+
+/**
+ * @typedef {object} GameEvent
  * @property {number} at
  * @property {number} seat
  * @property {number} ms
- * @property {number} [stalled_ms]
+ * @property {number} [turn]
+ * @property {number} [allowedMs]
+ * @property {number} [bankMs]
+ * @property {string} [answer]
+ * @property {string} [sent]
+ * @property {string} [remark]
+ * @property {{seat: number, says: string, audience?: string}[]} [told]
+ * @property {Picture} [picture]
+ * @property {Picture} [background]
  * @property {boolean} [setup]
  * @property {boolean} [counts]
  * @property {string} [fault]
@@ -33,13 +57,13 @@
  * @property {string} [says]
  * @property {number[]} [route]
  * @property {number[]} [marks]
- * @property {number[]} [scores]
+ * @property {Score[]} [scores]
  * @property {Goal[]} [goals]
  */
 
-/** @typedef {{scores: number[], ranks: number[]}} Result */
+/** @typedef {{verdict: string, margin?: string, remarks?: string[], ranks: number[]}} Ending */
 
-/** @typedef {{steps: Step[], result: Result | null, live: boolean}} Progress */
+/** @typedef {{events: GameEvent[], result: Ending | null, live: boolean}} Progress */
 
 /**
  * @typedef {object} Facts
@@ -48,9 +72,10 @@
  * @property {number} turnMs
  * @property {number} setupMs
  * @property {number} turns
- * @property {boolean} redacted
+ * @property {boolean} banked
+ * @property {boolean} lowWins
  */
 
-/** @typedef {Facts & Progress} Game */
+/** @typedef {Facts & Progress} Playback */
 
 export {};

@@ -1,83 +1,21 @@
-// Package scene turns a replay into what a page draws. Everything that takes
+// Package scene turns a replay into what is shown of it. Everything that takes
 // knowledge of the rules is worked out here. The types match web/types.js.
 package scene
 
 import (
-	"math"
 	"strconv"
 	"time"
 
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
-	"github.com/gavel-judge/gavel/judge/viewer/internal/layout"
-	"github.com/gavel-judge/gavel/maps"
 )
 
-// A Figure is a game.Figure that has been laid out.
-type Figure struct {
-	Node     string              `json:"node"`
-	Edge     string              `json:"edge"`
-	Landmark string              `json:"landmark"`
-	Goal     string              `json:"goal"`
-	Layers   [game.Layers]string `json:"layers"`
-	// IDs are text, since JavaScript rounds large numbers.
-	IDs       []string  `json:"ids"`
-	Values    []int64   `json:"values,omitempty"`
-	Landmarks []int32   `json:"landmarks,omitempty"`
-	Lengths   []float64 `json:"lengths,omitempty"`
-	// Points holds x and y for each node, and Ends two nodes for each edge.
-	Points []int32 `json:"points"`
-	Ends   []int32 `json:"ends"`
-}
-
-// resolution is the length of a figure's longer side.
-const resolution = 1_000_000
-
-// NewFigure lays a board out. A board that cannot be drawn has no nodes.
-func NewFigure(board game.Board) *Figure {
-	var f game.Figure
-	if drawable, ok := board.(game.Drawable); ok {
-		f = drawable.Figure()
-	}
-	out := &Figure{
-		Node: f.Words.Node, Edge: f.Words.Edge, Landmark: f.Words.Landmark, Goal: f.Words.Goal, Layers: f.Words.Layers,
-		IDs: []string{}, Values: f.Values, Landmarks: f.Landmarks, Lengths: f.Lengths, Points: []int32{}, Ends: []int32{},
-	}
-	for _, id := range f.IDs {
-		out.IDs = append(out.IDs, strconv.FormatInt(id, 10))
-	}
-	for _, e := range f.Edges {
-		out.Ends = append(out.Ends, e[0], e[1])
-	}
-	points := f.Points
-	if _, size := extent(points); size == 0 {
-		points = layout.Place(len(f.IDs), f.Edges)
-	}
-	corner, size := extent(points)
-	if size == 0 {
-		size = 1
-	}
-	for _, p := range points {
-		x, y := (p.X/2-corner.X)/size, (p.Y/2-corner.Y)/size
-		out.Points = append(out.Points, int32(math.Round(x*resolution)), int32(math.Round(y*resolution)))
-	}
-	return out
-}
-
-// extent returns the corner and the longer side of the box around the points,
-// both halved so that no difference overflows.
-func extent(points []maps.Point) (corner maps.Point, size float64) {
-	if len(points) == 0 {
-		return corner, 0
-	}
-	low, high := layout.Bounds(points)
-	return maps.Point{X: low.X / 2, Y: low.Y / 2}, max(high.X/2-low.X/2, high.Y/2-low.Y/2)
-}
-
-// A Game is a replay, or as much of one as there is.
-type Game struct {
-	Game    string   `json:"game"`
-	Variant string   `json:"variant"`
+// A Playback is a replay, or as much of one as there is.
+type Playback struct {
+	Game    string `json:"game"`
+	Variant string `json:"variant"`
+	// Map and Size are "" for a game without a map, and Seed in a Concealed copy.
 	Map     string   `json:"map"`
 	Size    string   `json:"size"`
 	Seed    string   `json:"seed"`
@@ -85,10 +23,13 @@ type Game struct {
 	Players []string `json:"players"`
 	TurnMS  int      `json:"turnMs"`
 	SetupMS int      `json:"setupMs"`
-	// Turns is the length of the whole game.
+	Banked  bool     `json:"banked"`
+	LowWins bool     `json:"lowWins"`
+	// Turns is the length of the whole game, or 0 if only its end will tell.
 	Turns      int  `json:"turns"`
 	Redacted   bool `json:"redacted"`
 	Unofficial bool `json:"unofficial"`
+	Concealed  bool `json:"-"`
 	// Private marks a Redacted game that still has its owner's logs.
 	Private bool `json:"-"`
 	Progress
@@ -96,29 +37,49 @@ type Game struct {
 
 // Progress is a stretch of a game.
 type Progress struct {
-	Steps  []Step         `json:"steps"`
-	Result *replay.Result `json:"result"`
+	Events []Event `json:"events"`
+	Result *Ending `json:"result"`
 	// Live says that more is to come.
 	Live bool `json:"live"`
 }
 
-// A Step is a setup or a turn.
-type Step struct {
-	// At is the position that it belongs to: 0 for the first setups, and n+1
-	// for turn n and the restart before it.
-	At    int  `json:"at"`
+// An Event is a setup, a turn, or a referee's step.
+type Event struct {
+	// At is the position that it belongs to. 0 has the first setups. Each later
+	// one has a turn, or all that are taken at once, with the restarts before
+	// them and the steps after them.
+	At int `json:"at"`
+	// Seat is game.Nobody for a step.
 	Seat  int  `json:"seat"`
 	Setup bool `json:"setup,omitempty"`
-	// Counts says that the step adds to its seat's number of faults.
+	Turn  *int `json:"turn,omitempty"`
+	// Counts says that the event adds to its seat's number of faults.
 	Counts bool `json:"counts,omitempty"`
 	replay.Exchange
-	Says  string  `json:"says,omitempty"`
-	Route []int32 `json:"route,omitempty"`
+	Context
+	Ruling
+	// AllowedMS is the time that a turn had, where that is not TurnMS.
+	AllowedMS int64   `json:"allowedMs,omitempty"`
+	BankMS    *int64  `json:"bankMs,omitempty"`
+	Says      string  `json:"says,omitempty"`
+	Route     []int32 `json:"route,omitempty"`
 	// Marks holds triples of layer, place and seat.
 	Marks []int32 `json:"marks,omitempty"`
 	// Scores holds pairs of seat and score, for each score that changed.
-	Scores []int64 `json:"scores,omitempty"`
-	Goals  []Goal  `json:"goals,omitempty"`
+	Scores []Number `json:"scores,omitempty"`
+	Goals  []Goal   `json:"goals,omitempty"`
+}
+
+// A Number is written as a string where JavaScript would round it.
+type Number int64
+
+// MarshalJSON implements json.Marshaler.
+func (n Number) MarshalJSON() ([]byte, error) {
+	digits := strconv.FormatInt(int64(n), 10)
+	if n > 1<<53 || n < -1<<53 {
+		digits = strconv.Quote(digits)
+	}
+	return []byte(digits), nil
 }
 
 // A Goal is a game.Goal.
@@ -129,15 +90,20 @@ type Goal struct {
 	Met  bool  `json:"met"`
 }
 
-// A Builder plays records through the rules, and adds them to its Game.
+// A Builder checks records, and adds them to its Playback.
 type Builder struct {
-	Game Game
+	Playback Playback
 
-	walker *replay.Walker
-	artist game.Artist // nil if the board cannot be drawn
-	scores []int64
-	faults []int
-	turns  int
+	header   *replay.Header
+	walker   *replay.Walker
+	dialogue *Dialogue
+	artist   game.Artist // nil if the board cannot be drawn
+	scores   []int64
+	faults   []int
+	moved    []bool
+	at       int
+	// open is set while more turns may join the latest position.
+	open bool
 }
 
 // NewBuilder starts the game that h describes, on the board of h's map.
@@ -146,16 +112,28 @@ func NewBuilder(h *replay.Header, board game.Board) (*Builder, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Builder{walker: walker, scores: make([]int64, len(h.Players)), faults: make([]int, len(h.Players)), Game: Game{
-		Game: h.Game, Variant: h.Variant, Map: h.MapName, Size: board.Map().Summary(), Seed: strconv.FormatInt(h.Seed, 10),
-		Players: h.Names(), TurnMS: h.Limits.TurnMS, SetupMS: h.Limits.SetupMS,
-		Redacted: h.Redacted, Private: len(h.PrivateSeats) > 0, Unofficial: h.Unofficial, Progress: Progress{Steps: []Step{}},
-	}}
+	seats := len(h.Players)
+	b := &Builder{
+		header: h, walker: walker, dialogue: NewDialogue(h),
+		scores: make([]int64, seats), faults: make([]int, seats), moved: make([]bool, seats),
+		Playback: Playback{
+			Game: h.Game, Variant: h.Variant, Map: h.MapName, Players: h.Names(),
+			TurnMS: h.Limits.TurnMS, SetupMS: h.Limits.SetupMS, Banked: h.Limits.Banked(), LowWins: h.Info().Best == referee.Low,
+			Redacted: h.Redacted, Private: len(h.PrivateSeats) > 0, Concealed: h.Concealed, Unofficial: h.Unofficial,
+			Progress: Progress{Events: []Event{}},
+		},
+	}
+	if message(h.Map) != "" {
+		b.Playback.Size = board.Map().Summary()
+	}
+	if !h.Concealed {
+		b.Playback.Seed = strconv.FormatInt(h.Seed, 10)
+	}
 	if walker.State != nil {
-		b.Game.Turns = walker.State.Turns()
+		b.Playback.Turns = walker.State.Turns()
 	}
 	if !h.Started.IsZero() {
-		b.Game.Started = h.Started.UTC().Format(time.DateTime) + " UTC"
+		b.Playback.Started = h.Started.UTC().Format(time.DateTime) + " UTC"
 	}
 	if drawable, ok := board.(game.Drawable); ok {
 		b.artist = drawable.Artist(walker.State)
@@ -168,56 +146,82 @@ func (b *Builder) Add(record replay.Record) error {
 	if err := b.walker.Step(record); err != nil {
 		return err
 	}
-	var step Step
+	var e Event
 	switch r := record.(type) {
-	case *replay.Header, *replay.Step:
+	case *replay.Header:
 		return nil
 	case *replay.Result:
-		b.Game.Result = r
+		b.Playback.Result = NewEnding(b.header, r)
 		return nil
+	case *replay.Step:
+		e, b.open = Event{Seat: game.Nobody, Ruling: b.dialogue.Step(r)}, false
 	case *replay.Setup:
-		step = Step{Seat: r.Seat, Setup: true, Exchange: r.Exchange}
-		if r.Retry || b.turns > 0 {
-			step.At = b.turns + 1
+		e = Event{Seat: r.Seat, Setup: true, Exchange: r.Exchange, Context: b.dialogue.Setup(r)}
+		if r.Retry || b.at > 0 {
+			b.advance()
 		}
 	case *replay.Turn:
-		b.turns++
-		step = Step{At: b.turns, Seat: r.Seat, Exchange: r.Exchange}
+		e = b.turn(r)
+		b.advance()
+		b.open = b.walker.State == nil // A built-in game has ruled already.
 	}
-	before := b.faults[step.Seat]
-	replay.CountFault(b.faults, record)
-	step.Counts = b.faults[step.Seat] > before
-
-	frame := Frame(b.artist, record)
-	step.Says, step.Route = frame.Says, frame.Route
-	for _, m := range frame.Marks {
-		step.Marks = append(step.Marks, int32(m.Layer), m.At, int32(m.Seat))
+	e.At = b.at
+	if e.Seat != game.Nobody {
+		before := b.faults[e.Seat]
+		replay.CountFault(b.faults, record)
+		e.Counts = b.faults[e.Seat] > before
 	}
-	for _, goal := range frame.Goals {
-		step.Goals = append(step.Goals, Goal(goal))
+	if b.artist != nil {
+		e.draw(Frame(b.artist, record))
 	}
 	for seat, score := range b.walker.Scores() {
 		if score != b.scores[seat] {
 			b.scores[seat] = score
-			step.Scores = append(step.Scores, int64(seat), score)
+			e.Scores = append(e.Scores, Number(seat), Number(score))
 		}
 	}
-	b.Game.Steps = append(b.Game.Steps, step)
+	b.Playback.Events = append(b.Playback.Events, e)
 	return nil
 }
 
-// Frame asks an artist about a record that its game has just played. Without
-// an artist, a move is given as its JSON.
+func (b *Builder) advance() {
+	if !b.open {
+		b.at, b.open = b.at+1, true
+	}
+}
+
+func (b *Builder) turn(t *replay.Turn) Event {
+	e := Event{Seat: t.Seat, Turn: new(t.Turn), BankMS: t.BankMS, Exchange: t.Exchange, Context: b.dialogue.Turn(t)}
+	if e.Says = "plays " + e.Move; e.Withheld {
+		e.Says = "moves " + e.Move
+	}
+	if limits := b.header.Limits; !b.moved[t.Seat] && b.header.Info().Dialect == referee.Text {
+		e.AllowedMS = int64(limits.SetupMS)
+	} else if t.BankMS != nil {
+		e.AllowedMS = int64(limits.TurnMS) + *t.BankMS
+	}
+	b.moved[t.Seat] = true
+	return e
+}
+
+func (e *Event) draw(frame game.Frame) {
+	e.Says, e.Route = frame.Says, frame.Route
+	for _, m := range frame.Marks {
+		e.Marks = append(e.Marks, int32(m.Layer), m.At, int32(m.Seat))
+	}
+	for _, goal := range frame.Goals {
+		e.Goals = append(e.Goals, Goal(goal))
+	}
+}
+
+// Frame asks an artist about a record that its game has just played.
 func Frame(artist game.Artist, record replay.Record) game.Frame {
 	switch r := record.(type) {
 	case *replay.Setup:
-		if artist != nil && r.Declared != nil {
+		if r.Declared != nil {
 			return artist.Declared(r.Seat)
 		}
 	case *replay.Turn:
-		if artist == nil {
-			return game.Frame{Says: "plays " + string(r.Move)}
-		}
 		return artist.Played(r.Seat, r.Move)
 	}
 	return game.Frame{}

@@ -1,4 +1,4 @@
-package table
+package standings
 
 import (
 	"slices"
@@ -10,18 +10,18 @@ import (
 type Entrant struct {
 	Row
 	Opponents []Opponent
-	Played    []Game
+	Played    []GameResult
 }
 
 // An Opponent is another entrant that it met.
 type Opponent struct {
 	Cell
 	// Games is empty if tables have more than two seats.
-	Games []Game
+	Games []GameResult
 }
 
-// A Game is a finished game, from one entrant's side.
-type Game struct {
+// A GameResult is a finished game, from one entrant's side.
+type GameResult struct {
 	Index, Seat, Rank, Faults int
 	// Outcome is "won", "drawn" or "lost".
 	Outcome string
@@ -33,7 +33,7 @@ type Game struct {
 }
 
 // Letter is the Outcome in one letter.
-func (g Game) Letter() string { return string(g.Outcome[0] - 'a' + 'A') }
+func (g GameResult) Letter() string { return string(g.Outcome[0] - 'a' + 'A') }
 
 // Duel reports whether each game has two seats.
 func (s *Snapshot) Duel() bool { return s.folder.Spec.Players == 2 }
@@ -45,7 +45,7 @@ func (s *Snapshot) Entrant(entrant int) (*Entrant, error) {
 		return nil, err
 	}
 	e := &Entrant{Row: s.Rows[slices.IndexFunc(s.Rows, func(r Row) bool { return r.Entrant == entrant })]}
-	against := map[int][]Game{}
+	against := map[int][]GameResult{}
 	for _, o := range outcomes {
 		seat := slices.Index(o.Entrants, entrant)
 		if seat < 0 {
@@ -66,7 +66,7 @@ func (s *Snapshot) Entrant(entrant int) (*Entrant, error) {
 }
 
 // game also returns the position of the Rival.
-func (s *Snapshot) game(o contest.Outcome, seat int) (Game, int) {
+func (s *Snapshot) game(o contest.Outcome, seat int) (GameResult, int) {
 	r := o.Result
 	rival := (seat + 1) % len(r.Scores)
 	for other, rank := range r.Ranks {
@@ -74,7 +74,7 @@ func (s *Snapshot) game(o contest.Outcome, seat int) (Game, int) {
 			rival = other
 		}
 	}
-	g := Game{
+	g := GameResult{
 		Index: o.Index, Seat: seat, Rank: r.Ranks[seat], Faults: r.Faults[seat], Outcome: "lost", Deal: s.deal(o.Fixture),
 		Score: r.Scores[seat], Rival: s.folder.Spec.Entrants[o.Entrants[rival]].Name, RivalScore: r.Scores[rival],
 	}

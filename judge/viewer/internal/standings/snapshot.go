@@ -1,5 +1,5 @@
-// Package table arranges a contest's results as the site's pages show them.
-package table
+// Package standings arranges a contest's results as the site's pages show them.
+package standings
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package table
+package standings
 
 import (
 	"cmp"
