@@ -89,7 +89,7 @@ func showReplay(c *cli.Context, path string, r *replay.Replay) error {
 		return badinput.Errorf("replay %s: %w", path, err)
 	}
 	steps := newStepper(os.Stdout, board, isTerminal(os.Stdin) && isTerminal(os.Stdout))
-	steps.first = c.Int("turn")
+	steps.first, steps.length = c.Int("turn"), turnsIn(r)
 	err = r.Walk(board, func(record replay.Record, state game.State) error { return steps.show(c.Context, record, state) })
 	switch damage := new(replay.LineError); {
 	case errors.As(err, &damage):

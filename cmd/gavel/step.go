@@ -139,3 +139,12 @@ func wipePrompt(line string) string {
 	}
 	return "\r\x1b[K"
 }
+
+func turnsIn(r *replay.Replay) (turns int) {
+	for _, record := range r.Records {
+		if _, ok := record.(*replay.Turn); ok {
+			turns++
+		}
+	}
+	return turns
+}

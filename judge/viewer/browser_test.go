@@ -89,6 +89,7 @@ func TestPages(t *testing.T) {
 		{"voronoi", visitVoronoi}, {"punter", visitPunter}, {"controls", visitControls}, {"hostile text", visitHostile},
 		{"cut off and redacted", visitPartial}, {"phone and dark", visitPhone}, {"no board", visitBoardless}, {"live", visitLive},
 		{"large map", visitLarge}, {"labels", visitLabels},
+		{"at once", visitAtOnce}, {"text and shapes", visitTextDuel}, {"live and refereed", visitLiveRefereed},
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			test.run(visit{b.For(t), t})

@@ -173,6 +173,9 @@ func (d *Dialogue) Turn(t *replay.Turn) Context {
 
 func (d *Dialogue) remark(seat int, e replay.Exchange, counts bool) string {
 	var remarks []string
+	if e.StalledMS > 0 {
+		remarks = append(remarks, "The judge stood still for "+text.Millis(e.StalledMS)+", which is not counted.")
+	}
 	if counts && e.Fault.Counts() && d.header.Limits.Forfeit && !d.seats[seat].out {
 		d.seats[seat].out = true
 		remarks = append(remarks, "It forfeits: this fault puts it out of the game.")
