@@ -5,7 +5,6 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/gamedir"
 	"github.com/gavel-judge/gavel/judge/referee"
@@ -22,7 +21,7 @@ func RunGame(ctx context.Context, settings judge.Settings, seed int64) (*GameRep
 		report: &GameReport{Game: settings.Game, Trials: []Trial{}, Problems: []GameProblem{}, Warnings: []string{}},
 	}
 	defer c.judge.Close()
-	if err := gamedir.Build(ctx, c.referee, settings.Limits); badinput.Is(err) {
+	if err := gamedir.Build(ctx, c.referee, settings.Limits); isOwnFault(err) {
 		c.report.begin("build", c.info.Seats[0])
 		_ = c.blameFiles(err, "when the referee was looked for and built", `Mend it, or "referee" in game.toml.`) // It only ends the trial.
 		return c.report, nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
 	"slices"
@@ -17,6 +18,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/gamedir"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
@@ -64,7 +66,10 @@ func (c *gameChecker) tryKits(ctx context.Context) error {
 		if err = badinput.Mark(err); err == nil {
 			err = b.Build(ctx, c.settings.Limits)
 		}
-		if err != nil {
+		if handin.CauseOf(err) == handin.MissingTool {
+			c.report.warn(fmt.Sprintf("The %s kit was not tried: %v", kit.Name, err))
+			continue
+		} else if err != nil {
 			return c.blameFiles(err, "when the "+kit.Name+" kit was looked for and built", "Mend it, or its line under [kits] in game.toml. A kit must work by itself.")
 		}
 		b.Name = kit.Name + "-kit"
@@ -77,10 +82,15 @@ func (c *gameChecker) tryKits(ctx context.Context) error {
 
 // blameFiles ends a trial with a problem, if err is about the game's files and not the machine.
 func (c *gameChecker) blameFiles(err error, when, advice string) error {
-	if !badinput.Is(err) {
+	if !isOwnFault(err) {
 		return err
 	}
 	return c.report.fail(GameProblem{When: when, Detail: err.Error(), Advice: advice})
+}
+
+func isOwnFault(err error) bool {
+	cause := handin.CauseOf(err)
+	return cause != "" && cause != handin.MissingTool
 }
 
 // playOut plays a real game, in which no bot may have a fault. The first becomes the sample.
