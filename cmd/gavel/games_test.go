@@ -1,0 +1,165 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
+	"github.com/gavel-judge/gavel/judge/check"
+	"github.com/gavel-judge/gavel/protocol/referee"
+)
+
+const exampleGames = "../../examples/games"
+
+// patient are limits that a busy machine keeps.
+var patient = []string{"--turn-ms", "20000", "--setup-ms", "60000"}
+
+// copyExample copies an example game to "game" in a new folder, far from the checkout.
+func copyExample(t *testing.T, name string) (dir string) {
+	dir = t.TempDir()
+	if err := os.CopyFS(filepath.Join(dir, "game"), os.DirFS(filepath.Join(exampleGames, name))); err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
+// passesCheck expects the game in dir to pass every trial that is named, with no warning.
+func passesCheck(t *testing.T, dir string, flags []string, trials ...string) {
+	t.Helper()
+	var report check.GameReport
+	if err := json.Unmarshal([]byte(gavel(t, dir, slices.Concat([]string{"check", "game", "--json"}, patient, flags)...)), &report); err != nil {
+		t.Fatal(err)
+	}
+	for _, name := range append(trials, "baselines", "same seed", "faults", "junk") {
+		if !slices.ContainsFunc(report.Trials, func(trial check.Trial) bool { return trial.Name == name && trial.Games > 0 }) {
+			t.Errorf("there was no trial of %s", name)
+		}
+	}
+	if !report.OK || len(report.Warnings) > 0 {
+		t.Errorf("%s", &report)
+	}
+}
+
+// isStronger expects a to take three quarters of the points from b, in games that pass an audit.
+func isStronger(t *testing.T, dir, a, b string) {
+	t.Helper()
+	out := gavel(t, dir, slices.Concat([]string{"match", a, b, "--game", "game", "--games", "12", "--out", "match", "--json"}, patient)...)
+	var result struct{ Wins, Losses int }
+	if err := json.Unmarshal([]byte(out), &result); err != nil || result.Wins-result.Losses < 6 {
+		t.Errorf("%s is not clearly stronger than %s: %+v, %v", a, b, result, err)
+	}
+	gavel(t, dir, "standings", "match", "--verify", "--game", "game")
+}
+
+func TestExampleGames(t *testing.T) {
+	for _, example := range []struct{ name, needs, kit, better string }{
+		{"connect4", "python3", "python", "lookahead"},
+		{"liarsdice", "python3", "python", "odds"},
+		{"goldrush", "go", "go", "prospector"},
+	} {
+		t.Run(example.name, func(t *testing.T) {
+			t.Parallel()
+			testenv.Program(t, example.needs)
+			dir := copyExample(t, example.name)
+			passesCheck(t, dir, nil, "kits")
+			isStronger(t, dir, example.better, "random")
+			gavel(t, dir, "init", example.kit, "mine", "--game", "game")
+			t.Run("sandbox", func(t *testing.T) {
+				testenv.Program(t, "bwrap")
+				gavel(t, dir, append([]string{"check", "mine", "--game", "game", "--sandbox"}, patient...)...)
+			})
+		})
+	}
+}
+
+func TestStarterGames(t *testing.T) {
+	for language, needs := range map[string]string{"python": "python3", "go": "go"} {
+		t.Run(language, func(t *testing.T) {
+			t.Parallel()
+			testenv.Program(t, needs)
+			dir := t.TempDir()
+			gavel(t, dir, "init", "--referee", language, "game")
+			passesCheck(t, dir, nil, "kits")
+			isStronger(t, dir, "greedy", "random")
+			t.Run("sandbox", func(t *testing.T) {
+				testenv.Program(t, "bwrap")
+				gavel(t, dir, append([]string{"play", "greedy", "random", "--game", "game", "--sandbox"}, patient...)...)
+			})
+		})
+	}
+}
+
+func TestCopiesOfPackageRefereeAreCurrent(t *testing.T) {
+	copies, _ := filepath.Glob(exampleGames + "/*/referee/referee.go")
+	if len(copies) == 0 {
+		t.Fatal("no example has a copy")
+	}
+	for _, path := range copies {
+		if readFile(t, path) != referee.Source() {
+			t.Errorf("%s is out of date: copy protocol/referee/referee.go over it", path)
+		}
+	}
+}
+
+// TestTheManualsGame writes the three files of docs/games.md, and runs the commands that follow them.
+func TestTheManualsGame(t *testing.T) {
+	t.Parallel()
+	testenv.Program(t, "python3")
+	_, page, _ := strings.Cut(readFile(t, "../../docs/games.md"), "## A whole game")
+	blocks := strings.Split(page, "```")
+	block := func(n int) string { return strings.SplitN(blocks[2*n+1], "\n", 2)[1] }
+	dir := t.TempDir()
+	if err := os.Mkdir(filepath.Join(dir, "sticks"), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for n, name := range []string{"game.toml", "referee.py", "any_number.py"} {
+		writeFile(t, filepath.Join(dir, "sticks", name), block(n))
+	}
+	for line := range strings.Lines(block(3)) {
+		args := strings.Fields(line)[1:]
+		if args[0] != "replay" {
+			args = append(args, patient...)
+		}
+		gavel(t, dir, args...)
+	}
+}
+
+// goIn runs the go command in a game's folder, with only the modules that this machine has.
+func goIn(dir string, args ...string) (string, error) {
+	cmd := exec.Command("go", args...)
+	cmd.Dir, cmd.Env = filepath.Join(dir, "game"), append(os.Environ(), "GOPROXY=off", "GOFLAGS=")
+	out, err := cmd.CombinedOutput()
+	return string(out), err
+}
+
+func TestChess(t *testing.T) {
+	t.Parallel()
+	dir := copyExample(t, "chess")
+	if out, err := goIn(dir, "mod", "vendor"); err != nil {
+		testenv.Lack(t, `this test needs "go mod download" to have been run in examples/games/chess: %s`, out)
+	}
+	if out, err := goIn(dir, "test", "./..."); err != nil {
+		t.Fatal(out)
+	}
+	writeFile(t, dir+"/two.fen", "6k1/5ppp/8/8/8/8/r4PPP/1R4K1 w - - 0 30\r\n\r\n1r4k1/R4ppp/8/8/8/8/5PPP/6K1 b - - 0 30\r\n")
+	passesCheck(t, dir, []string{"--map", "two.fen"}, "cases")
+	isStronger(t, dir, "greedy", "random")
+
+	t.Run("stockfish", func(t *testing.T) {
+		engine := testenv.Program(t, "stockfish", "/usr/games/stockfish")
+		testenv.Program(t, "bwrap")
+		writeFile(t, dir+"/mate.epd", `4r1k1/4qppp/8/8/8/8/5PPP/R5K1 b - - fmvn 30; id "mate in two";`)
+		gavel(t, dir, append([]string{"play", `a"b=` + engine, "c=" + engine, "--game", "game", "--map", "mate.epd", "--set", "depth=5", "--sandbox", "--out", "mate.jsonl.gz"}, patient...)...)
+		pgn, _ := goIn(dir, "run", "./pgn", "../mate.jsonl.gz")
+		for _, want := range []string{`[White "a\"b"]`, `[Result "0-1"]`, "\n\n30... Qe1+ 31. Rxe1 Rxe1# {White is checkmated} 0-1\n"} {
+			if !strings.Contains(pgn, want) {
+				t.Errorf("the PGN lacks %q:\n%s", want, pgn)
+			}
+		}
+	})
+}
