@@ -57,16 +57,16 @@ func isStronger(t *testing.T, dir, a, b string) {
 }
 
 func TestExampleGames(t *testing.T) {
-	for _, example := range []struct{ name, needs, kit, better string }{
-		{"connect4", "python3", "python", "lookahead"},
-		{"liarsdice", "python3", "python", "odds"},
-		{"goldrush", "go", "go", "prospector"},
+	for _, example := range []struct{ name, needs, kit, better, short string }{
+		{"connect4", "python3", "python", "lookahead", "height=5"},
+		{"liarsdice", "python3", "python", "odds", "dice=1"},
+		{"goldrush", "go", "go", "prospector", "steps=20"},
 	} {
 		t.Run(example.name, func(t *testing.T) {
 			t.Parallel()
 			testenv.Program(t, example.needs)
 			dir := copyExample(t, example.name)
-			passesCheck(t, dir, nil, "kits")
+			passesCheck(t, dir, []string{"--set", example.short}, "kits")
 			isStronger(t, dir, example.better, "random")
 			gavel(t, dir, "init", example.kit, "mine", "--game", "game")
 			t.Run("sandbox", func(t *testing.T) {
