@@ -16,7 +16,7 @@ func contestCommand() *cli.Command {
 	return &cli.Command{
 		Name: "contest", ArgsUsage: "BOT BOT… | DIR | FILE.toml",
 		Usage: "play a round robin between bots, or between the entries in a folder",
-		Flags: slices.Concat(contestFlags(), runFlags()),
+		Flags: slices.Concat(contestFlags(), runFlags(), []cli.Flag{addFlag()}),
 		Action: func(c *cli.Context) error {
 			typed := c.LocalFlagNames()
 			return blameFile(c, typed, createOrResume(c, "contest", readContest))
@@ -36,7 +36,7 @@ func contestFlags() []cli.Flag {
 // planFlags say who plays whom, how often and for what.
 func planFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "`N` games at each table; in a swiss, for each entrant"},
+		&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "`N` games at each table; in a swiss, for each entrant; with --resume, the new total"},
 		playersFlag(),
 		&cli.StringFlag{Name: "format", Value: string(contest.RoundRobin), Usage: "the `FORMAT`: round-robin, or swiss for a large field"},
 		&cli.IntFlag{Name: "tables", DefaultText: "chosen", Usage: "with 3 or more seats, about `N` tables a round"},
@@ -55,6 +55,9 @@ func readPlan(c *cli.Context, spec *contest.Spec) error {
 	spec.Kind, spec.Points = contest.Kind(c.String("format")), c.String("points")
 	if spec.Kind == contest.Match {
 		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a match is played by gavel match"))
+	}
+	if spec.Kind == contest.Grade {
+		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a class is graded by gavel grade"))
 	}
 	return cmp.Or(readCount(c, "games", &spec.Games), readCount(c, "players", &spec.Players), readCount(c, "tables", &spec.Tables))
 }

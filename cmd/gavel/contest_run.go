@@ -33,6 +33,8 @@ func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contes
 			return err
 		}
 		spec = folder.Spec
+	} else if c.IsSet("add") {
+		return usagef(c, "--add goes with --resume DIR: for a new contest, name the bot with the others")
 	} else if spec, err = read(c); err != nil {
 		return err
 	}
@@ -43,16 +45,23 @@ func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contes
 	if err != nil {
 		return err
 	}
-	remote, stopCluster, err := startCluster(c, spec.Entrants)
+	growth, err := readGrowth(c, folder)
+	if err != nil {
+		return err
+	}
+	remote, stopCluster, err := startCluster(c, slices.Concat(spec.Entrants, growth.Entrants))
 	if err != nil {
 		return err
 	}
 	defer stopCluster()
 	options.Remote = remote
 	if folder == nil {
-		if folder, err = createFolder(c, kind, spec); err != nil {
-			return err
-		}
+		folder, err = createFolder(c, kind, spec)
+	} else {
+		folder, err = folder.Extend(growth)
+	}
+	if err != nil {
+		return err
 	}
 	return playFolder(c, folder, options)
 }
@@ -65,7 +74,7 @@ func openToResume(c *cli.Context) (*contest.Folder, error) {
 	for _, flag := range c.Command.Flags {
 		name := flag.Names()[0]
 		isRunFlag := slices.ContainsFunc(append(runFlags(), reportFlags()...), func(f cli.Flag) bool { return f.Names()[0] == name })
-		if c.IsSet(name) && name != "game" && (!isRunFlag || name == "out") {
+		if c.IsSet(name) && !slices.Contains([]string{"game", "games", "add"}, name) && (!isRunFlag || name == "out") {
 			return nil, usagef(c, "%s: leave out --%s", why, name)
 		}
 	}
@@ -141,8 +150,8 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 }
 
 func resumeCommand(folder *contest.Folder) string {
-	if folder.Spec.Kind == contest.Match {
-		return "gavel match --resume " + text.Shell(folder.Dir)
+	if kind := folder.Spec.Kind; kind == contest.Match || kind == contest.Grade {
+		return "gavel " + string(kind) + " --resume " + text.Shell(folder.Dir)
 	}
 	return "gavel contest --resume " + text.Shell(folder.Dir)
 }

@@ -20,7 +20,7 @@ func matchCommand() *cli.Command {
 		Name: "match", ArgsUsage: "A B",
 		Usage: "find out whether bot A is stronger than bot B",
 		Flags: slices.Concat(gameFlags(
-			&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map; no cap with --sprt", Usage: "play `N` games"},
+			&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map; no cap with --sprt", Usage: "play `N` games; with --resume, the new total"},
 			&cli.StringFlag{Name: "sprt", Usage: "stop as soon as a sequential test picks one of `ELO0,ELO1`, such as 0,20"},
 			&cli.Float64Flag{Name: "alpha", Value: 0.05, Usage: "the `RISK` that the test picks ELO1 when ELO0 is true"},
 			&cli.Float64Flag{Name: "beta", Value: 0.05, Usage: "the `RISK` that the test picks ELO0 when ELO1 is true"},

@@ -109,6 +109,9 @@ func printNotes(folder *contest.Folder, s *contest.Standings) {
 	if folder.Spec.Kind == contest.Gauntlet {
 		printf("\nA gauntlet is ranked by points a game, as its first entrant plays the most.\n")
 	}
+	if late := folder.Spec.Latecomers(); len(late) > 0 && folder.Spec.Kind == contest.RoundRobin && folder.RankedByMean() {
+		printf("\nThe table is ranked by points a game, as a late entrant cannot play exactly as often in this design.\n")
+	}
 	if s.Games < s.Planned {
 		printf("\n%s\n", unfinished(folder, s))
 	}
@@ -122,11 +125,11 @@ func printNotes(folder *contest.Folder, s *contest.Standings) {
 }
 
 func unfinished(folder *contest.Folder, s *contest.Standings) string {
-	state := fmt.Sprintf("%d of %s", s.Rounds, text.Count(s.Planned/folder.RoundSize(), "round"))
+	state := fmt.Sprintf("%d of %s", s.Rounds, text.Count(folder.Rounds(), "round"))
 	switch {
 	case s.Games == 0:
 		state = "there is nothing to rank yet"
-	case s.Games != s.Rounds*folder.RoundSize():
+	case s.Games != folder.GamesIn(s.Rounds):
 		state = "a round is part played, so the table is not balanced"
 	}
 	return fmt.Sprintf("Played %s of %s: %s.\nGo on with: %s", text.Number(s.Games), text.Count(s.Planned, "game"), state, resumeCommand(folder))

@@ -99,6 +99,9 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 	if info := folder.Spec.Settings.Info; info != nil && len(info.Earlier) > 0 {
 		printf("The game's folder was mended %s during the contest.\n", text.Count(len(info.Earlier), "time"))
 	}
+	for _, late := range a.Late {
+		printf("%s came late: it was added on %s.\n", text.Line(late.Name), late.Time.UTC().Format("2 Jan 2006 at 15:04 UTC"))
+	}
 	if len(a.AbsentBots) > 0 {
 		printf("The folder no longer has its copy of %s, so that was not checked.\n", text.Line(text.List(a.AbsentBots, "or")))
 	}

@@ -44,6 +44,8 @@ type Audit struct {
 	Dropped []int `json:"dropped,omitempty"`
 	// AbsentBots names the entrants whose stored copies are gone, and so were not checked.
 	AbsentBots []string `json:"absent_bots,omitempty"`
+	// Late lists the entrants who were added after the contest began.
+	Late []Latecomer `json:"late,omitempty"`
 	// RulesChecked is false for a game that is not repeatable, and so was not played again.
 	RulesChecked bool `json:"rules_checked"`
 	// Digest is a SHA-256 over contest.json and each verified replay file.
@@ -88,7 +90,7 @@ func (f *Folder) AuditWith(ctx context.Context, game referee.Referee) (*Audit, e
 	}
 	digest := sha256.New()
 	digest.Write(spec)
-	a := &Audit{Planned: f.Planned(), Missing: [][2]int{}, Extra: []string{}, Altered: []Altered{}}
+	a := &Audit{Planned: f.Planned(), Missing: [][2]int{}, Extra: []string{}, Altered: []Altered{}, Late: f.Spec.Latecomers()}
 	a.RulesChecked = f.Spec.Settings.Info == nil || f.Spec.Settings.Info.Repeatable
 	var batch []finding
 	t, err := f.read(reading{listing: l, result: func(fx Fixture, path string) (*replay.Result, error) {
@@ -120,8 +122,8 @@ func (f *Folder) AuditWith(ctx context.Context, game referee.Referee) (*Audit, e
 // examineFrom checks the next few replays, as far as they are seated.
 func (f *Folder) examineFrom(ctx context.Context, game referee.Referee, first int, l *listing) []finding {
 	end := l.end
-	if f.Spec.Kind == Swiss {
-		end = min(end, roundUp(first+1, f.RoundSize()))
+	if round := f.plan.roundOf(first); f.plan.pairing(round) != nil {
+		end = min(end, f.plan.start(round+1))
 	}
 	var batch []finding
 	for index := first; index < end && len(batch) < min(auditBatch, 4*f.RoundSize()); index++ {
@@ -162,33 +164,35 @@ func (f *Folder) examine(ctx context.Context, game referee.Referee, index int, p
 }
 
 // auditRecord compares standings.json with the replays, and returns how many
-// games, from the first, must be there.
+// rounds, from the first, must be there.
 func (f *Folder) auditRecord(a *Audit, t *tally, l *listing) (due int) {
 	var stored record
 	err := readJSON(f.path(standingsFile), &stored)
 	if a.Unfinished = errors.Is(err, fs.ErrNotExist) && t.games < a.Planned; errors.Is(err, fs.ErrNotExist) {
-		return a.Planned
+		return f.plan.rounds
 	}
 	if err == nil && len(a.Altered) == 0 && stored.Games <= t.games {
 		err = compareRows(&stored.Standings, t.standings())
 	}
 	if err != nil {
 		a.Altered = append(a.Altered, Altered{f.path(standingsFile), err.Error()})
-		return a.Planned
+		return f.plan.rounds
 	}
 	// A gap keeps a sequential test from reaching the pair that decided it.
 	if t.pairs != nil && !t.testOver() && stored.Planned == stored.Games && stored.Games > t.games {
 		a.Planned = min(a.Planned, stored.Games)
 	}
 	if a.StoppedEarly = stored.Stopped == "time"; !a.StoppedEarly {
-		return a.Planned
+		return f.plan.rounds
 	}
 	a.Dropped = slices.Sorted(slices.Values(slices.DeleteFunc(stored.Dropped, func(i int) bool { return i < 0 || l.has(i) })))
+	last := f.plan.lastRound(l.has, l.end)
 	if stored.Games > t.games+len(a.Altered) {
-		return min(a.Planned, roundUp(max(l.end, min(stored.Games, a.Planned)), f.RoundSize()))
+		counted, _ := f.plan.roundAt(stored.Games - 1)
+		return max(last, counted) + 1
 	}
 	// Only the last round may have been cut short.
-	return max(0, l.end-1) / f.RoundSize() * f.RoundSize()
+	return last
 }
 
 func compareRows(stored, derived *Standings) error {
@@ -221,9 +225,9 @@ func nearElo(a, b *float64) bool {
 }
 
 func (f *Folder) auditNames(a *Audit, l *listing, due int) {
-	for index := range due {
+	for index := range a.Planned {
 		_, dropped := slices.BinarySearch(a.Dropped, index)
-		if last := len(a.Missing) - 1; l.has(index) || dropped {
+		if last := len(a.Missing) - 1; l.has(index) || dropped || f.plan.roundOf(index) >= due {
 			continue
 		} else if last >= 0 && a.Missing[last][1] == index-1 {
 			a.Missing[last][1] = index

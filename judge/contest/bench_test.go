@@ -64,7 +64,7 @@ func measure(b *testing.B, games int) (times [3]time.Duration) {
 func BenchmarkTwoHundredEntrants(b *testing.B) {
 	f := must(newFolder("", Spec{Entrants: field(200), Settings: small()}))
 	for b.Loop() {
-		t := newTally(&f.Spec, f.Planned(), f.RoundSize())
+		t := newTally(&f.Spec, f.plan)
 		for index := range f.Planned() {
 			fx := f.Fixture(index)
 			t.add(Outcome{fx, resultOf(fx, must(byPosition(b.Context(), fx))...)})

@@ -20,20 +20,22 @@ import (
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
-// storeBots copies the bots that can be copied, points Spec at the copies, and
-// returns the entrants as contest.json has them: copies by relative path.
-func (f *Folder) storeBots() ([]bot.Bot, error) {
+// storeBots copies the bots that can be copied, from an entrant on, and points Spec
+// at the copies. It returns those entrants as contest.json has them: copies by relative path.
+func (f *Folder) storeBots(first int) ([]bot.Bot, error) {
 	root, err := filepath.Abs(f.Dir)
 	if err != nil {
 		return nil, err
 	}
 	stored := slices.Clone(f.Spec.Entrants)
-	for i, b := range stored {
+	for i := first; i < len(stored); i++ {
+		b := stored[i]
 		// In the sandbox even a script sees nothing but itself.
 		if confined := f.Spec.Settings.Limits.Sandbox && b.Kind == bot.File; !confined && !standsAlone(&b) {
 			continue
 		}
 		home := filepath.Join(botsDir, fmt.Sprintf("%d-%s", i, text.Slug(b.Name)))
+		_ = os.RemoveAll(f.path(home)) // An Extend that was killed may have begun it.
 		copied, err := b.CopyTo(f.path(home))
 		if err == nil {
 			err = errors.Join(atomicfile.Sync(f.path(home)), atomicfile.Sync(f.path(botsDir)))
@@ -50,7 +52,10 @@ func (f *Folder) storeBots() ([]bot.Bot, error) {
 			return nil, err
 		}
 	}
-	return stored, f.storeLayouts()
+	if first > 0 {
+		return stored[first:], f.storeLayouts(f.Spec.Entrants[first:])
+	}
+	return stored, f.storeLayouts(f.copies())
 }
 
 // standsAlone reports whether a bot is a folder, a binary, a jar or source

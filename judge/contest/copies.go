@@ -27,10 +27,10 @@ type layouts struct {
 // hasLayout reports whether a bot's hash covers the names and modes of files.
 func hasLayout(b *bot.Bot) bool { return b.Stored && b.Kind == bot.Folder && b.Dialect != bot.Course }
 
-func (f *Folder) storeLayouts() (err error) {
+func (f *Folder) storeLayouts(copies []bot.Bot) (err error) {
 	all := layouts{Format: 1, Bots: map[string]store.Layout{}}
 	maps.Copy(all.Bots, f.readLayouts())
-	for _, b := range f.copies() {
+	for _, b := range copies {
 		if !hasLayout(&b) || all.Bots[b.SHA256] != nil {
 			continue
 		}

@@ -18,10 +18,10 @@ func simulate(spec Spec, games int, truth []float64, dice *rand.Rand) *Standings
 	if spec.Kind == RoundRobin {
 		r.spread = tables.Spread(len(truth))
 	}
-	t := newTally(&r.Spec, r.Planned(), r.RoundSize())
+	t := newTally(&r.Spec, r.plan)
 	for position := range games {
 		if spec.Kind == Swiss && position%r.RoundSize() == 0 {
-			r.plan.seat(position/r.RoundSize(), t)
+			r.plan.pairing(0).seat(position/r.RoundSize(), t)
 		}
 		t.add(perform(dice, truth, r.Fixture(r.indexAt(position)).Entrants))
 	}

@@ -145,7 +145,7 @@ func (f *Folder) store() (err error) {
 		return err
 	}
 	stored := f.Spec
-	if stored.Entrants, err = f.storeBots(); err != nil {
+	if stored.Entrants, err = f.storeBots(0); err != nil {
 		return err
 	}
 	for _, source := range f.Spec.Settings.Maps {

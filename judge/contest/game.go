@@ -201,7 +201,7 @@ func (r *run) recordGame(now *referee.Info) error {
 	if held, _ := filepath.Abs(r.GameDir()); now.Dir != held {
 		stored.GameOrigin = now.Dir
 	}
-	return errors.Join(r.storeLayouts(), writeJSON(r.path(specFile), &stored))
+	return errors.Join(r.storeLayouts(r.copies()), writeJSON(r.path(specFile), &stored))
 }
 
 // auditGame makes sure that game is the contest's own.

@@ -130,13 +130,13 @@ type reading struct {
 // read tallies the games that count: those up to a swiss round that lacks one,
 // or up to the pair that decides a sequential test.
 func (f *Folder) read(r reading) (*tally, error) {
-	t := newTally(&f.Spec, f.Planned(), f.RoundSize())
+	t := newTally(&f.Spec, f.plan)
 	for index := 0; index < f.Planned() && !t.testOver(); index++ {
-		if f.Spec.Kind == Swiss && index%f.RoundSize() == 0 {
+		if _, round, at := f.plan.locate(index); at == 0 && f.plan.pairing(round) != nil {
 			if t.games < index {
 				break
 			}
-			f.plan.seat(index/f.RoundSize(), t)
+			f.plan.pairing(round).seat(round, t)
 		}
 		if index >= r.end {
 			break

@@ -1,13 +1,10 @@
 package contest
 
 import (
-	"fmt"
 	"slices"
-	"sync"
+	"sort"
 
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
-	"github.com/gavel-judge/gavel/judge/contest/internal/tables"
 )
 
 // A Fixture is one game of the plan.
@@ -20,105 +17,171 @@ type Fixture struct {
 	Entrants []int
 }
 
-// A plan computes fixtures from their index. It holds none.
+// A plan computes fixtures from their index. It holds none. It is a list of
+// stages, to which it can only add, so that an index never moves.
+//
+// A late entrant's stage goes back over earlier rounds. A game's position is its
+// place when all are put in order of round, which is how they are played.
+// Without such a stage, the position is the index.
 type plan struct {
-	spec              *Spec
-	tables            tables.Set
-	rounds, roundSize int
-
-	mu sync.Mutex
-	// seated holds each swiss round so far, as tables.Swiss gave it.
-	seated [][]int
+	seed   int64
+	stages []*stage
+	bands  []band
+	games  int
+	rounds int
+	// tables counts those of a round, and designed says that they are not all the combinations.
+	tables   int
+	designed bool
+	// uneven says that some entrants play more games than others.
+	uneven bool
 }
 
-func newPlan(s *Spec) (*plan, error) {
-	p := &plan{spec: s, rounds: s.Games / s.perTable()}
-	n, seed := len(s.Entrants), judge.DeriveSeed(s.Seed, "design", 0)
-	switch s.Kind {
-	case Gauntlet:
-		p.tables = tables.New(n-1, s.Players-1, s.Tables, seed)
-	case Match:
-		p.tables = tables.New(2, 2, 0, seed)
-	case Swiss:
-		p.tables.Count = n / s.Players
-	default:
-		p.tables = tables.New(n, s.Players, s.Tables, seed)
+// A stage is some rounds of one size, whose games have consecutive indexes.
+type stage struct {
+	seating
+	firstRound, rounds, size int
+	// start is its first index, which add sets.
+	start int
+}
+
+// A seating says who plays in the games of a stage.
+type seating interface {
+	// entrants returns, by seat, those of the game at that place in its round, or
+	// nil if they are not known yet.
+	entrants(fx Fixture, at int) []int
+}
+
+// A pairing is a seating that depends on results. No other stage shares its rounds.
+type pairing interface {
+	seating
+	// seat fixes a round from t, which holds all the games before it and no more.
+	seat(round int, t *tally)
+}
+
+// A band is a run of rounds in which the same stages have games.
+type band struct {
+	firstRound, position int
+	stages               []*stage
+	// offsets holds where in a round each stage's games start, and then its size.
+	offsets []int
+}
+
+func (b *band) size() int { return b.offsets[len(b.stages)] }
+
+// add puts stages at the end of the plan. They must leave no round without games.
+func (p *plan) add(stages ...stage) {
+	for _, s := range stages {
+		if s.rounds > 0 && s.size > 0 {
+			s.start = p.games
+			p.stages, p.games, p.rounds = append(p.stages, &s), p.games+s.rounds*s.size, max(p.rounds, s.firstRound+s.rounds)
+		}
 	}
-	if p.roundSize = p.tables.Count * s.perTable(); s.Kind == Swiss {
-		p.roundSize = n
+	var edges []int
+	for _, s := range p.stages {
+		edges = append(edges, s.firstRound, s.firstRound+s.rounds)
 	}
-	if games := p.rounds * p.roundSize; games > maxGames {
-		return nil, fmt.Errorf("%s is past the limit of %s in a contest: lower --games, or use --format swiss",
-			text.Count(games, "game"), text.Number(maxGames))
+	slices.Sort(edges)
+	p.bands = nil
+	for _, round := range slices.Compact(edges) {
+		p.bands = append(p.bands, band{firstRound: round, offsets: []int{0}})
 	}
-	return p, nil
+	for _, s := range p.stages {
+		for at := p.bandOf(s.firstRound); p.bands[at].firstRound < s.firstRound+s.rounds; at++ {
+			b := &p.bands[at]
+			b.offsets = append(b.offsets, b.size()+s.size)
+			b.stages = append(b.stages, s)
+		}
+	}
+	for at := 1; at < len(p.bands); at++ {
+		before := &p.bands[at-1]
+		p.bands[at].position = before.position + (p.bands[at].firstRound-before.firstRound)*before.size()
+	}
+}
+
+// lastWithin returns the last of n rising values that is not above limit.
+func lastWithin(n, limit int, value func(int) int) int {
+	return sort.Search(n, func(i int) bool { return value(i) > limit }) - 1
+}
+
+func (p *plan) bandOf(round int) int {
+	return lastWithin(len(p.bands), round, func(i int) int { return p.bands[i].firstRound })
+}
+
+// locate returns a game's stage, its round, and its place in that stage's round.
+func (p *plan) locate(index int) (s *stage, round, at int) {
+	s = p.stages[lastWithin(len(p.stages), index, func(i int) int { return p.stages[i].start })]
+	return s, s.firstRound + (index-s.start)/s.size, (index - s.start) % s.size
 }
 
 func (p *plan) fixture(index int) Fixture {
-	round := index / p.roundSize
-	fx := Fixture{Index: index, Round: round, Seed: judge.DeriveSeed(p.spec.Seed, "round", round)}
-	switch at := index % p.roundSize; {
-	case p.spec.Kind == Swiss:
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if round < len(p.seated) {
-			fx.Entrants = tables.Window(p.seated[round], p.spec.Players, at)
-		}
-	case p.spec.hasField():
-		fx.Entrants = p.withField(round, at/2, at%2)
-	default:
-		table, turn := p.table(fx, at/p.spec.Players), at%p.spec.Players
-		fx.Entrants = slices.Concat(table[turn:], table[:turn])
-	}
+	s, round, at := p.locate(index)
+	fx := Fixture{Index: index, Round: round, Seed: judge.DeriveSeed(p.seed, "round", round)}
+	fx.Entrants = s.entrants(fx, at)
 	return fx
 }
 
-func (p *plan) table(fx Fixture, at int) []int {
-	table := p.tables.At(fx.Round, at)
-	if p.spec.Kind == Gauntlet {
-		for i := range table {
-			table[i]++
+// start returns the position of a round's first game. After the last round, that
+// is the number of games.
+func (p *plan) start(round int) int {
+	if round >= p.rounds {
+		return p.games
+	}
+	b := &p.bands[p.bandOf(round)]
+	return b.position + (round-b.firstRound)*b.size()
+}
+
+// roundAt returns the round of a position, and its place in that round.
+func (p *plan) roundAt(position int) (round, at int) {
+	if position >= p.games {
+		return p.rounds, 0
+	}
+	b := &p.bands[lastWithin(len(p.bands), position, func(i int) int { return p.bands[i].position })]
+	return b.firstRound + (position-b.position)/b.size(), (position - b.position) % b.size()
+}
+
+// index returns the game at a place in a round.
+func (p *plan) index(round, at int) int {
+	b := &p.bands[p.bandOf(round)]
+	i := lastWithin(len(b.stages), at, func(i int) int { return b.offsets[i] })
+	s := b.stages[i]
+	return s.start + (round-s.firstRound)*s.size + at - b.offsets[i]
+}
+
+func (p *plan) roundOf(index int) int {
+	_, round, _ := p.locate(index)
+	return round
+}
+
+// lastRound returns the last round that has one of the games below end, or 0.
+func (p *plan) lastRound(has func(index int) bool, end int) (last int) {
+	for _, s := range p.stages {
+		for index := min(end, s.start+s.rounds*s.size) - 1; index >= s.start; index-- {
+			if has(index) {
+				last = max(last, p.roundOf(index))
+				break
+			}
 		}
-		table = slices.Insert(table, 0, 0)
 	}
-	// Rotations alone would leave each entrant always behind the same other.
-	if len(table) > 2 {
-		tables.Shuffle(table, judge.DeriveSeed(fx.Seed, "table", at))
-	}
-	return table
+	return last
 }
 
-// withField puts one side of a match in a seat, and the field in the others.
-func (p *plan) withField(round, seat, side int) []int {
-	seats, field := p.spec.Players, len(p.spec.Entrants)-2
-	entrants := make([]int, seats)
-	entrants[seat] = side
-	for i := range seats - 1 {
-		entrants[(seat+1+i)%seats] = 2 + (i+round)%field
-	}
-	return entrants
-}
-
-// seat fixes a swiss round from t, which holds all the rounds before it and no
-// more. Entrants who stand level are ordered by lot.
-func (p *plan) seat(round int, t *tally) {
-	standing := tables.Drawn(len(t.rows), judge.DeriveSeed(p.spec.Seed, "lot", round))
-	slices.SortStableFunc(standing, func(a, b int) int { return t.order(&t.rows[a], &t.rows[b]) })
-	order := tables.Swiss(standing, p.spec.Players, t.met)
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if round < len(p.seated) {
-		p.seated[round] = order
-	} else {
-		p.seated = append(p.seated, order)
-	}
+// pairing returns what seats a round from the results before it, or nil.
+func (p *plan) pairing(round int) pairing {
+	paired, _ := p.bands[p.bandOf(round)].stages[0].seating.(pairing)
+	return paired
 }
 
 // Planned returns the number of games in the plan.
-func (f *Folder) Planned() int { return f.plan.rounds * f.plan.roundSize }
+func (f *Folder) Planned() int { return f.plan.games }
 
-// RoundSize returns the number of games in a round.
-func (f *Folder) RoundSize() int { return f.plan.roundSize }
+// RoundSize returns the number of games in the first round.
+func (f *Folder) RoundSize() int { return f.plan.start(1) }
+
+// Rounds returns the number of rounds in the plan.
+func (f *Folder) Rounds() int { return f.plan.rounds }
+
+// GamesIn returns the number of games in that many rounds, from the first.
+func (f *Folder) GamesIn(rounds int) int { return f.plan.start(rounds) }
 
 // OpenEnded reports whether only a sequential test ends the match, so that
 // Planned is no more than a limit.
@@ -127,99 +190,3 @@ func (f *Folder) OpenEnded() bool { return f.Spec.SPRT != nil && f.Spec.Games >=
 // Fixture returns the game at an index below Planned. A swiss round is seated
 // once Run, Outcomes or Standings has seen all the games before it.
 func (f *Folder) Fixture(index int) Fixture { return f.plan.fixture(index) }
-
-// Game deals a fixture and seats its bots.
-func (f *Folder) Game(fx Fixture) (*judge.Game, error) {
-	if fx.Entrants == nil {
-		return nil, fmt.Errorf("game %d cannot be seated before round %d is over", fx.Index, fx.Round)
-	}
-	deal, err := f.deal(fx)
-	if err != nil {
-		return nil, err
-	}
-	if game := f.Referee(); game != nil {
-		deal.Game = game
-	}
-	g := &judge.Game{Deal: deal, Limits: f.Spec.Settings.Limits, Index: &fx.Index}
-	for _, e := range fx.Entrants {
-		g.Bots = append(g.Bots, f.Spec.Entrants[e])
-	}
-	return g, nil
-}
-
-// A dealCache holds the latest rounds' deals, so that a map is drawn once for
-// all the games on it.
-type dealCache struct {
-	mu     sync.Mutex
-	rounds [8]cachedDeal
-}
-
-type cachedDeal struct {
-	round int
-	deal  func() (judge.Deal, error)
-}
-
-func (f *Folder) deal(fx Fixture) (judge.Deal, error) {
-	dealer, err := f.dealer()
-	if err != nil {
-		return judge.Deal{}, err
-	}
-	f.deals.mu.Lock()
-	cached := &f.deals.rounds[fx.Round%len(f.deals.rounds)]
-	if cached.deal == nil || cached.round != fx.Round {
-		*cached = cachedDeal{fx.Round, sync.OnceValues(func() (judge.Deal, error) { return dealer.Deal(fx.Round, fx.Seed) })}
-	}
-	deal := cached.deal
-	f.deals.mu.Unlock()
-	return deal()
-}
-
-// Summary describes the plan in a line, starting with its number of games.
-func (f *Folder) Summary() string {
-	s := &f.Spec
-	if s.Kind == Match {
-		return f.matchSummary()
-	}
-	who := fmt.Sprintf("%s at %s", text.Count(len(s.Entrants), "entrant"), text.Count(f.plan.tables.Count, "table"))
-	if s.solo() {
-		return fmt.Sprintf("%s: each of %s alone, in %s", text.Count(f.Planned(), "game"), text.Count(len(s.Entrants), "entrant"), text.Count(f.plan.rounds, "round"))
-	}
-	if s.Players > 2 {
-		who += fmt.Sprintf(" of %d", s.Players)
-	}
-	if f.plan.tables.Designed {
-		who += " (a balanced design)"
-	}
-	return fmt.Sprintf("%s: %s of %s, %s", text.Count(f.Planned(), "game"), s.Kind, who, text.Count(f.plan.rounds, "round"))
-}
-
-func (f *Folder) matchSummary() string {
-	s := &f.Spec
-	games := text.Count(f.Planned(), "game")
-	if f.OpenEnded() {
-		games = "until the test decides"
-	} else if s.SPRT != nil {
-		games = "up to " + games
-	}
-	who := s.Entrants[0].Name + " against " + s.Entrants[1].Name
-	if s.solo() {
-		who += ", each alone on the same cases"
-	} else if s.hasField() {
-		who += fmt.Sprintf(", each in turn at a table of %d", s.Players)
-	}
-	return games + ": " + who
-}
-
-// Coverage returns a warning if the plan is too short to play every map with
-// every variant of the rules, and otherwise "".
-func (f *Folder) Coverage() string {
-	s := &f.Spec
-	cycle, what := s.Settings.Cycle(), "maps"
-	if f.plan.rounds >= cycle {
-		return ""
-	}
-	if len(s.Settings.Variants) > 1 {
-		what = "combinations of map and rules"
-	}
-	return fmt.Sprintf("--games %d plays only %d of the %d %s; --games %d plays them all", s.Games, f.plan.rounds, cycle, what, cycle*s.perTable())
-}

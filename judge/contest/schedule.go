@@ -20,9 +20,9 @@ const (
 
 // A schedule is where a run stands in the plan.
 type schedule struct {
-	// next is the first position that has not been handed out. A position is
-	// a game's index, unless spread reorders each round's tables.
-	next   int
+	// next is the first position that has not been handed out.
+	next int
+	// spread, if set, reorders the tables of the entrants who were not late.
 	spread []int
 	// opened is the end of the last round that the run has committed to.
 	opened, firstOpened int
@@ -40,16 +40,23 @@ func (r *run) start() {
 	// The plan's own order keeps bots running, but is lopsided if cut short.
 	r.Even = r.Even || r.Time > 0 || r.Spec.Settings.Limits.Fresh
 	if r.Even && r.Spec.Kind == RoundRobin && r.Spec.Players == 2 {
-		r.spread = tables.Spread(len(r.Spec.Entrants))
+		entrants, _ := r.Spec.beginning()
+		r.spread = tables.Spread(entrants)
 	}
 }
 
 func (r *run) indexAt(position int) int {
-	if r.spread == nil {
-		return position
+	round, at := r.plan.roundAt(position)
+	if at/2 < len(r.spread) {
+		at = 2*r.spread[at/2] + at%2
 	}
-	at := position % r.RoundSize()
-	return position - at + 2*r.spread[at/2] + at%2
+	return r.plan.index(round, at)
+}
+
+// nextPlace returns the place in its round of the next game.
+func (r *run) nextPlace() int {
+	_, at := r.plan.roundAt(r.next)
+	return at
 }
 
 // takeLocal prefers the job's own share. When the plan has no more to give, it
@@ -69,7 +76,7 @@ func (r *run) takeLocal(j *job) (int, bool) {
 		return r.steal()
 	}
 	if len(r.Spec.Entrants) > keptBots && !r.Even {
-		for r.next%r.RoundSize()%shareSize != 0 {
+		for r.nextPlace()%shareSize != 0 {
 			if more, ok := r.takeNext(); ok {
 				j.share = append(j.share, more)
 			} else {
@@ -123,7 +130,7 @@ func (r *run) advance() bool {
 		if r.tally.done.has(index) {
 			continue
 		}
-		if r.next >= r.opened && !r.open(r.next/r.RoundSize()) {
+		if r.next >= r.opened && !r.open(r.plan.roundOf(index)) {
 			return false
 		}
 		if !r.tally.done.has(index) {
@@ -135,15 +142,16 @@ func (r *run) advance() bool {
 
 // open commits the run to a round, unless it must wait or would overrun.
 func (r *run) open(round int) bool {
-	start, end := round*r.RoundSize(), (round+1)*r.RoundSize()
-	if r.Spec.Kind == Swiss && r.tally.games < start {
+	start, end := r.plan.start(round), r.plan.start(round+1)
+	paired := r.plan.pairing(round)
+	if paired != nil && r.tally.games < start {
 		return false
 	}
 	if r.Time > 0 && r.opened > 0 && r.forecast(end) > r.Time {
 		return false
 	}
-	if r.Spec.Kind == Swiss && r.tally.games == start {
-		r.plan.seat(round, r.tally)
+	if paired != nil && r.tally.games == start {
+		paired.seat(round, r.tally)
 		r.failure = r.adopt(start, end)
 	}
 	if r.opened == 0 {
@@ -174,7 +182,7 @@ func (r *run) forecast(end int) time.Duration {
 // fit, and go on until the grace is over.
 func (r *run) cutShort() bool {
 	return r.Time > 0 && r.opened == r.firstOpened && time.Since(r.began) > r.Time &&
-		(r.next%r.RoundSize()%r.Spec.perTable() == 0 || r.busy == 0 && r.played == 0)
+		(r.nextPlace()%r.Spec.perTable() == 0 || r.busy == 0 && r.played == 0)
 }
 
 // grace is how long past its Time a run may go on, to finish a table or a round.

@@ -19,14 +19,17 @@ import (
 const (
 	Format = 1
 	// laterFormat is for a contest that a reader of Format would play wrongly:
-	// one with its own referee, time banks or forfeits.
+	// one with its own referee, time banks, forfeits or late entrants.
 	laterFormat = 2
 )
 
 // The limits on a contest.
 const (
 	maxEntrants = 1000
-	maxGames    = 10_000_000
+	// maxGraded counts baselines, and hand-ins that later ones have replaced.
+	maxGraded    = 2000
+	maxAdditions = 1000
+	maxGames     = 10_000_000
 	// openEnded is where a sequential test without a cap gives up.
 	openEnded = 1_000_000
 )
@@ -47,6 +50,8 @@ const (
 	// Match compares the first two entrants. Any others are the field: then
 	// each game is played twice, with the one and the other in the same seat.
 	Match Kind = "match"
+	// Grade plays each entrant against each baseline, which fills the other seats.
+	Grade Kind = "grade"
 )
 
 // The ways to give points for a game.
@@ -80,12 +85,17 @@ type Spec struct {
 	SPRT *rating.SPRT `json:"sprt,omitempty"`
 	// WeighRepeats makes that test discount pairs that repeat others. Create
 	// sets it. A folder without it keeps the stop that it had.
-	WeighRepeats bool      `json:"weigh_repeats,omitempty"`
-	Entrants     []bot.Bot `json:"entrants"`
+	WeighRepeats bool `json:"weigh_repeats,omitempty"`
+	// Needs holds, in a grade, the share of points to take from each baseline.
+	// The baselines are the first entrants.
+	Needs []float64 `json:"needs,omitempty"`
+	// Additions says how the plan has grown. Games and Entrants include them.
+	Additions []Addition `json:"additions,omitempty"`
+	Entrants  []bot.Bot  `json:"entrants"`
 }
 
 func (s *Spec) format() int {
-	if limits := s.Settings.Limits; s.Settings.Info != nil || limits.Banked() || limits.Forfeit {
+	if limits := s.Settings.Limits; s.Settings.Info != nil || limits.Banked() || limits.Forfeit || s.Kind == Grade || len(s.Latecomers()) > 0 {
 		return laterFormat
 	}
 	return Format
@@ -124,7 +134,7 @@ func (s *Spec) complete() error {
 		s.Games = max(defaultGames, cycle)
 	}
 	s.Games = roundUp(s.Games, step)
-	return nil
+	return s.checkAdditions()
 }
 
 func roundUp(n, step int) int { return (n + step - 1) / step * step }
@@ -135,7 +145,7 @@ func (s *Spec) Check() error {
 	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, s.Settings.UsualSeats()), cmp.Or(s.Points, PointsStandard)
 	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
-	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match}, s.Kind):
+	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match, Grade}, s.Kind):
 		return badinput.Flag("format", fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40)))
 	case s.Points != PointsStandard && s.Points != PointsICFP:
 		return badinput.Flagf("points", "must be standard or icfp, not %q", text.Clip(s.Points, 40))
@@ -153,6 +163,8 @@ func (s *Spec) Check() error {
 		return badinput.Flagf("tables", "must be from 1 to the limit of %s, not %d", text.Number(tables.MaxDesign), s.Tables)
 	case s.Tables > 0 && !mayBeDesigned:
 		return badinput.Flagf("tables", "is for a round robin with --players 3 or more, or a gauntlet with 4 or more")
+	case (s.Kind == Grade) != (len(s.Needs) > 0) || slices.ContainsFunc(s.Needs, func(share float64) bool { return !(share >= 0 && share <= 1) }):
+		return errors.New(`a grade, and no other format, has "needs": a share from 0 to 1 for each baseline`)
 	case s.Settings.Cycle() == 0:
 		return errors.New("the settings have no map or no rules")
 	case s.SPRT != nil && s.Kind != Match:
@@ -164,11 +176,17 @@ func (s *Spec) Check() error {
 }
 
 func (s *Spec) checkEntrants() error {
-	switch n := len(s.Entrants); {
+	switch n, _ := s.beginning(); {
+	case s.Kind == Grade && len(s.Entrants) > maxGraded:
+		return fmt.Errorf("%s with the baselines is past the limit of %s in a grade: grade the class in parts, with the same --seed",
+			text.Count(len(s.Entrants), "hand-in"), text.Number(maxGraded))
+	case s.Kind == Grade && n < len(s.Needs):
+		return errors.New(`it has more "needs" than entrants`)
+	case s.Kind == Grade:
 	case n < 2:
 		return fmt.Errorf("a contest needs at least 2 entrants, and has %d", n)
-	case n > maxEntrants:
-		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(n, "entrant"), text.Number(maxEntrants))
+	case len(s.Entrants) > maxEntrants:
+		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(len(s.Entrants), "entrant"), text.Number(maxEntrants))
 	case s.Kind != Match && n < s.Players:
 		return badinput.Flagf("players", "%d needs at least as many entrants, and there are %d", s.Players, n)
 	case s.Kind == Match && n == 2 && s.Players > 2:

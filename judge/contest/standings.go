@@ -66,7 +66,9 @@ func (f *Folder) Standings() (*Standings, error) {
 // Entrants, Players, Points and Settings from spec, and no Index from the outcomes.
 // With one seat, those with the same Round are compared. A result without ranks is ranked by its scores.
 func Tabulate(spec *Spec, outcomes []Outcome) *Standings {
-	t := newTally(&Spec{Entrants: spec.Entrants, Players: cmp.Or(spec.Players, 2), Points: spec.Points, Settings: spec.Settings}, len(outcomes), max(1, len(outcomes)))
+	var oneRound plan
+	oneRound.add(stage{rounds: 1, size: len(outcomes)})
+	t := newTally(&Spec{Entrants: spec.Entrants, Players: cmp.Or(spec.Players, 2), Points: spec.Points, Settings: spec.Settings}, &oneRound)
 	for i, o := range outcomes {
 		o.Index = i
 		if o.Result.Ranks == nil {
@@ -104,7 +106,7 @@ func (t *tally) unrated() *Standings {
 	defer t.mu.Unlock()
 	n, sum := len(t.rows), t.sum()
 	s := &Standings{
-		Games: t.games, Planned: t.planned, Rounds: t.wholeRounds(), Torn: t.torn,
+		Games: t.games, Planned: t.plan.games, Rounds: t.wholeRounds(), Torn: t.torn,
 		Rows: sum.rows, Cross: grid[float64](n), Met: grid[int](n),
 	}
 	if t.testOver() {

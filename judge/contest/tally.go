@@ -10,9 +10,8 @@ import (
 
 // A tally sums results. Their order makes no difference to it.
 type tally struct {
-	spec      *Spec
-	planned   int
-	roundSize int
+	spec *Spec
+	plan *plan
 
 	// mu lets Standings read the tally of a run. The run is its only writer.
 	mu          sync.Mutex
@@ -34,8 +33,8 @@ type totals struct {
 	shares []int64
 }
 
-func newTally(s *Spec, planned, roundSize int) *tally {
-	t := &tally{spec: s, planned: planned, roundSize: roundSize, open: map[int][]Outcome{}}
+func newTally(s *Spec, p *plan) *tally {
+	t := &tally{spec: s, plan: p, open: map[int][]Outcome{}}
 	t.halves, t.shares = grid[int32](len(s.Entrants)), make([]int64, len(s.Entrants))
 	for i, e := range s.Entrants {
 		t.rows = append(t.rows, Row{Name: e.Name, Entrant: i})
@@ -141,33 +140,35 @@ func (s *Spec) scoreSign() int {
 
 // order sorts the better row first. Points are halves, so it is exact.
 func (t *tally) order(a, b *Row) int {
-	if t.spec.Kind != Gauntlet && !t.spec.hasField() {
+	if !t.plan.uneven {
 		return cmp.Or(cmp.Compare(b.Points, a.Points), t.spec.scoreSign()*cmp.Compare(b.Score, a.Score))
 	}
-	// Some entrants play more games than others.
 	gamesA, gamesB := float64(max(1, a.Games)), float64(max(1, b.Games))
 	return cmp.Or(cmp.Compare(b.Points/gamesB, a.Points/gamesA), t.spec.scoreSign()*cmp.Compare(float64(b.Score)/gamesB, float64(a.Score)/gamesA))
 }
 
 // gaps returns the games that are lacking before the last round that has any.
 func (t *tally) gaps() (lacking []int) {
-	last := len(t.done)*64 - 1
-	for last > 0 && !t.done.has(last) {
-		last--
-	}
-	for index := range max(last, 0) / t.roundSize * t.roundSize {
-		if !t.done.has(index) {
+	for position := range t.plan.start(t.plan.lastRound(t.done.has, len(t.done)*64)) {
+		if index := t.plan.index(t.plan.roundAt(position)); !t.done.has(index) {
 			lacking = append(lacking, index)
 		}
 	}
+	slices.Sort(lacking)
 	return lacking
 }
 
 // wholeRounds returns how many rounds, from the first, lack no game.
 func (t *tally) wholeRounds() int {
-	index := 0
-	for t.done.has(index) {
-		index++
+	rounds := t.plan.rounds
+	for _, s := range t.plan.stages {
+		games := 0
+		for games < s.rounds*s.size && t.done.has(s.start+games) {
+			games++
+		}
+		if games < s.rounds*s.size {
+			rounds = min(rounds, s.firstRound+games/s.size)
+		}
 	}
-	return index / t.roundSize
+	return rounds
 }

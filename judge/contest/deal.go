@@ -1,0 +1,54 @@
+package contest
+
+import (
+	"fmt"
+	"sync"
+
+	"github.com/gavel-judge/gavel/judge"
+)
+
+// Game deals a fixture and seats its bots.
+func (f *Folder) Game(fx Fixture) (*judge.Game, error) {
+	if fx.Entrants == nil {
+		return nil, fmt.Errorf("game %d cannot be seated before round %d is over", fx.Index, fx.Round)
+	}
+	deal, err := f.deal(fx)
+	if err != nil {
+		return nil, err
+	}
+	if game := f.Referee(); game != nil {
+		deal.Game = game
+	}
+	g := &judge.Game{Deal: deal, Limits: f.Spec.Settings.Limits, Index: &fx.Index}
+	for _, e := range fx.Entrants {
+		g.Bots = append(g.Bots, f.Spec.Entrants[e])
+	}
+	return g, nil
+}
+
+// A dealCache holds the latest rounds' deals, so that a map is drawn once for
+// all the games on it.
+type dealCache struct {
+	mu     sync.Mutex
+	rounds [8]cachedDeal
+}
+
+type cachedDeal struct {
+	round int
+	deal  func() (judge.Deal, error)
+}
+
+func (f *Folder) deal(fx Fixture) (judge.Deal, error) {
+	dealer, err := f.dealer()
+	if err != nil {
+		return judge.Deal{}, err
+	}
+	f.deals.mu.Lock()
+	cached := &f.deals.rounds[fx.Round%len(f.deals.rounds)]
+	if cached.deal == nil || cached.round != fx.Round {
+		*cached = cachedDeal{fx.Round, sync.OnceValues(func() (judge.Deal, error) { return dealer.Deal(fx.Round, fx.Seed) })}
+	}
+	deal := cached.deal
+	f.deals.mu.Unlock()
+	return deal()
+}
