@@ -15,9 +15,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"golang.org/x/text/encoding/charmap"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
@@ -99,11 +96,7 @@ func Open(file io.ReaderAt, size int64) (*Archive, error) { return botLimits.Ope
 
 // Open is the function Open with other limits, such as those for a whole class.
 func (l Limits) Open(file io.ReaderAt, size int64) (a *Archive, err error) {
-	a = &Archive{format: "tar", entries: tarEntries(file, size, l), limits: l}
-	if !isTar(file, size) && !startsWith(file, 0, gzipMagic) {
-		a.format = "zip"
-		a.entries, err = zipEntries(file, size, l)
-	}
+	a, err = l.begin(file, size)
 	if err == nil {
 		err = a.list()
 	}
@@ -117,6 +110,16 @@ func (l Limits) Open(file io.ReaderAt, size int64) (a *Archive, err error) {
 		continue
 	}
 	return a, a.checkTree()
+}
+
+// begin tells the format, and reads none of the members.
+func (l Limits) begin(file io.ReaderAt, size int64) (a *Archive, err error) {
+	a = &Archive{format: "tar", entries: tarEntries(file, size, l), limits: l}
+	if !isTar(file, size) && !startsWith(file, 0, gzipMagic) {
+		a.format = "zip"
+		a.entries, err = zipEntries(file, size, l)
+	}
+	return a, err
 }
 
 func (a *Archive) list() error {
@@ -142,10 +145,7 @@ func (a *Archive) list() error {
 
 // checkMember returns the path to unpack a member at, or "" to leave it out.
 func checkMember(e entry) (string, error) {
-	name := strings.ReplaceAll(e.name, `\`, "/") // As some Windows tools write it.
-	if !utf8.ValidString(name) {
-		name, _ = charmap.CodePage437.NewDecoder().String(name) // Every byte decodes.
-	}
+	name := slashed(e.name)
 	parts := strings.Split(name, "/")
 	switch {
 	case strings.HasPrefix(name, "/") || slices.Contains(parts, "..") || len(parts[0]) == 2 && parts[0][1] == ':':
@@ -238,17 +238,22 @@ func (m member) unpack(root *os.Root, e entry) error {
 	if err := root.MkdirAll(path.Dir(m.path), 0o755); err != nil {
 		return err
 	}
-	// A zip made on Windows has no run bits.
 	buffered := bufio.NewReader(in)
 	head, _ := buffered.Peek(4) // The copy meets the same error.
-	mode := fs.FileMode(0o644)
-	if e.mode&0o100 != 0 || bytes.HasPrefix(head, []byte("#!")) || string(head) == "\x7fELF" {
-		mode = 0o755
-	}
+	mode := ModeFor(e.mode, head)
 	out, err := root.OpenFile(m.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
 	_, err = io.Copy(struct{ io.Writer }{out}, buffered)
 	return errors.Join(err, out.Chmod(mode), out.Close())
+}
+
+// ModeFor returns the mode to unpack a file with, given how it starts. A zip made
+// on Windows has no run bits.
+func ModeFor(packed fs.FileMode, head []byte) fs.FileMode {
+	if packed&0o100 != 0 || bytes.HasPrefix(head, []byte("#!")) || bytes.HasPrefix(head, []byte("\x7fELF")) {
+		return 0o755
+	}
+	return 0o644
 }
