@@ -112,7 +112,7 @@ func TestSamplesOfFormat1OpenAndVerify(t *testing.T) {
 
 func TestABadContestFileIsNamed(t *testing.T) {
 	for want, change := range map[string][2]string{
-		"install a newer gavel": {`"format": 1`, `"format": 2`},
+		"install a newer gavel": {`"format": 1`, `"format": 3`},
 		"wrong type":            {`"players": 2`, `"players": "2"`},
 		"name no game":          {`"game": "voronoi"`, `"game": ""`},
 		"--games must be":       {`"games": 4`, `"games": 9223372036854775807`},
