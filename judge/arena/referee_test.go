@@ -166,3 +166,23 @@ func TestAGameWithoutBaselinesWaitsForEnoughEntries(t *testing.T) {
 		t.Errorf("the finales are %+v and %+v", lone, pair)
 	}
 }
+
+func TestAGameWithOneSeatHasAFinale(t *testing.T) {
+	s, dir := newSite(t), t.TempDir()
+	check(t, os.WriteFile(filepath.Join(dir, "game.toml"), []byte("name = \"solo\"\nreferee = \"rules\"\nseats = [1, 1]\n"), 0o644))
+	check(t, os.WriteFile(filepath.Join(dir, "rules"), []byte(`#!/bin/sh
+read -r line
+echo '{"ask":[{"seat":0,"state":0}]}'
+read -r line
+echo "$line" | sed 's/.*"call":\([0-9]*\).*/{"over":true,"scores":[\1]}/'
+`), 0o755))
+	game, err := gamedir.Find(dir)
+	check(t, err)
+	s.config.Plan = planOf(t, judge.Options{Referee: game})
+	s.start()
+	s.enterCaller("blue", "", "1")
+	s.enterCaller("red", "", "2")
+	if ladder, finale := get[api.Standings](s, "/standings", ""), s.finish("main"); ladder.Games != 0 || !slices.Equal(names(finale), []string{"red", "blue"}) {
+		t.Errorf("the ladder is %+v, and the finale %+v", ladder, finale)
+	}
+}
