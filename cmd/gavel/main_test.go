@@ -50,12 +50,16 @@ func TestScripts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	// A script has no home, and would compile Go's library afresh for each bot.
+	cache, _ := os.UserCacheDir()
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata/script",
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
 			env.Setenv("SAMPLES", samples)
+			env.Setenv("XDG_CACHE_HOME", cache)
+			env.Setenv("GOCACHE", os.Getenv("GOCACHE"))
 			env.Values["t"] = env.T()
 			return nil
 		},

@@ -31,8 +31,8 @@ func Is(filename string, file io.ReaderAt, size int64) bool {
 	switch extension := strings.ToLower(path.Ext(filename)); {
 	case isTar(file, size):
 		return true
-	case !startsWith(file, 0, zipMagic):
-		return !startsWith(file, 0, "#!") && !startsWith(file, 0, "\x7fELF") &&
+	case !startsWith(file, zipMagic):
+		return !startsWith(file, "#!") && !startsWith(file, "\x7fELF") &&
 			(extension == ".zip" || extension == ".tgz" || strings.HasSuffix(strings.ToLower(filename), ".tar.gz"))
 	case extension == ".jar":
 		reader, err := zip.NewReader(&meter{file, maxIndex}, size)
@@ -56,15 +56,15 @@ func IsFile(name string) bool {
 	return Is(name, file, info.Size())
 }
 
-func startsWith(file io.ReaderAt, offset int64, magic string) bool {
+func startsWith(file io.ReaderAt, magic string) bool {
 	head := make([]byte, len(magic))
-	_, _ = file.ReadAt(head, offset) // A shorter file does not match.
+	_, _ = file.ReadAt(head, 0) // A shorter file does not match.
 	return string(head) == magic
 }
 
 func isTar(file io.ReaderAt, size int64) bool {
 	stream, err := tarStream(file, size)
-	if err != nil || startsWith(file, 0, zipMagic) {
+	if err != nil || startsWith(file, zipMagic) {
 		return false
 	}
 	head := make([]byte, tarOffset+len(tarMagic))
@@ -74,7 +74,7 @@ func isTar(file io.ReaderAt, size int64) bool {
 
 func tarStream(file io.ReaderAt, size int64) (io.Reader, error) {
 	stream := io.NewSectionReader(file, 0, size)
-	if startsWith(file, 0, gzipMagic) {
+	if startsWith(file, gzipMagic) {
 		return gzip.NewReader(stream)
 	}
 	return stream, nil

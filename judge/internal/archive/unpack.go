@@ -115,7 +115,7 @@ func (l Limits) Open(file io.ReaderAt, size int64) (a *Archive, err error) {
 // begin tells the format, and reads none of the members.
 func (l Limits) begin(file io.ReaderAt, size int64) (a *Archive, err error) {
 	a = &Archive{format: "tar", entries: tarEntries(file, size, l), limits: l}
-	if !isTar(file, size) && !startsWith(file, 0, gzipMagic) {
+	if !isTar(file, size) && !startsWith(file, gzipMagic) {
 		a.format = "zip"
 		a.entries, err = zipEntries(file, size, l)
 	}

@@ -31,7 +31,9 @@ func (r *Reading) Product(root string, made []string) ([]string, error) {
 	}
 	narrow(func(file string) bool { return !isAside(strings.TrimPrefix(file, Out+"/")) })
 	narrow(func(file string) bool { return extension(file) != ".class" })
-	narrow(func(file string) bool { return stem(file) == t.defaultRun(r) || slices.Contains(starters, path.Base(file)) })
+	narrow(func(file string) bool {
+		return stem(file) == t.defaultRun(r) || slices.Contains(starters, path.Base(file))
+	})
 	slices.Sort(files)
 	switch len(files) {
 	case 0:

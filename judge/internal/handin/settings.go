@@ -124,6 +124,12 @@ func (t *tree) choose(dir string, words []string, built bool) (*Reading, error) 
 	case !filepath.IsAbs(first) && (strings.Contains(first, "/") || languageOf(first) != nil || IsInterpreted(first)):
 		return nil, Errorf(NoProgram, "there is no file %s in the folder", text.Shell(first))
 	}
+	return t.installed(dir, words, built)
+}
+
+// installed reads a command whose program is not the hand-in's own.
+func (t *tree) installed(dir string, words []string, built bool) (*Reading, error) {
+	first := words[0]
 	if first == "python" && !onPath(first) {
 		first = "python3"
 	}

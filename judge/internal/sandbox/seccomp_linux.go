@@ -84,9 +84,11 @@ func rulesFor(config *wardenConfig, timers bool) (r rules) {
 	// A lease on a runtime's file would make other bots wait to open it.
 	r.denyIf(unix.SYS_FCNTL, is(1, unix.F_SETLEASE))
 	// An ordinary user's bot has the warden's user id, and could hobble it.
-	for _, call := range []uint32{unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETSCHEDULER, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR} {
+	for _, call := range []uint32{unix.SYS_PRLIMIT64, unix.SYS_SCHED_SETPARAM, unix.SYS_SCHED_SETATTR} {
 		r.denyIf(call, isNot(0, 0))
 	}
+	// This one seems to succeed: Mono reports a refusal on stdout, where answers go.
+	r = append(r, rule{unix.SYS_SCHED_SETSCHEDULER, 0, []test{isNot(0, 0)}})
 	r.denyIf(unix.SYS_SETPRIORITY, isNot(0, unix.PRIO_PROCESS))
 	r.denyIf(unix.SYS_SETPRIORITY, isNot(1, 0))
 	if config.pauseBySignal {
