@@ -21,15 +21,18 @@ func init() { commands = append(commands, checkCommand) }
 
 func checkCommand() *cli.Command {
 	return &cli.Command{
-		Name: "check", ArgsUsage: "BOT|GAME_FOLDER",
-		Usage: "try a bot, or a game's referee, in short games, and explain what is wrong with it",
-		Flags: checkFlags(),
+		Name: "check", ArgsUsage: "BOT|HANDINS|GAME_FOLDER",
+		Usage: "try a bot, a class's hand-ins, or a game's referee, in short games, and explain what is wrong with it",
+		Flags: checkFlags(boolFlag("class", "take the folder or zip as a class, and check each hand-in")),
 		Action: func(c *cli.Context) error {
 			if err := needArgs(c, 1, 1); err != nil {
 				return err
 			}
 			if !c.IsSet("game") && gamedir.Is(c.Args().First()) {
 				return checkGame(c)
+			}
+			if c.Bool("class") || isClass(c) {
+				return checkClass(c)
 			}
 			bots, settings, err := botsAndSettings(c, c.Args().Slice())
 			if err != nil {

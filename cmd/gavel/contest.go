@@ -14,8 +14,8 @@ func init() { commands = append(commands, contestCommand) }
 
 func contestCommand() *cli.Command {
 	return &cli.Command{
-		Name: "contest", ArgsUsage: "BOT BOT… | DIR | FILE.toml",
-		Usage: "play a round robin between bots, or between the entries in a folder",
+		Name: "contest", ArgsUsage: "BOT BOT… | DIR | ZIP | FILE.toml",
+		Usage: "play a round robin between bots, or between the entries in a folder or a class's zip",
 		Flags: slices.Concat(contestFlags(), runFlags(), []cli.Flag{addFlag()}),
 		Action: func(c *cli.Context) error {
 			typed := c.LocalFlagNames()

@@ -19,11 +19,8 @@ func addFlag() cli.Flag {
 	return &cli.StringSliceFlag{Name: "add", KeepSpace: true, Usage: "with --resume: enter a `BOT` late, and play only its games"}
 }
 
-// readGrowth reads what a resume adds to a folder, which is nil for a new contest.
+// readGrowth reads what a resume adds to a folder.
 func readGrowth(c *cli.Context, folder *contest.Folder) (g contest.Growth, err error) {
-	if folder == nil {
-		return g, nil
-	}
 	if err := readCount(c, "games", &g.Games); err != nil || !c.IsSet("add") {
 		return g, err
 	}

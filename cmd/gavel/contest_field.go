@@ -25,9 +25,11 @@ type contestField struct {
 	contestfile.File
 	// dir is what relative paths start from.
 	dir string
+	// isExport says that the entrants have come from a course platform.
+	isExport bool
 }
 
-// readField reads the arguments: bots, a folder of them, or a TOML file.
+// readField reads the arguments: bots, a folder or an archive of them, or a TOML file.
 func readField(c *cli.Context) (*contestField, error) {
 	field, first := &contestField{dir: "."}, c.Args().First()
 	if c.NArg() > 1 {
@@ -36,7 +38,7 @@ func readField(c *cli.Context) (*contestField, error) {
 		}
 		return field, nil
 	}
-	if info, err := os.Stat(first); err == nil && info.IsDir() {
+	if info, err := os.Stat(first); err == nil && info.IsDir() || entry.IsPacked(first) {
 		if _, err := os.Stat(filepath.Join(first, "contest.json")); err == nil {
 			return nil, badinput.Errorf("%s is a contest, not a folder of entries: try gavel standings %s, or gavel contest --resume %[2]s", first, text.Shell(first))
 		}
@@ -44,7 +46,7 @@ func readField(c *cli.Context) (*contestField, error) {
 		return field, nil
 	}
 	if !strings.EqualFold(filepath.Ext(first), ".toml") {
-		return nil, usagef(c, "%s is neither a folder of entries nor a .toml file, and a contest needs at least 2 bots", text.Shell(first))
+		return nil, usagef(c, "%s is neither a folder of entries, a zip of them nor a .toml file, and a contest needs at least 2 bots", text.Shell(first))
 	}
 	file, err := contestfile.Read(first, fileSettings())
 	if err != nil {
@@ -131,6 +133,9 @@ func (f *contestField) load(c *cli.Context) (bots []bot.Bot, s judge.Settings, e
 	if s, err = settingsFor(c, o, bots); err != nil {
 		return nil, s, errors.Join(append(broken, err)...)
 	}
+	if f.isExport {
+		warnOfStrangers(s.Limits)
+	}
 	var usable []bot.Bot
 	for i, err := range bot.BuildAll(c.Context, bots, s.Limits) {
 		switch {
@@ -156,7 +161,13 @@ func (f *contestField) hasBackslash() bool {
 
 func (f *contestField) bots(r bot.Resolver) (bots []bot.Bot, broken []error, err error) {
 	if f.Field != "" {
-		return entry.Field(f.path(f.Field), r.Game)
+		class, err := entry.ReadClass(f.path(f.Field), r.Game)
+		if err != nil {
+			return nil, nil, err
+		}
+		f.isExport = class.Platform != ""
+		bots, broken = class.Bots()
+		return bots, broken, nil
 	}
 	for _, e := range f.Entrants {
 		if b, err := parseEntrant(e, r); err != nil {

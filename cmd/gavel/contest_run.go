@@ -10,6 +10,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/referee"
 )
@@ -25,23 +26,30 @@ func runFlags() []cli.Flag {
 }
 
 // createOrResume is the whole of a command that plays into a folder.
-func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contest.Spec, error)) (err error) {
-	var folder *contest.Folder
-	var spec contest.Spec
+func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contest.Spec, error)) error {
 	if c.IsSet("resume") {
-		if folder, err = openToResume(c); err != nil {
-			return err
-		}
-		spec = folder.Spec
+		return resume(c)
 	} else if c.IsSet("add") {
 		return usagef(c, "--add goes with --resume DIR: for a new contest, name the bot with the others")
-	} else if spec, err = read(c); err != nil {
+	}
+	spec, err := read(c)
+	if err == nil {
+		err = checkReportFlags(c, &spec)
+	}
+	if err != nil {
 		return err
 	}
-	if err := checkReportFlags(c, &spec); err != nil {
-		return err
+	return playInto(c, spec.Entrants, func() (*contest.Folder, error) { return createFolder(c, kind, spec) })
+}
+
+func resume(c *cli.Context) error {
+	if c.NArg() > 0 {
+		return usagef(c, "%s: leave out %s", fixedByFolder, text.Shell(c.Args().First()))
 	}
-	options, err := runOptions(c)
+	folder, err := openToResume(c, "add")
+	if err == nil {
+		err = checkReportFlags(c, &folder.Spec)
+	}
 	if err != nil {
 		return err
 	}
@@ -49,38 +57,44 @@ func createOrResume(c *cli.Context, kind string, read func(*cli.Context) (contes
 	if err != nil {
 		return err
 	}
-	remote, stopCluster, err := startCluster(c, slices.Concat(spec.Entrants, growth.Entrants))
+	return playInto(c, slices.Concat(folder.Spec.Entrants, growth.Entrants), func() (*contest.Folder, error) { return folder.Extend(growth) })
+}
+
+// playInto plays in the folder that write makes or changes, which it calls only
+// once the run's own flags have proved good.
+func playInto(c *cli.Context, entrants []bot.Bot, write func() (*contest.Folder, error)) error {
+	options, err := runOptions(c)
+	if err != nil {
+		return err
+	}
+	remote, stopCluster, err := startCluster(c, entrants)
 	if err != nil {
 		return err
 	}
 	defer stopCluster()
 	options.Remote = remote
-	if folder == nil {
-		folder, err = createFolder(c, kind, spec)
-	} else {
-		folder, err = folder.Extend(growth)
-	}
+	folder, err := write()
 	if err != nil {
 		return err
 	}
 	return playFolder(c, folder, options)
 }
 
-func openToResume(c *cli.Context) (*contest.Folder, error) {
-	const why = "--resume takes the entrants and settings from the folder"
-	if c.NArg() > 0 {
-		return nil, usagef(c, "%s: leave out %s", why, text.Shell(c.Args().First()))
-	}
+const fixedByFolder = "--resume takes the entrants and settings from the folder"
+
+// openToResume refuses the flags that say what is played, apart from those allowed.
+func openToResume(c *cli.Context, allowed ...string) (*contest.Folder, error) {
+	allowed = append(allowed, "game", "games")
 	for _, flag := range c.Command.Flags {
 		name := flag.Names()[0]
 		isRunFlag := slices.ContainsFunc(append(runFlags(), reportFlags()...), func(f cli.Flag) bool { return f.Names()[0] == name })
-		if c.IsSet(name) && !slices.Contains([]string{"game", "games", "add"}, name) && (!isRunFlag || name == "out") {
-			return nil, usagef(c, "%s: leave out --%s", why, name)
+		if c.IsSet(name) && !slices.Contains(allowed, name) && (!isRunFlag || name == "out") {
+			return nil, usagef(c, "%s: leave out --%s", fixedByFolder, name)
 		}
 	}
 	folder, err := contest.Open(c.String("resume"))
 	if err == nil && c.IsSet("game") && folder.GameDir() == "" {
-		return nil, usagef(c, "%s: leave out --game", why)
+		return nil, usagef(c, "%s: leave out --game", fixedByFolder)
 	}
 	return folder, err
 }
@@ -145,6 +159,9 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 	defer w.linger(c)
 	if folder.Spec.Kind == contest.Match {
 		return errors.Join(printMatch(c, folder), err)
+	}
+	if folder.Spec.Kind == contest.Grade {
+		return errors.Join(printGrades(c, folder, final), err)
 	}
 	return errors.Join(printStandings(c, folder, final), err)
 }

@@ -109,6 +109,9 @@ func printNotes(folder *contest.Folder, s *contest.Standings) {
 	if folder.Spec.Kind == contest.Gauntlet {
 		printf("\nA gauntlet is ranked by points a game, as its first entrant plays the most.\n")
 	}
+	if folder.Spec.Kind == contest.Grade {
+		printf("\nThis is a grade, so the table is ranked by points a game. To see who passed: %s\n", resumeCommand(folder))
+	}
 	if late := folder.Spec.Latecomers(); len(late) > 0 && folder.Spec.Kind == contest.RoundRobin && folder.RankedByMean() {
 		printf("\nThe table is ranked by points a game, as a late entrant cannot play exactly as often in this design.\n")
 	}

@@ -29,7 +29,7 @@ func accept(bot.Bot) error { return nil }
 
 func field(t *testing.T, dir string) (names []string, hashes []string, broken string) {
 	t.Helper()
-	bots, problems, err := Field(dir, "voronoi")
+	bots, problems, err := readField(dir, "voronoi")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -195,4 +195,12 @@ func TestSpellingsOfOneNameAreOneEntry(t *testing.T) {
 	if names, hashes, _ := field(t, dir); !slices.Equal(names, []string{"Zo\u00eb red"}) || hashes[0] != last.SHA256 {
 		t.Errorf("the field is %q, %v", names, hashes)
 	}
+}
+
+func readField(dir, game string) (bots []bot.Bot, broken []error, err error) {
+	class, err := ReadClass(dir, game)
+	if err == nil {
+		bots, broken = class.Bots()
+	}
+	return bots, broken, err
 }

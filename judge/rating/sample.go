@@ -29,22 +29,12 @@ func (s Sample) Estimate() Estimate {
 	return e
 }
 
-// interval bounds the true share. A few pairs, or lopsided ones, show less
-// spread than there is, so it adds imagined pairs at both extremes, as Agresti
-// and Coull do for a proportion. The margin allows for shares coming in steps.
 func (s Sample) interval() (low, high float64) {
-	const imagined, margin = z95 * z95 / 2, 0.25
-	n, sum, squares := 0.0, imagined, imagined
+	var shares Shares
 	for i, count := range s.Pairs {
-		weighed := s.weight() * float64(count)
-		n += weighed
-		sum += weighed * share(i)
-		squares += weighed * share(i) * share(i)
+		shares.add(share(i), s.weight()*float64(count))
 	}
-	all := n + 2*imagined
-	centre := sum / all
-	reach := z95*math.Sqrt((squares/all-centre*centre)/all) + margin/n
-	return centre - reach, centre + reach
+	return shares.bounds()
 }
 
 // LOS is like [Pairs.LOS].

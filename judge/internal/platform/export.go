@@ -1,6 +1,6 @@
-// Package export splits what a course platform exports, packed or not, into one
+// Package platform splits what a course platform exports, packed or not, into one
 // hand-in for each student. It does not look at what a hand-in holds.
-package export
+package platform
 
 import (
 	"cmp"
@@ -16,17 +16,17 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
-// A Platform is where an export comes from.
-type Platform string
+// A Name says where an export comes from.
+type Name string
 
 // The platforms.
 const (
-	Moodle     Platform = "Moodle"
-	Canvas     Platform = "Canvas"
-	Gradescope Platform = "Gradescope"
-	Classroom  Platform = "GitHub Classroom"
+	Moodle     Name = "Moodle"
+	Canvas     Name = "Canvas"
+	Gradescope Name = "Gradescope"
+	Classroom  Name = "GitHub Classroom"
 	// Plain is a file or a folder for each student, under the student's name.
-	Plain Platform = ""
+	Plain Name = ""
 )
 
 // A Student is someone who handed in. The ID is the platform's, or else the name.
@@ -56,7 +56,7 @@ type piece struct {
 
 // An Export is a class's hand-ins, in the order of their names there.
 type Export struct {
-	Platform Platform
+	Platform Name
 	Handins  []Handin
 
 	source source
@@ -113,6 +113,9 @@ func Open(at string) (*Export, error) {
 // renamed goes into the cache, and nothing is written into the export.
 func (e *Export) Unpack() error { return e.source.place(e.folder, e.Handins) }
 
+// Folder returns where in the export the hand-ins are.
+func (e *Export) Folder() string { return e.folder }
+
 // Close closes an archive. The hand-ins' paths stay valid.
 func (e *Export) Close() { e.source.close() }
 
@@ -140,7 +143,9 @@ func (e *Export) find(title string) error {
 		if inner.Platform == Plain && isProject(items) {
 			break
 		}
-		if inner.Platform != Plain || count(items, func(i item) bool { return !isAside(i) }) > 1 {
+		// Loose files are one student's, unless zipping has put the folder around them.
+		_, zipped := e.source.(*archiveSource)
+		if inner.Platform != Plain || areBundles(items) || zipped && count(items, func(i item) bool { return !isAside(i) }) > 1 {
 			*e = inner
 		}
 	}
@@ -157,7 +162,7 @@ func (e *Export) items(folder string) ([]item, error) {
 func (e *Export) read(title string, items []item) (err error) {
 	e.Platform, e.Handins = Plain, nil
 	for _, layout := range []struct {
-		platform Platform
+		platform Name
 		read     func() ([]Handin, error)
 	}{
 		{Gradescope, func() ([]Handin, error) { return e.gradescope(items) }},
@@ -198,8 +203,14 @@ const unused = "/"
 // project: it has several folders or archives, and no other program.
 func (e *Export) OfFolders() bool {
 	items, _ := e.items(e.folder) // Open has read it.
-	packed := count(items, func(i item) bool { return !isAside(i) && (i.isFolder || isArchiveName(i.name)) })
-	return !isProject(items) && packed > 1 && packed == count(items, func(i item) bool { return !isAside(i) })
+	return !isProject(items) && areBundles(items)
+}
+
+// areBundles reports whether items are several folders or archives, with only
+// paperwork beside them.
+func areBundles(items []item) bool {
+	bundles := count(items, func(i item) bool { return !isAside(i) && (i.isFolder || isArchiveName(i.name)) })
+	return bundles > 1 && bundles == count(items, func(i item) bool { return !isAside(i) })
 }
 
 // Paperwork that people keep beside the programs is nobody's hand-in.

@@ -1,4 +1,4 @@
-package export
+package platform
 
 import (
 	"cmp"
@@ -64,7 +64,7 @@ func moodle(items []item) []Handin {
 // canvasName follows lib/content_zipper.rb in Canvas: NAME_LATE_USER_UPLOAD_FILE,
 // where LATE may be absent. Anonymous grading has no NAME, and anon_CODE for
 // USER. Typed text or a link has a page in place of UPLOAD_FILE.
-var canvasName = lazyPattern(`(?s)^(?:([^ .]*?)_)??(?:(LATE|late)_)?(\d+|anon_[0-9A-Za-z]+)_(?:(\d+)_(.+)|text\.html|link\.html)$`)
+var canvasName = lazyPattern(`(?s)^(?:(LATE_)?(anon_[0-9A-Za-z]{5})|([^ .]*?)_(LATE_|late_)?(\d+))_(?:(\d+)_(.+)|text\.html|link\.html)$`)
 
 // canvasCopy is what Canvas puts before the extension of a file that the
 // student has uploaded before under that name.
@@ -78,12 +78,13 @@ func canvas(items []item) []Handin {
 		if parts == nil {
 			continue
 		}
-		uploads[i.name], _ = strconv.ParseInt(parts[4], 10, 64) // Typed text has none.
-		h := r.add(Student{parts[3], cmp.Or(parts[1], parts[3])}, piece{item: i.name, as: cmp.Or(parts[5], unused)})
-		h.Late = h.Late || parts[2] != ""
+		late, id, name, upload, file := parts[1]+parts[4], parts[2]+parts[5], parts[3], parts[6], parts[7]
+		uploads[i.name], _ = strconv.ParseInt(upload, 10, 64) // Typed text has none.
+		h := r.add(Student{id, cmp.Or(name, id)}, piece{item: i.name, as: cmp.Or(file, unused)})
+		h.Late = h.Late || late != ""
 	}
 	// A plain name such as run_1_2_fast.py fits too, so most must.
-	if 2*len(uploads) <= count(items, func(i item) bool { _, fits := uploads[i.name]; return fits || !isAside(i) }) {
+	if isProject(items) || 2*len(uploads) <= count(items, func(i item) bool { _, fits := uploads[i.name]; return fits || !isAside(i) }) {
 		return nil
 	}
 	for _, h := range r.handins {

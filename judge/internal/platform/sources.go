@@ -1,4 +1,4 @@
-package export
+package platform
 
 import (
 	"crypto/sha256"
