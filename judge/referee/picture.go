@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	wire "github.com/gavel-judge/gavel/protocol/referee"
 )
 
 // The limits on a picture.
@@ -13,28 +15,11 @@ const (
 	maxShapes   = 100_000
 )
 
-// A Picture is a position, for people: a Grid, or Shapes on a canvas of some Size.
-type Picture struct {
-	// Grid has a string a row. A digit is that seat's piece, # a wall, . empty,
-	// and any other character itself.
-	Grid   []string  `json:"grid,omitempty"`
-	Size   []float64 `json:"size,omitempty"`
-	Shapes []Shape   `json:"shapes,omitempty"`
-}
+// A Picture is a position, for people, as a Go referee writes it.
+type Picture = wire.Picture
 
-// A Shape has one of Rect (x, y, width, height), Circle (x, y, radius), Line
-// (x1, y1, x2, y2) and At (x, y), which is where Text stands.
-type Shape struct {
-	Rect   []float64 `json:"rect,omitempty"`
-	Circle []float64 `json:"circle,omitempty"`
-	Line   []float64 `json:"line,omitempty"`
-	At     []float64 `json:"at,omitempty"`
-	Text   string    `json:"text,omitempty"`
-	// Seat, or else Color as #rrggbb, gives the colour.
-	Seat  *int   `json:"seat,omitempty"`
-	Color string `json:"color,omitempty"`
-	Label string `json:"label,omitempty"`
-}
+// A Shape is a part of a Picture.
+type Shape = wire.Shape
 
 // ParsePicture reads a step's "picture" or "background", which is valid JSON.
 func ParsePicture(object []byte) (*Picture, error) {
