@@ -19,12 +19,12 @@ type keptBot struct {
 
 // An identity is all that must be equal for a process to be used again.
 type identity struct {
-	name, sha256, game, gameSHA256 string
-	limits                         replay.Limits
+	name, sha256, flags, game, gameSHA256 string
+	limits                                replay.Limits
 }
 
 func identify(b *bot.Bot, g *Game) identity {
-	return identity{b.Name, b.SHA256, g.Game.Name(), g.Info().SHA256, g.Limits}
+	return identity{b.Name, b.SHA256, b.FlagLine(), g.Game.Name(), g.Info().SHA256, g.Limits}
 }
 
 func (g *Game) mayReuse() bool {

@@ -134,26 +134,16 @@ func createFolder(c *cli.Context, kind string, spec contest.Spec) (_ *contest.Fo
 }
 
 func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error {
+	if folder.Spec.Kind == contest.Tune {
+		return playTune(c, folder, o)
+	}
 	w, err := watchContest(c, folder)
 	if err != nil {
 		return err
 	}
 	defer w.close()
-	bar := newProgressBar(folder, o.Time)
-	var final *contest.Standings
-	o.Progress, o.Notice, o.Finished = bar.update, bar.notice, func(s *contest.Standings) { final = s }
-	err = folder.Run(c.Context, o)
-	bar.close()
+	final, err := runFolder(c, folder, o, resumeCommand(folder))
 	if final == nil {
-		if bar.started {
-			progressf("Kept %s. Go on with: %s", text.Count(bar.now.Done, "finished game"), resumeCommand(folder))
-			if errors.As(err, new(*referee.Failure)) {
-				progressf("No bot has lost by this. First mend the referee, in the game's folder or in %s.", text.Shell(folder.GameDir()))
-			}
-			if o.Remote != nil {
-				progressf("For workers to go on too, add the same --listen or --nats, and the same token.")
-			}
-		}
 		return err
 	}
 	defer w.linger(c)
@@ -166,8 +156,31 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 	return errors.Join(printStandings(c, folder, final), err)
 }
 
+// runFolder plays a folder's games and shows how far they are. If the run is cut
+// off, it says to go on with the command resume, and final is nil.
+func runFolder(c *cli.Context, folder *contest.Folder, o contest.Options, resume string) (final *contest.Standings, err error) {
+	bar, also := newProgressBar(folder, o.Time), o.Progress
+	o.Notice, o.Finished = bar.notice, func(s *contest.Standings) { final = s }
+	o.Progress = func(p contest.Progress) {
+		if bar.update(p); also != nil {
+			also(p)
+		}
+	}
+	err = folder.Run(c.Context, o)
+	if bar.close(); final == nil && bar.started {
+		progressf("Kept %s. Go on with: %s", text.Count(bar.now.Done, "finished game"), resume)
+		if errors.As(err, new(*referee.Failure)) {
+			progressf("No bot has lost by this. First mend the referee, in the game's folder or in %s.", text.Shell(folder.GameDir()))
+		}
+		if o.Remote != nil {
+			progressf("For workers to go on too, add the same --listen or --nats, and the same token.")
+		}
+	}
+	return final, err
+}
+
 func resumeCommand(folder *contest.Folder) string {
-	if kind := folder.Spec.Kind; kind == contest.Match || kind == contest.Grade {
+	if kind := folder.Spec.Kind; kind == contest.Match || kind == contest.Grade || kind == contest.Tune {
 		return "gavel " + string(kind) + " --resume " + text.Shell(folder.Dir)
 	}
 	return "gavel contest --resume " + text.Shell(folder.Dir)

@@ -56,6 +56,8 @@ func showStandings(c *cli.Context) error {
 		return printAudit(c, folder, game)
 	case c.IsSet("entrant"):
 		return printReview(c, folder)
+	case folder.Spec.Kind == contest.Tune && !c.Bool("csv"):
+		return printTune(c, folder)
 	case c.IsSet("by"), folder.Spec.Kind == contest.Match && !c.Bool("csv") && !c.Bool("json"):
 		return printMatch(c, folder)
 	}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/internal/process"
@@ -37,6 +38,9 @@ type Bot struct {
 	// folder it is empty, or says what plays: a path in the folder, such as that
 	// of a course class, or a command that runs there.
 	Args []string `json:"args,omitempty"`
+	// Flags are arguments after all others, for any kind of bot. The hash leaves
+	// them out, so that one copy of a program can play with many.
+	Flags []string `json:"flags,omitempty"`
 	// Dir is where a command runs. A file runs there too if it is set, and
 	// otherwise in its own folder.
 	Dir    string `json:"dir,omitempty"`
@@ -67,6 +71,13 @@ var ErrNotBuilt = errors.New("it cannot be started until it is compiled")
 
 // Invocation returns how to start the bot on this machine.
 func (b *Bot) Invocation() (run Invocation, err error) {
+	run, err = b.invocation()
+	run.Args = slices.Concat(run.Args, b.Flags)
+	return run, err
+}
+
+// invocation is Invocation without the Flags.
+func (b *Bot) invocation() (run Invocation, err error) {
 	switch {
 	case b.built != nil:
 		return Invocation(b.built.Program), nil

@@ -176,11 +176,14 @@ func (r *run) game(j job, worker string) (*judge.Game, error) {
 		return nil, errors.New("the job has no valid round or seats")
 	}
 	g := &judge.Game{Limits: r.limits, Index: &j.Index, Worker: worker}
-	for _, e := range j.Entrants {
+	for seat, e := range j.Entrants {
 		if e < 0 || e >= len(r.entrants) {
 			return nil, fmt.Errorf("there is no entrant %d", e)
 		}
 		g.Bots = append(g.Bots, r.entrants[e].local)
+		if seat < len(j.Flags) {
+			g.Bots[seat].Flags = j.Flags[seat]
+		}
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -58,6 +58,8 @@ type job struct {
 	SeatSeeds []int64 `json:"seat_seeds"`
 	// Entrants holds positions in the manifest's, by seat.
 	Entrants []int `json:"entrants"`
+	// Flags is by seat, and replaces the entrants' own. It is empty if no bot has any.
+	Flags [][]string `json:"flags,omitempty"`
 	// Avoid names the workers that have failed at it.
 	Avoid []string `json:"avoid,omitempty"`
 }

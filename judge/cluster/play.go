@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -79,6 +80,11 @@ func (q *queue) Play(ctx context.Context, fx contest.Fixture, g *judge.Game, out
 	defer q.waiting.Delete(fx.Index)
 
 	j := job{Index: fx.Index, Round: fx.Round, Seed: g.Seed, SeatSeeds: g.SeatSeeds, Entrants: fx.Entrants}
+	if slices.ContainsFunc(g.Bots, func(b bot.Bot) bool { return len(b.Flags) > 0 }) {
+		for _, b := range g.Bots {
+			j.Flags = append(j.Flags, b.Flags)
+		}
+	}
 	var h failureHistory
 	for {
 		j.Attempt = q.attempts.Add(1)

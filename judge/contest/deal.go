@@ -21,7 +21,15 @@ func (f *Folder) Game(fx Fixture) (*judge.Game, error) {
 	}
 	g := &judge.Game{Deal: deal, Limits: f.Spec.Settings.Limits, Index: &fx.Index}
 	for _, e := range fx.Entrants {
-		g.Bots = append(g.Bots, f.Spec.Entrants[e])
+		b := f.Spec.Entrants[e]
+		if f.Spec.Kind == Tune && e < 2 {
+			values := f.plan.probing.values(fx, e)
+			if values == nil {
+				return nil, fmt.Errorf("the values for game %d follow from games that are not over", fx.Index)
+			}
+			b = f.Spec.Tuning.with(b, values)
+		}
+		g.Bots = append(g.Bots, b)
 	}
 	return g, nil
 }

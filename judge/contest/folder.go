@@ -5,6 +5,7 @@ package contest
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -78,7 +79,7 @@ func Create(dir string, spec Spec) (*Folder, error) {
 		_, err = f.dealer()
 	}
 	if err == nil {
-		err = f.checkUnused()
+		err = cmp.Or(f.Spec.checkTunedFlags(), f.checkUnused())
 	}
 	if err != nil {
 		return nil, badinput.Mark(err)

@@ -16,6 +16,10 @@ func newPlan(s *Spec) (*plan, error) {
 	p := &plan{seed: s.Seed, uneven: s.Kind == Gauntlet || s.Kind == Grade || s.hasField()}
 	entrants, games := s.beginning()
 	first := p.firstGroup(s, entrants)
+	if s.Kind == Tune {
+		p.probing = newProbing(s, first.seating)
+		first.seating = p.probing
+	}
 	groups, rounds := []group{first}, games/s.perTable()
 	stages := []stage{first.stage(0, rounds)}
 	for _, a := range s.Additions {
@@ -142,6 +146,8 @@ func (s *swiss) entrants(fx Fixture, at int) []int {
 	}
 	return tables.Window(s.seated[fx.Round], s.seats, at)
 }
+
+func (s *swiss) ready(round int, t *tally) bool { return t.games >= t.plan.start(round) }
 
 // seat orders entrants who stand level by lot.
 func (s *swiss) seat(round int, t *tally) {

@@ -111,6 +111,13 @@ type indexSet []uint64
 
 func (s indexSet) has(i int) bool { return i/64 < len(s) && s[i/64]>>(i%64)&1 == 1 }
 
+func (s indexSet) hasAny(start, end int) bool {
+	for start < end && !s.has(start) {
+		start++
+	}
+	return start < end
+}
+
 func (s *indexSet) add(i int) {
 	for i/64 >= len(*s) {
 		*s = append(*s, 0)
@@ -127,13 +134,13 @@ type reading struct {
 	visit func(Outcome) error
 }
 
-// read tallies the games that count: those up to a swiss round that lacks one,
-// or up to the pair that decides a sequential test.
+// read tallies the games that count: those up to a round that depends on one that is
+// lacking, or up to the pair that decides a sequential test.
 func (f *Folder) read(r reading) (*tally, error) {
 	t := newTally(&f.Spec, f.plan)
 	for index := 0; index < f.Planned() && !t.testOver(); index++ {
 		if _, round, at := f.plan.locate(index); at == 0 && f.plan.pairing(round) != nil {
-			if t.games < index {
+			if !f.plan.pairing(round).ready(round, t) {
 				break
 			}
 			f.plan.pairing(round).seat(round, t)

@@ -34,6 +34,8 @@ type plan struct {
 	designed bool
 	// uneven says that some entrants play more games than others.
 	uneven bool
+	// probing is the seating of a tune.
+	probing *probing
 }
 
 // A stage is some rounds of one size, whose games have consecutive indexes.
@@ -54,7 +56,9 @@ type seating interface {
 // A pairing is a seating that depends on results. No other stage shares its rounds.
 type pairing interface {
 	seating
-	// seat fixes a round from t, which holds all the games before it and no more.
+	// ready reports whether t holds all the games that a round depends on.
+	ready(round int, t *tally) bool
+	// seat fixes a round from t, which is ready for it, and holds none of its games.
 	seat(round int, t *tally)
 }
 

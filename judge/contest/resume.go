@@ -109,9 +109,9 @@ func countIs(n int, noun string) string {
 	return text.Count(n, noun) + " are"
 }
 
-// adopt counts the games that a swiss round has already, which happens when an
+// adopt counts the games that a swiss's or a tune's round has already, which happens when an
 // earlier round had a torn one. If playing that again has changed who meets
-// whom, they are set aside.
+// whom, or with what values, they are set aside.
 func (r *run) adopt(start, end int) error {
 	reader := store.Reader{Unsynced: time.Unix(0, 0)}
 	for index := start; index < end; index++ {
@@ -123,7 +123,7 @@ func (r *run) adopt(start, end int) error {
 		if result != nil {
 			result, err = r.planned(fx, path, result)
 		}
-		if result != nil {
+		if result != nil && r.hasPlannedValues(fx, path) {
 			r.tally.add(Outcome{fx, result})
 			continue
 		} else if err != nil && !badinput.Is(err) {

@@ -144,13 +144,13 @@ func (r *run) advance() bool {
 func (r *run) open(round int) bool {
 	start, end := r.plan.start(round), r.plan.start(round+1)
 	paired := r.plan.pairing(round)
-	if paired != nil && r.tally.games < start {
+	if paired != nil && !paired.ready(round, r.tally) {
 		return false
 	}
 	if r.Time > 0 && r.opened > 0 && r.forecast(end) > r.Time {
 		return false
 	}
-	if paired != nil && r.tally.games == start {
+	if paired != nil && !r.tally.done.hasAny(start, end) {
 		paired.seat(round, r.tally)
 		r.failure = r.adopt(start, end)
 	}

@@ -19,7 +19,7 @@ import (
 const (
 	Format = 1
 	// laterFormat is for a contest that a reader of Format would play wrongly:
-	// one with its own referee, time banks, forfeits or late entrants.
+	// one with its own referee, time banks, forfeits, late entrants or a bot's Flags.
 	laterFormat = 2
 )
 
@@ -52,6 +52,9 @@ const (
 	Match Kind = "match"
 	// Grade plays each entrant against each baseline, which fills the other seats.
 	Grade Kind = "grade"
+	// Tune is seated as a Match is. Its first two entrants are one bot, with values
+	// that follow from the results so far.
+	Tune Kind = "tune"
 )
 
 // The ways to give points for a game.
@@ -89,6 +92,8 @@ type Spec struct {
 	// Needs holds, in a grade, the share of points to take from each baseline.
 	// The baselines are the first entrants.
 	Needs []float64 `json:"needs,omitempty"`
+	// Tuning is set in a tune.
+	Tuning *Tuning `json:"tuning,omitempty"`
 	// Additions says how the plan has grown. Games and Entrants include them.
 	Additions []Addition `json:"additions,omitempty"`
 	Entrants  []bot.Bot  `json:"entrants"`
@@ -98,12 +103,18 @@ func (s *Spec) format() int {
 	if limits := s.Settings.Limits; s.Settings.Info != nil || limits.Banked() || limits.Forfeit || s.Kind == Grade || len(s.Latecomers()) > 0 {
 		return laterFormat
 	}
+	if slices.ContainsFunc(s.Entrants, func(b bot.Bot) bool { return len(b.Flags) > 0 }) {
+		return laterFormat
+	}
 	return Format
 }
 
+// twoSided reports whether the games are pairs that compare the first two entrants.
+func (s *Spec) twoSided() bool { return s.Kind == Match || s.Kind == Tune }
+
 // hasField reports whether the two sides of a match take turns in the same seat,
 // and never meet. With one seat, the field is empty.
-func (s *Spec) hasField() bool { return s.Kind == Match && (len(s.Entrants) > 2 || s.solo()) }
+func (s *Spec) hasField() bool { return s.twoSided() && (len(s.Entrants) > 2 || s.solo()) }
 
 // perTable is the number of games that a table plays in a round.
 func (s *Spec) perTable() int {
@@ -126,6 +137,8 @@ func (s *Spec) complete() error {
 	case s.Games > 0:
 	case s.SPRT != nil:
 		s.Games = openEnded
+	case s.Kind == Tune:
+		s.Games = defaultTuneGames
 	case s.solo() && len(s.Settings.Maps) > 1:
 		s.Games = cycle
 	case len(s.Settings.Variants) > 1:
@@ -134,6 +147,9 @@ func (s *Spec) complete() error {
 		s.Games = max(defaultGames, cycle)
 	}
 	s.Games = roundUp(s.Games, step)
+	if s.Kind == Tune {
+		return s.completeTuning()
+	}
 	return s.checkAdditions()
 }
 
@@ -145,7 +161,7 @@ func (s *Spec) Check() error {
 	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, s.Settings.UsualSeats()), cmp.Or(s.Points, PointsStandard)
 	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
-	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match, Grade}, s.Kind):
+	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match, Grade, Tune}, s.Kind):
 		return badinput.Flag("format", fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40)))
 	case s.Points != PointsStandard && s.Points != PointsICFP:
 		return badinput.Flagf("points", "must be standard or icfp, not %q", text.Clip(s.Points, 40))
@@ -165,6 +181,8 @@ func (s *Spec) Check() error {
 		return badinput.Flagf("tables", "is for a round robin with --players 3 or more, or a gauntlet with 4 or more")
 	case (s.Kind == Grade) != (len(s.Needs) > 0) || slices.ContainsFunc(s.Needs, func(share float64) bool { return !(share >= 0 && share <= 1) }):
 		return errors.New(`a grade, and no other format, has "needs": a share from 0 to 1 for each baseline`)
+	case (s.Kind == Tune) != (s.Tuning != nil):
+		return badinput.Flag("format", errors.New(`a tune, and no other format, has "tuning": start one with gavel tune`))
 	case s.Settings.Cycle() == 0:
 		return errors.New("the settings have no map or no rules")
 	case s.SPRT != nil && s.Kind != Match:
@@ -187,13 +205,13 @@ func (s *Spec) checkEntrants() error {
 		return fmt.Errorf("a contest needs at least 2 entrants, and has %d", n)
 	case len(s.Entrants) > maxEntrants:
 		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(len(s.Entrants), "entrant"), text.Number(maxEntrants))
-	case s.Kind != Match && n < s.Players:
+	case !s.twoSided() && n < s.Players:
 		return badinput.Flagf("players", "%d needs at least as many entrants, and there are %d", s.Players, n)
-	case s.Kind == Match && n == 2 && s.Players > 2:
-		return fmt.Errorf("a match with --players %d needs --field BOT to fill the other seats", s.Players)
-	case s.Kind == Match && n > 2 && s.solo():
+	case s.twoSided() && n == 2 && s.Players > 2:
+		return fmt.Errorf("a %s with --players %d needs --field BOT to fill the other seats", s.Kind, s.Players)
+	case s.twoSided() && n > 2 && s.solo():
 		return errors.New("a game with one seat has no room for a --field")
-	case s.Kind == Match && n-2 >= s.Players:
+	case s.twoSided() && n-2 >= s.Players:
 		return fmt.Errorf("%s in the field need --players %d or more", text.Count(n-2, "bot"), n-1)
 	}
 	seen := map[string]bool{}

@@ -22,6 +22,8 @@ type tally struct {
 	open map[int][]Outcome
 	// pairs is set in a match with a sequential test.
 	pairs *pairCount
+	// path is set in a tune.
+	path *tunePath
 }
 
 // totals are by entrant.
@@ -42,6 +44,9 @@ func newTally(s *Spec, p *plan) *tally {
 	if s.SPRT != nil {
 		t.pairs = newPairCount(s)
 	}
+	if s.Tuning != nil {
+		t.path = newTunePath(s)
+	}
 	return t
 }
 
@@ -52,6 +57,9 @@ func (t *tally) add(o Outcome) {
 	defer t.mu.Unlock()
 	t.games++
 	t.done.add(o.Index)
+	if t.path != nil {
+		t.path.add(o)
+	}
 	if !t.spec.solo() {
 		t.addTable(t.spec, o)
 	} else if t.open[o.Round] = append(t.open[o.Round], o); len(t.open[o.Round]) == len(t.rows) {

@@ -16,10 +16,12 @@ import (
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// A stored game is a replay's file, and its round if that is known.
+// A stored game is a replay's file, and what its folder knows of it.
 type stored struct {
 	path  string
 	round *int
+	// values holds, by seat, those that a tune's bot played with.
+	values []map[string]float64
 }
 
 // A Source visits the same games each time, in the same order.
@@ -38,7 +40,11 @@ func Folder(f *contest.Folder) Source {
 			} else if seen.Bit(o.Index) == 0 {
 				return nil
 			}
-			return visit(stored{f.ReplayPath(o.Index), &o.Round})
+			g := stored{path: f.ReplayPath(o.Index), round: &o.Round}
+			for seat := range o.Entrants {
+				g.values = append(g.values, f.Values(o, seat))
+			}
+			return visit(g)
 		})
 	}
 }

@@ -79,6 +79,9 @@ func seatRows(g stored, r *replay.Replay, visit func(row) error) error {
 		for name, v := range about {
 			next.named[name] = fromJSON(v)
 		}
+		if seat < len(g.values) {
+			next.addNumbers("params.", g.values[seat])
+		}
 		next.addNumbers("referee.", result.Stats)
 		next.addNumbers("stats.", s.stats.Means())
 		if err := visit(next); err != nil {
