@@ -26,6 +26,8 @@ require (
 
 require go.yaml.in/yaml/v3 v3.0.5
 
+require github.com/coder/websocket v1.8.15 // indirect
+
 require (
 	github.com/antithesishq/antithesis-sdk-go v0.9.0-default-no-op // indirect
 	github.com/chromedp/cdproto v0.160.1

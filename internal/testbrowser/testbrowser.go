@@ -1,21 +1,15 @@
-// Package testbrowser drives a real, headless Chromium from a test.
+// Package testbrowser drives a real, headless Chromium or Firefox from a test.
 package testbrowser
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 	"time"
-
-	"github.com/chromedp/cdproto/emulation"
-	"github.com/chromedp/cdproto/log"
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
 
 	"github.com/gavel-judge/gavel/internal/testenv"
 )
@@ -23,11 +17,25 @@ import (
 // patience bounds each action. It is for a busy machine.
 const patience = 2 * time.Minute
 
-// A Browser is one Chromium with one tab. Its methods end the test on failure.
+// A Browser is one browser with one tab. Its methods end the test on failure.
 type Browser struct {
-	t   testing.TB
-	ctx context.Context
+	t testing.TB
+	engine
 	*heard
+}
+
+// An engine is what differs between the browsers.
+type engine interface {
+	open(ctx context.Context, url string) error
+	// evaluate returns the value of an expression, or of its promise, as JSON.
+	evaluate(ctx context.Context, expression string) ([]byte, error)
+	click(ctx context.Context, selector string) error
+	press(ctx context.Context, keys string) error
+	resize(ctx context.Context, width, height int64) error
+	prefer(ctx context.Context, scheme string) error
+	screenshot(ctx context.Context) ([]byte, error)
+	// context lasts as long as the browser.
+	context() context.Context
 }
 
 type heard struct {
@@ -36,72 +44,31 @@ type heard struct {
 	requests []string
 }
 
-// Start starts Chromium with a window of 1280 by 720, and stops it when the
-// test ends. The test then fails if a page logged an error that TakeErrors
-// did not take.
-func Start(t testing.TB) *Browser {
+// Each runs a subtest in Chromium, and then one in Firefox.
+func Each(t *testing.T, test func(t *testing.T, b *Browser)) {
 	t.Helper()
-	options := append(chromedp.DefaultExecAllocatorOptions[:],
-		chromedp.ExecPath(testenv.Program(t, "chromium", "chromium-browser", "google-chrome")),
-		chromedp.DisableGPU,
-		chromedp.Flag("disable-quic", true),
-		chromedp.Flag("disable-component-update", true),
-		// Chromium refuses to start as root with its sandbox on.
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
-		chromedp.WSURLReadTimeout(patience),
-	)
-	allocator, stopAllocator := chromedp.NewExecAllocator(context.Background(), options...)
-	b := &Browser{t: t, heard: &heard{}}
-	ctx, stop := chromedp.NewContext(allocator, chromedp.WithListener(b.hear))
-	b.ctx = ctx
+	t.Run("Chromium", func(t *testing.T) { test(t, Start(t)) })
+	t.Run("Firefox", func(t *testing.T) { test(t, StartFirefox(t)) })
+}
+
+func newBrowser(t testing.TB, e engine, h *heard) *Browser {
+	t.Helper()
+	b := &Browser{t, e, h}
 	t.Cleanup(func() {
 		for _, message := range b.TakeErrors() {
 			t.Errorf("the browser's console has an error: %s", message)
 		}
-		stop()
-		stopAllocator()
 	})
-	if err := chromedp.Do(ctx); err != nil {
-		t.Fatalf("Chromium did not start: %v", err)
-	}
 	b.Resize(1280, 720)
 	return b
 }
 
 // For returns the same browser for use in a subtest.
-func (b *Browser) For(t testing.TB) *Browser { return &Browser{t, b.ctx, b.heard} }
-
-func (b *Browser) hear(event any) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	switch e := event.(type) {
-	case *network.EventRequestWillBeSent:
-		if !strings.HasPrefix(e.Request.URL, "data:") {
-			b.requests = append(b.requests, e.Request.URL)
-		}
-	case *runtime.EventExceptionThrown:
-		message := e.ExceptionDetails.Text
-		if thrown := e.ExceptionDetails.Exception; thrown != nil {
-			message += " " + thrown.Description
-		}
-		b.errors = append(b.errors, message)
-	case *runtime.EventConsoleAPICalled:
-		if e.Type == "error" || e.Type == "assert" {
-			message := "console." + string(e.Type)
-			for _, arg := range e.Args {
-				message += " " + string(arg.Value) + arg.Description
-			}
-			b.errors = append(b.errors, message)
-		}
-	case *log.EventEntryAdded:
-		if e.Entry.Level == "error" {
-			b.errors = append(b.errors, e.Entry.Text+" "+e.Entry.URL)
-		}
-	}
-}
+func (b *Browser) For(t testing.TB) *Browser { return &Browser{t, b.engine, b.heard} }
 
 // TakeErrors returns and forgets the errors so far: exceptions, console.error,
 // breaches of a content security policy, and answers with a status from 400.
+// Firefox reports only the first two.
 func (b *Browser) TakeErrors() []string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -111,57 +78,57 @@ func (b *Browser) TakeErrors() []string {
 }
 
 // Requests returns the URL of every request so far, pages and files included.
+// Only Chromium reports them.
 func (b *Browser) Requests() []string {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.Clone(b.requests)
 }
 
-// Run runs an action and returns its result.
-func Run[T any](b *Browser, what string, action chromedp.Action[T]) T {
+func (b *Browser) must(what string, do func(context.Context) error) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.context(), patience)
 	defer cancel()
-	result, err := chromedp.Run(ctx, action)
-	if err != nil {
-		b.t.Fatalf("%s: %v", what, err)
+	if err := do(ctx); err != nil {
+		b.t.Fatalf("%.200s: %v", what, err)
 	}
-	return result
 }
 
 // Eval returns the value of a JavaScript expression, or of the promise it gives.
-func Eval[T any](b *Browser, expression string) T {
+func Eval[T any](b *Browser, expression string) (value T) {
 	b.t.Helper()
-	return Run(b, expression, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
-}
-
-// Do runs actions in order.
-func (b *Browser) Do(actions ...chromedp.Action[chromedp.Void]) {
-	b.t.Helper()
-	Run(b, "an action in the browser", chromedp.Steps(actions...))
+	b.must(expression, func(ctx context.Context) error {
+		data, err := b.evaluate(ctx, expression)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(data, &value)
+	})
+	return value
 }
 
 // Open loads a URL and waits for its load event.
 func (b *Browser) Open(url string) {
 	b.t.Helper()
-	Run(b, "opening "+url, chromedp.Navigate(url))
+	b.must("opening "+url, func(ctx context.Context) error { return b.open(ctx, url) })
 }
 
 // Wait waits until a JavaScript expression is truthy, across navigations.
 func (b *Browser) Wait(expression string) {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
+	ctx, cancel := context.WithTimeout(b.context(), patience)
 	defer cancel()
 	testenv.Eventually(b.t, expression, func() bool {
-		ok, err := chromedp.Run(ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
-		return ok && err == nil
+		value, err := b.evaluate(ctx, "Boolean("+expression+")")
+		return err == nil && string(value) == "true"
 	})
 }
 
 // Click clicks, with the mouse, the first element that a CSS selector finds.
 func (b *Browser) Click(selector string) {
 	b.t.Helper()
-	Run(b, "clicking "+selector, chromedp.Click(chromedp.CSS(selector)))
+	b.Wait(fmt.Sprintf("document.querySelector(%q)", selector))
+	b.must("clicking "+selector, func(ctx context.Context) error { return b.click(ctx, selector) })
 }
 
 // Follow clicks a link or a form's button, and waits for the page it leads to.
@@ -188,7 +155,7 @@ func (b *Browser) leave(act func()) {
 // Press types keys, which may be constants of chromedp's package kb.
 func (b *Browser) Press(keys string) {
 	b.t.Helper()
-	Run(b, fmt.Sprintf("pressing %q", keys), chromedp.KeyEvent(keys))
+	b.must(fmt.Sprintf("pressing %q", keys), func(ctx context.Context) error { return b.press(ctx, keys) })
 }
 
 // Text waits for the first element that a CSS selector finds, and returns the
@@ -203,22 +170,23 @@ func (b *Browser) Text(selector string) string {
 // Resize sets the size of the window, in CSS pixels.
 func (b *Browser) Resize(width, height int64) {
 	b.t.Helper()
-	Run(b, "resizing", chromedp.EmulateViewport(width, height))
+	b.must("resizing", func(ctx context.Context) error { return b.resize(ctx, width, height) })
 }
 
 // Prefer sets the colour scheme that pages are told of: "light" or "dark".
 func (b *Browser) Prefer(scheme string) {
 	b.t.Helper()
-	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	if _, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-		b.t.Fatalf("preferring %s: %v", scheme, err)
-	}
+	b.must("preferring "+scheme, func(ctx context.Context) error { return b.prefer(ctx, scheme) })
 }
 
 // Screenshot writes the whole page to a PNG file.
 func (b *Browser) Screenshot(path string) {
 	b.t.Helper()
-	if err := os.WriteFile(path, Run(b, "taking a screenshot", chromedp.FullScreenshot(100)), 0o644); err != nil {
-		b.t.Fatal(err)
-	}
+	b.must("taking a screenshot", func(ctx context.Context) error {
+		png, err := b.screenshot(ctx)
+		if err != nil {
+			return err
+		}
+		return os.WriteFile(path, png, 0o644)
+	})
 }
