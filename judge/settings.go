@@ -3,7 +3,9 @@ package judge
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
@@ -116,6 +118,7 @@ func (o Options) sources(g game.Game) ([]maps.Source, error) {
 		specs = []string{g.Maps().Default}
 	}
 	var all []maps.Source
+	var origins []string
 	var problems []error
 	for _, spec := range specs {
 		sources, err := g.Maps().Resolve(spec, o.Dir)
@@ -123,6 +126,29 @@ func (o Options) sources(g game.Game) ([]maps.Source, error) {
 			err = fmt.Errorf("%w; it is a %s map: add --game %[2]s", err, owner.Name())
 		}
 		all, problems = append(all, sources...), append(problems, err)
+		origins = append(origins, slices.Repeat([]string{spec}, len(sources))...)
 	}
+	nameApart(all, origins)
 	return all, errors.Join(problems...)
+}
+
+// nameApart puts its folder before the name of each map that shares it with
+// another. origins holds the spec that each came from.
+func nameApart(all []maps.Source, origins []string) {
+	hashes, shared := map[string]string{}, map[string]bool{}
+	for _, m := range all {
+		if hash, seen := hashes[m.Name]; seen && hash != m.SHA256 {
+			shared[m.Name] = true
+		}
+		hashes[m.Name] = m.SHA256
+	}
+	for i, m := range all {
+		folder := origins[i]
+		if strings.TrimSuffix(filepath.Base(folder), filepath.Ext(folder)) == m.Name {
+			folder = filepath.Dir(folder)
+		}
+		if shared[m.Name] && folder != "." {
+			all[i].Name = filepath.Base(folder) + "/" + m.Name
+		}
+	}
 }

@@ -86,6 +86,7 @@ func siteFlags() []cli.Flag {
 		&cli.StringFlag{Name: "html", Usage: "write a web site of the standings and every game, into the folder `OUT`"},
 		boolFlag("open", "show that site in a browser"),
 		boolFlag("redact", "with --html: leave out the bots' logs, notes and rejected answers"),
+		boolFlag("anonymous", "with --html: show aliases for names, and keep the key in DIR/"+aliasFile+"; implies --redact"),
 		titleFlag("html", "open"),
 	}
 }
@@ -104,19 +105,26 @@ func titleFlag(others ...string) cli.Flag {
 }
 
 // wantsSite reports whether standings was given any of siteFlags.
-func wantsSite(c *cli.Context) bool { return wantsPage(c) || c.Bool("redact") }
+func wantsSite(c *cli.Context) bool { return wantsPage(c) || c.Bool("redact") || c.Bool("anonymous") }
 
 // writeSite serves standings' --html and --open.
 func writeSite(c *cli.Context, folder *contest.Folder) error {
 	out, err := pageOutput(c, "json", "csv", "entrant", "verify")
 	switch {
+	case !wantsPage(c) && c.Bool("anonymous"):
+		return usagef(c, "--anonymous needs --html")
 	case !wantsPage(c):
 		return usagef(c, "--redact needs --html")
 	case err == nil && out == "":
 		out, err = newOutput("site", "", func(path string) error { return os.Mkdir(path, 0o755) })
 	}
 	if err == nil {
-		err = viewer.NewSite(folder, viewer.PageOptions{Redact: c.Bool("redact"), Title: c.String("title")}).Write(c.Context, out)
+		site := viewer.NewSite(folder, viewer.PageOptions{Redact: c.Bool("redact"), Title: c.String("title")})
+		if c.Bool("anonymous") {
+			err = writeAnonymously(c, site, folder, out)
+		} else {
+			err = site.Write(c.Context, out)
+		}
 	}
 	if err != nil {
 		return err

@@ -2,26 +2,17 @@ package viewer
 
 import (
 	"bytes"
-	"context"
-	"crypto/sha256"
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"time"
 
-	json "github.com/goccy/go-json"
-	"github.com/sourcegraph/conc/pool"
-
-	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
+	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/viewer/internal/scene"
 	"github.com/gavel-judge/gavel/judge/viewer/internal/standings"
@@ -33,6 +24,7 @@ import (
 type Site struct {
 	folder  *contest.Folder
 	options PageOptions
+	cast    *standings.Cast
 
 	mu       sync.Mutex
 	stopped  bool
@@ -42,7 +34,9 @@ type Site struct {
 
 // NewSite returns the site of a contest. Give it the Folder that runs the
 // contest, if one does: that has the standings in memory.
-func NewSite(folder *contest.Folder, o PageOptions) *Site { return &Site{folder: folder, options: o} }
+func NewSite(folder *contest.Folder, o PageOptions) *Site {
+	return &Site{folder: folder, options: o, cast: standings.NewCast(&folder.Spec, nil)}
+}
 
 // Stop tells the pages that no more games will be played, although the plan
 // may have more.
@@ -60,7 +54,7 @@ func (s *Site) current(served bool) (*standings.Snapshot, error) {
 	defer s.mu.Unlock()
 	if s.snapshot == nil || s.snapshot.Live && (!served || time.Now().After(s.expires)) {
 		start := time.Now()
-		snapshot, err := standings.Take(s.folder, s.options.Title, served && !s.stopped, s.snapshot)
+		snapshot, err := standings.Take(s.folder, s.cast, s.options.Title, served && !s.stopped, s.snapshot)
 		if err != nil {
 			return nil, err
 		}
@@ -86,9 +80,14 @@ func (s *Site) served(name string) ([]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		var page bytes.Buffer
-		err = WriteReplay(&page, r, PageOptions{Redact: s.options.Redact, Links: s.gameLinks(r.Header)})
-		return page.Bytes(), err
+		page, board, err := s.gamePage(r)
+		if err != nil {
+			return nil, err
+		}
+		var out bytes.Buffer
+		page.Figure = scene.NewFigure(board)
+		err = page.write(&out)
+		return out.Bytes(), err
 	}
 	snapshot, err := s.current(true)
 	if err != nil {
@@ -135,135 +134,24 @@ func (s *Site) file(name string, snapshot *standings.Snapshot) (_ []byte, err er
 	return out.Bytes(), err
 }
 
-func (s *Site) gameLinks(h *replay.Header) []Link {
-	links := append(slices.Clone(s.options.Links), Link{"Standings", "../index.html"})
-	for i, e := range s.folder.Spec.Entrants {
-		if len(h.Players) == 2 && slices.Contains(h.Names(), e.Name) {
-			links = append(links, Link{text.Clip(e.Name, 24), fmt.Sprintf("../entrants/%d.html", i)})
+// gamePage returns the page of one of the contest's games, which lacks its figure.
+func (s *Site) gamePage(r *replay.Replay) (page replayPage, board game.Board, err error) {
+	if _, board, err = r.Header.Board(); err != nil {
+		return page, nil, err
+	}
+	page.Links = append(slices.Clone(s.options.Links), Link{"Standings", "../index.html"})
+	names := r.Header.Names()
+	for _, name := range names {
+		if entrant, ok := s.cast.Find(name); ok {
+			page.Entrants = append(page.Entrants, Link{s.cast.Names[entrant], fmt.Sprintf("../entrants/%d.html", entrant)})
 		}
 	}
-	return links
-}
-
-// Write writes the site into dir, which must be new or empty. It needs no
-// server, and holds the viewer's code and each map once. If it fails it leaves
-// nothing behind.
-func (s *Site) Write(ctx context.Context, dir string) (err error) {
-	used, err := os.ReadDir(dir)
-	if _, statErr := os.Lstat(dir); len(used) > 0 || err != nil && statErr == nil {
-		return badinput.Errorf("%s exists already, and gavel overwrites nothing: name a new or empty folder", dir)
+	if !s.cast.Anonymous {
+		page.Game, err = stage(r, board, s.options.Redact)
+		return page, board, err
 	}
-	isNew := err != nil
-	w := &siteWriter{Site: s, dir: dir}
-	if err = w.writeAll(ctx); err != nil {
-		for _, name := range append(siteFiles(), siteFolders()...) {
-			_ = os.RemoveAll(filepath.Join(dir, name)) // The first failure is the one to report.
-		}
-		if isNew {
-			_ = os.Remove(dir)
-		}
+	if page.Game, err = stage(renamed(r, s.cast), board, true); err == nil {
+		anonymize(page.Game, r.Header, s.cast.Disguiser(names))
 	}
-	return err
-}
-
-func siteFolders() []string { return []string{"entrants", "games", "maps"} }
-
-// siteFiles has index.html last, so that a site that has one is whole.
-func siteFiles() []string {
-	return []string{"replay.css", "replay.js", "site.css", "site.js", "projector.html", "index.html"}
-}
-
-type siteWriter struct {
-	*Site
-	dir  string
-	maps sync.Map // the paths of those written
-}
-
-func (w *siteWriter) writeAll(ctx context.Context) error {
-	snapshot, err := w.current(false)
-	if err != nil {
-		return err
-	}
-	outcomes, err := snapshot.Outcomes()
-	if err != nil {
-		return err
-	}
-	for _, folder := range siteFolders() {
-		if err := os.MkdirAll(filepath.Join(w.dir, folder), 0o755); err != nil {
-			return fmt.Errorf("cannot make the folder %s: %w", w.dir, text.Cause(err))
-		}
-	}
-	jobs := pool.New().WithMaxGoroutines(runtime.GOMAXPROCS(0)).WithContext(ctx).WithCancelOnError().WithFirstError()
-	for _, o := range outcomes {
-		jobs.Go(func(ctx context.Context) error {
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-			return w.writeGame(o.Index)
-		})
-	}
-	if err := jobs.Wait(); err != nil {
-		return err
-	}
-	var names []string
-	for i := range w.folder.Spec.Entrants {
-		names = append(names, fmt.Sprintf("entrants/%d.html", i))
-	}
-	for _, name := range append(names, siteFiles()...) {
-		var data []byte
-		switch name {
-		case "replay.css":
-			data = []byte(replayStyle())
-		case "replay.js":
-			data = []byte(replayScript())
-		default:
-			data, err = w.file(name, snapshot)
-		}
-		if err == nil {
-			err = w.write(name, data)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (w *siteWriter) writeGame(index int) error {
-	path := w.folder.ReplayPath(index)
-	r, err := replay.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	var g *scene.Playback
-	_, board, err := r.Header.Board()
-	if err == nil {
-		g, err = stage(r, board, w.options.Redact)
-	}
-	if err != nil {
-		return fmt.Errorf("replay %s: %w", path, err)
-	}
-	figurePath := fmt.Sprintf("maps/%.12x.js", sha256.Sum256(r.Header.Map))
-	if _, written := w.maps.LoadOrStore(figurePath, true); !written {
-		figure, err := json.Marshal(scene.NewFigure(board))
-		if err == nil {
-			err = w.write(figurePath, fmt.Appendf(nil, "window.gavelFigure = %s;\n", figure))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	var page bytes.Buffer
-	if err := (replayPage{Links: w.gameLinks(r.Header), Game: g, FigurePath: "../" + figurePath}).write(&page); err != nil {
-		return err
-	}
-	return w.write(fmt.Sprintf("games/%d.html", index), page.Bytes())
-}
-
-func (w *siteWriter) write(name string, data []byte) error {
-	path := filepath.Join(w.dir, name)
-	if err := os.WriteFile(path, data, 0o644); err != nil {
-		return fmt.Errorf("cannot write %s: %w", path, text.Cause(err))
-	}
-	return nil
+	return page, board, err
 }

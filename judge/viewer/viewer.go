@@ -65,7 +65,9 @@ func stage(r *replay.Replay, board game.Board, redact bool) (*scene.Playback, er
 // A replayPage fills the template of that name. It holds either a Figure, and
 // then its code too, or the path of a script that has the figure.
 type replayPage struct {
-	Links      []Link
+	Links []Link
+	// Entrants leads to each seat's page in a site.
+	Entrants   []Link
 	Game       *scene.Playback
 	Figure     *scene.Figure
 	FigurePath string

@@ -30,11 +30,14 @@ function keyedRows() {
 function swapIn(fresh) {
   const before = new Map(keyedRows().map(({ key, box }) => [key, box]));
   const focused = document.activeElement?.closest("main a")?.getAttribute("href");
+  // Several links may lead to one page, so the focus goes by its section too.
+  const section = document.activeElement?.closest("table, section")?.id;
   const scrolled = [...document.querySelectorAll(".scroll")].map((pane) => pane.scrollLeft);
   mainOf(document).replaceWith(fresh);
   fitLadder();
   fresh.querySelectorAll(".scroll").forEach((pane, i) => (pane.scrollLeft = scrolled[i] ?? 0));
-  if (focused) [...fresh.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
+  const twins = [...fresh.querySelectorAll("a")].filter((link) => link.getAttribute("href") === focused);
+  (twins.find((link) => link.closest("table, section")?.id === section) ?? twins[0])?.focus({ preventScroll: true });
   if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   for (const { row, key, box } of keyedRows()) {
     const { x, y } = before.get(key) ?? box;
@@ -52,6 +55,7 @@ async function keepFresh() {
       .catch(() => "");
     const fresh = html === shown ? null : mainOf(new DOMParser().parseFromString(html, "text/html"));
     byId("lost").hidden = html !== "";
+    byId("live").hidden = html === ""; // The judge has gone, and what is shown may be old.
     if (!fresh) continue;
     swapIn(fresh);
     shown = html;

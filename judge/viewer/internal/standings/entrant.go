@@ -1,7 +1,9 @@
 package standings
 
 import (
+	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/gavel-judge/gavel/judge/contest"
 )
@@ -16,48 +18,106 @@ type Entrant struct {
 // An Opponent is another entrant that it met.
 type Opponent struct {
 	Cell
-	// Games is empty if tables have more than two seats.
+	// Games have that opponent as their Rival. There are none with one seat.
 	Games []GameResult
 }
 
 // A GameResult is a finished game, from one entrant's side.
 type GameResult struct {
-	Index, Seat, Rank, Faults int
-	// Outcome is "won", "drawn" or "lost".
+	Page, Seat, Rank, Faults int
+	// Outcome is "won", "drawn" or "lost", against the Rival.
 	Outcome string
 	Deal    string
 	Score   int64
-	// Rival is the best of the other seats.
+	// Rival is the best of the other seats, or with one seat, of the other
+	// entrants on that case.
 	Rival      string
 	RivalScore int64
+
+	mapAt int
 }
 
 // Letter is the Outcome in one letter.
-func (g GameResult) Letter() string { return string(g.Outcome[0] - 'a' + 'A') }
+func (g GameResult) Letter() string { return strings.ToUpper(g.Outcome[:1]) }
 
 // Duel reports whether each game has two seats.
 func (s *Snapshot) Duel() bool { return s.folder.Spec.Players == 2 }
 
-// Entrant gathers the games of the entrant at a position in the contest's list.
-func (s *Snapshot) Entrant(entrant int) (*Entrant, error) {
-	outcomes, err := s.Outcomes()
+// Solo reports whether each game has one seat.
+func (s *Snapshot) Solo() bool { return s.folder.Spec.Players == 1 }
+
+// A Finished game has a page. Its Entrants are pages too.
+type Finished struct {
+	contest.Outcome
+	Page int
+}
+
+type gameList struct {
+	all       []Finished
+	byEntrant map[int][]Finished
+	// cases holds, with one seat, each round's games as one game with a seat for each.
+	cases map[int]contest.Outcome
+}
+
+// Finished returns the games, which it reads on its first call.
+func (s *Snapshot) Finished() ([]Finished, error) {
+	games, err := s.games()
+	return games.all, err
+}
+
+func (s *Snapshot) readGames() (*gameList, error) {
+	l := &gameList{byEntrant: map[int][]Finished{}, cases: map[int]contest.Outcome{}}
+	err := s.folder.Outcomes(func(o contest.Outcome) error {
+		o.Entrants = slices.Clone(o.Entrants)
+		for seat, entrant := range o.Entrants {
+			o.Entrants[seat] = s.cast.Pages[entrant]
+		}
+		l.all = append(l.all, Finished{o, o.Index})
+		return nil
+	})
+	if s.cast.Anonymous {
+		// A game's index tells who played it to anyone who knows the order of entry.
+		slices.SortStableFunc(l.all, func(a, b Finished) int {
+			return cmp.Or(slices.Compare(a.Entrants, b.Entrants), a.Round-b.Round)
+		})
+		for page := range l.all {
+			l.all[page].Page = page
+		}
+	}
+	rounds := map[int][]contest.Outcome{}
+	for _, g := range l.all {
+		for _, entrant := range g.Entrants {
+			l.byEntrant[entrant] = append(l.byEntrant[entrant], g)
+		}
+		if s.Solo() {
+			rounds[g.Round] = append(rounds[g.Round], g.Outcome)
+		}
+	}
+	for round, games := range rounds {
+		l.cases[round] = s.folder.Spec.AsTable(games)
+	}
+	return l, err
+}
+
+// Entrant gathers the games of the entrant that has a page.
+func (s *Snapshot) Entrant(page int) (*Entrant, error) {
+	games, err := s.games()
 	if err != nil {
 		return nil, err
 	}
-	e := &Entrant{Row: s.Rows[slices.IndexFunc(s.Rows, func(r Row) bool { return r.Entrant == entrant })]}
+	e := &Entrant{Row: s.Rows[s.rowOf[page]]}
 	against := map[int][]GameResult{}
-	for _, o := range outcomes {
-		seat := slices.Index(o.Entrants, entrant)
-		if seat < 0 {
-			continue
+	for _, g := range games.byEntrant[page] {
+		if s.Solo() {
+			g.Outcome = games.cases[g.Round]
 		}
-		g, rival := s.game(o, seat)
-		e.Played = append(e.Played, g)
-		if s.Duel() {
-			against[rival] = append(against[rival], g)
+		seat := slices.Index(g.Entrants, page)
+		e.Played = append(e.Played, s.result(g, seat, bestRival(g.Result.Ranks, seat)))
+		for rival := 0; rival < len(g.Entrants) && !s.Solo(); rival++ {
+			against[g.Entrants[rival]] = append(against[g.Entrants[rival]], s.result(g, seat, rival))
 		}
 	}
-	for _, cell := range e.Against {
+	for _, cell := range s.Against(e.Row) {
 		if cell.Met > 0 && !cell.Self {
 			e.Opponents = append(e.Opponents, Opponent{cell, against[cell.Entrant]})
 		}
@@ -65,33 +125,30 @@ func (s *Snapshot) Entrant(entrant int) (*Entrant, error) {
 	return e, nil
 }
 
-// game also returns the position of the Rival.
-func (s *Snapshot) game(o contest.Outcome, seat int) (GameResult, int) {
-	r := o.Result
-	rival := (seat + 1) % len(r.Scores)
-	for other, rank := range r.Ranks {
-		if other != seat && rank < r.Ranks[rival] {
+// bestRival returns seat itself if there is no other.
+func bestRival(ranks []int, seat int) int {
+	rival := (seat + 1) % len(ranks)
+	for other, rank := range ranks {
+		if other != seat && rank < ranks[rival] {
 			rival = other
 		}
 	}
-	g := GameResult{
-		Index: o.Index, Seat: seat, Rank: r.Ranks[seat], Faults: r.Faults[seat], Outcome: "lost", Deal: s.deal(o.Fixture),
-		Score: r.Scores[seat], Rival: s.folder.Spec.Entrants[o.Entrants[rival]].Name, RivalScore: r.Scores[rival],
-	}
-	if g.Rank < r.Ranks[rival] {
-		g.Outcome = "won"
-	} else if g.Rank == r.Ranks[rival] {
-		g.Outcome = "drawn"
-	}
-	return g, o.Entrants[rival]
+	return rival
 }
 
-// deal names a round's map, and its rules if those vary.
-func (s *Snapshot) deal(fx contest.Fixture) string {
-	settings := &s.folder.Spec.Settings
-	mapAt, variantAt := settings.Pick(fx.Round)
-	if len(settings.Variants) == 1 {
-		return settings.Maps[mapAt].Name
+func (s *Snapshot) result(g Finished, seat, rival int) GameResult {
+	r, settings := g.Result, &s.folder.Spec.Settings
+	mapAt, variantAt := settings.Pick(g.Round)
+	result := GameResult{
+		Page: g.Page, Seat: seat, Rank: r.Ranks[seat], Faults: r.Faults[seat], Deal: s.maps[mapAt], mapAt: mapAt,
+		Outcome: [...]string{"won", "drawn", "lost"}[1+cmp.Compare(r.Ranks[seat], r.Ranks[rival])],
+		Score:   r.Scores[seat], RivalScore: r.Scores[rival],
 	}
-	return settings.Maps[mapAt].Name + ", " + settings.Variants[variantAt].Name
+	if rival != seat {
+		result.Rival = s.cast.Names[g.Entrants[rival]]
+	}
+	if len(settings.Variants) > 1 {
+		result.Deal = strings.TrimPrefix(result.Deal+", "+settings.Variants[variantAt].Name, ", ")
+	}
+	return result
 }

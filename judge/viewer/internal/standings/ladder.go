@@ -22,6 +22,29 @@ func (s *Snapshot) AwaitsPairs() bool { return s.HasField() && s.Match == nil }
 // PerGame reports whether the ranking is by points a game.
 func (s *Snapshot) PerGame() bool { return s.folder.Spec.Kind == contest.Gauntlet }
 
+// mostProjected is how many entrants a room can read on one screen.
+const mostProjected = 150
+
+// Unprojected counts the entrants that the Ladder has no room for.
+func (s *Snapshot) Unprojected() int { return max(0, len(s.Rows)-mostProjected) }
+
+// ScoreDecides reports whether any entrants are ranked apart on equal points.
+func (s *Snapshot) ScoreDecides() bool {
+	for i, r := range s.Rows[1:] {
+		if above := s.Rows[i]; s.merit(r) == s.merit(above) && r.Rank != above.Rank {
+			return !s.IsMatch()
+		}
+	}
+	return false
+}
+
+func (s *Snapshot) merit(r Row) float64 {
+	if s.PerGame() {
+		return r.Points / float64(max(1, r.Games))
+	}
+	return r.Points
+}
+
 // Ladder returns the projector's rows, each with its Share. A match has only A
 // and B, with the figures of its report once there is one.
 func (s *Snapshot) Ladder() []Row {
@@ -29,19 +52,14 @@ func (s *Snapshot) Ladder() []Row {
 	if s.IsMatch() {
 		rows = s.matchRows(slices.DeleteFunc(rows, func(r Row) bool { return r.Entrant > 1 }))
 	}
-	merit := func(r Row) float64 {
-		if s.PerGame() {
-			return r.Points / float64(max(1, r.Games))
-		}
-		return r.Points
-	}
+	rows = rows[:min(len(rows), mostProjected)]
 	best := 0.0
 	for _, r := range rows {
-		best = max(best, merit(r))
+		best = max(best, s.merit(r))
 	}
 	for i, r := range rows {
 		if r.Points > 0 {
-			rows[i].Share = math.Round(1000*merit(r)/best) / 10
+			rows[i].Share = math.Round(1000*s.merit(r)/best) / 10
 		}
 	}
 	return rows

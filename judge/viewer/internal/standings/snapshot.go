@@ -4,51 +4,57 @@ package standings
 import (
 	"cmp"
 	"fmt"
-	"html/template"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/rating"
+	"github.com/gavel-judge/gavel/judge/referee"
 )
 
 // A Snapshot is a contest's results at one moment.
 type Snapshot struct {
 	// Name and About head the pages.
 	Name, About string
-	// Live says that more games are to come, and Complete that all were played.
+	// Live says that more games are to come, and Complete that the result is final.
 	Live, Complete bool
-	// Planned is 0 for a match that only its test ends.
+	// Planned is 0 for a match that only its test ends, and once time has run out.
 	Games, Planned int
 	Rows           []Row
 	// Match is nil for a contest, and while a match is live: a report reads every replay.
 	Match *Match
-	// Outcomes returns the finished games, which it reads on its first call.
-	Outcomes func() ([]contest.Outcome, error)
 
-	folder *contest.Folder
+	folder    *contest.Folder
+	standings *contest.Standings
+	cast      *Cast
+	// rowOf gives the position in Rows of each page's entrant.
+	rowOf []int
+	maps  []string
+	games func() (*gameList, error)
 }
 
 // A Row is an entrant's line in the standings, and in the cross-table.
 type Row struct {
+	// Its Name and Entrant are the Cast's name and page.
 	contest.Row
+	Label  Label
 	Rating Interval
 	// Share is its points as a percentage of the leader's. Only Ladder sets it.
 	Share float64
 	// Medal is its rank if that is of the first three, and has been earned.
 	Medal int
-	// Against has a cell for each row.
-	Against []Cell
+
+	// at is its position in the contest's own standings.
+	at int
 }
 
 // A Cell is how one entrant did against another.
 type Cell struct {
 	Opponent string
-	Entrant  int // the opponent's position in the contest's list
+	Entrant  int // the opponent's page
 	Self     bool
 	Points   float64
 	Met      int
@@ -64,56 +70,39 @@ func (c Cell) Heat() int { return (c.Percent()*8 + 50) / 100 }
 type Interval struct {
 	rating.Estimate
 	From, At, To, Zero float64
+	// Beyond stands for an Elo that is off any scale, as when every game is lost.
+	Beyond string
 }
 
-// A Match is a match's report, with its breakdowns on one scale.
-type Match struct {
-	*contest.Report
-	Total  Part
-	Groups []Group
-}
-
-// A Group is a match's results split one way.
-type Group struct {
-	By    string
-	Parts []Part
-}
-
-// A Part is a line of a Group.
-type Part struct {
-	contest.Part
-	Rating Interval
-}
-
-// Take gathers the results, under a title unless that is "". running says
+// Take gathers the results of a cast, under a title unless that is "". running says
 // whether games may yet be played. It returns before, which may be nil, if
 // nothing has changed since.
-func Take(f *contest.Folder, title string, running bool, before *Snapshot) (*Snapshot, error) {
+func Take(f *contest.Folder, cast *Cast, title string, running bool, before *Snapshot) (*Snapshot, error) {
 	standings, err := f.Standings()
 	if err != nil {
 		return nil, err
 	}
-	s := &Snapshot{folder: f, Games: standings.Games, Planned: standings.Planned, Complete: standings.Games >= standings.Planned}
+	s := &Snapshot{folder: f, standings: standings, cast: cast, Games: standings.Games, Planned: standings.Planned, Complete: standings.Games >= standings.Planned}
 	s.Live = running && !s.Complete
 	if before != nil && before.Games == s.Games && before.Live == s.Live {
 		return before, nil
 	}
+	if !running && !s.Complete && f.OutOfTime(standings) {
+		s.Complete, s.Planned = true, 0
+	}
 	s.describe()
 	s.Name = cmp.Or(title, s.Name)
-	s.addRows(standings)
-	s.Outcomes = sync.OnceValues(func() (all []contest.Outcome, err error) {
-		err = f.Outcomes(func(o contest.Outcome) error {
-			all = append(all, o)
-			return nil
-		})
-		return all, err
-	})
+	s.addRows()
+	s.nameMaps()
+	s.games = sync.OnceValues(s.readGames)
 	if f.Spec.Kind == contest.Match && !s.Live && s.Games > 0 {
 		report, err := f.Report()
 		if err != nil {
 			return nil, err
 		}
-		s.Match = newMatch(report)
+		if s.Match, err = s.newMatch(report); err != nil {
+			return nil, err
+		}
 		s.Complete = s.Complete || report.SPRT != nil && report.SPRT.Verdict != rating.Undecided
 	}
 	return s, nil
@@ -125,34 +114,86 @@ func (s *Snapshot) describe() {
 	name := strings.TrimSpace(spec.Settings.Game + " contest")
 	s.Name = strings.ToUpper(name[:1]) + name[1:]
 	if spec.Kind == contest.Match {
-		s.Name = spec.Entrants[0].Name + " vs " + spec.Entrants[1].Name
+		s.Name = s.cast.Names[0] + " vs " + s.cast.Names[1]
 	}
 	about := []string{spec.Settings.Game, string(spec.Kind), text.Count(len(spec.Entrants), "entrant")}
 	if spec.Players > 2 {
 		about = append(about, fmt.Sprintf("tables of %d", spec.Players))
 	}
-	s.About = strings.Join(append(about, text.Number(spec.Settings.Limits.TurnMS)+" ms a turn"), " · ")
+	limits := spec.Settings.Limits
+	if limits.TurnMS > 0 {
+		about = append(about, text.Number(limits.TurnMS)+" ms a turn")
+	}
+	if limits.Banked() {
+		about = append(about, "a bank of "+text.Number(limits.BankMS)+" ms")
+	}
+	if s.lowWins() {
+		about = append(about, "lowest score wins")
+	}
+	s.About = strings.Join(about, " · ")
 	if s.folder.OpenEnded() {
 		s.Planned = 0
 	}
 }
 
-func (s *Snapshot) addRows(standings *contest.Standings) {
+func (s *Snapshot) lowWins() bool {
+	info := s.folder.Spec.Settings.Info
+	return info != nil && info.Best == referee.Low
+}
+
+func (s *Snapshot) addRows() {
 	var estimates []rating.Estimate
-	for _, r := range standings.Rows {
+	for _, r := range s.standings.Rows {
 		estimates = append(estimates, rating.Estimate{Elo: r.Elo, Low: r.EloLow, High: r.EloHigh})
 	}
+	labels := labelsOf(s.cast.Names)
 	for i, interval := range scale(estimates) {
-		row := Row{Row: standings.Rows[i], Rating: interval}
+		row := Row{Row: s.standings.Rows[i], Rating: interval, at: i}
+		row.Entrant = s.cast.Pages[row.Entrant]
+		row.Name, row.Label = s.cast.Names[row.Entrant], labels[row.Entrant]
 		// Points are no ranking where entrants play unequal numbers of games.
 		if row.Points > 0 && row.Rank <= 3 && !s.PerGame() && !s.IsMatch() {
 			row.Medal = row.Rank
 		}
-		for j, other := range standings.Rows {
-			row.Against = append(row.Against, Cell{other.Name, other.Entrant, i == j, standings.Cross[i][j], standings.Met[i][j]})
-		}
 		s.Rows = append(s.Rows, row)
 	}
+	slices.SortFunc(s.Rows, func(a, b Row) int { return cmp.Or(a.Rank-b.Rank, a.Entrant-b.Entrant) })
+	s.rowOf = make([]int, len(s.cast.Names))
+	for i, row := range s.Rows {
+		s.rowOf[row.Entrant] = i
+	}
+}
+
+// nameMaps numbers the maps that share a name.
+func (s *Snapshot) nameMaps() {
+	seen := map[string]int{}
+	for _, m := range s.folder.Spec.Settings.Maps {
+		name := m.Name
+		if seen[name]++; seen[name] > 1 {
+			name = fmt.Sprintf("%s (%d)", name, seen[name])
+		}
+		s.maps = append(s.maps, name)
+	}
+}
+
+// HasMaps reports whether games have a map or a variant to name.
+func (s *Snapshot) HasMaps() bool {
+	return s.folder.Spec.Settings.Cycle() > 1 || s.maps[0] != ""
+}
+
+// mostCrossed is the largest field that gets a cross-table, which grows with its square.
+const mostCrossed = 64
+
+// HasCross reports whether the field is small enough for a cross-table.
+func (s *Snapshot) HasCross() bool { return len(s.Rows) <= mostCrossed }
+
+// Against returns a row's cells in the cross-table.
+func (s *Snapshot) Against(row Row) []Cell {
+	cells := make([]Cell, len(s.Rows))
+	for i, other := range s.Rows {
+		cells[i] = Cell{other.Name, other.Entrant, other.at == row.at, s.standings.Cross[row.at][other.at], s.standings.Met[row.at][other.at]}
+	}
+	return cells
 }
 
 // scale places estimates on one axis that includes 0. An open end runs to the edge.
@@ -173,36 +214,9 @@ func scale(estimates []rating.Estimate) []Interval {
 	}
 	var intervals []Interval
 	for _, e := range estimates {
-		intervals = append(intervals, Interval{e, place(e.Low, 0), place(e.Elo, 0), place(e.High, 100), place(new(0.0), 0)})
+		intervals = append(intervals, Interval{e, place(e.Low, 0), place(e.Elo, 0), place(e.High, 100), place(new(0.0), 0), ""})
 	}
 	return intervals
-}
-
-func newMatch(r *contest.Report) *Match {
-	m := &Match{Report: r}
-	groups := []struct {
-		by    string
-		parts []contest.Part
-	}{{"Map", r.ByMap}, {"Seat", r.BySeat}, {"Rules", r.ByVariant}}
-	estimates := []rating.Estimate{r.Estimate}
-	for _, g := range groups {
-		for _, part := range g.parts {
-			estimates = append(estimates, part.Estimate)
-		}
-	}
-	intervals := scale(estimates)
-	m.Total, intervals = Part{r.Part, intervals[0]}, intervals[1:]
-	m.Total.Name = "All games"
-	for _, g := range groups {
-		group := Group{By: g.by}
-		for _, part := range g.parts {
-			group.Parts, intervals = append(group.Parts, Part{part, intervals[0]}), intervals[1:]
-		}
-		if len(group.Parts) > 1 {
-			m.Groups = append(m.Groups, group)
-		}
-	}
-	return m
 }
 
 // Progress says how many games have been played.
@@ -227,65 +241,3 @@ func (s *Snapshot) Leaders() []Row {
 	}
 	return s.Rows[:3]
 }
-
-// Formats are the ways in which templates write numbers.
-func Formats() template.FuncMap {
-	return template.FuncMap{
-		"count":  func(n int) string { return text.Number(n) },
-		"score":  func(n int64) string { return strings.Replace(text.Number(n), "-", "−", 1) },
-		"points": points,
-		"signed": signed,
-		"ms":     text.Millis,
-		"percent": func(share *float64) string {
-			switch { // Rounding must not claim certainty.
-			case *share < 0.001:
-				return "<0.1%"
-			case *share > 0.999:
-				return ">99.9%"
-			}
-			return strconv.FormatFloat(100**share, 'f', 1, 64) + "%"
-		},
-	}
-}
-
-// points writes a number of points, which is whole or a half.
-func points(p float64) string {
-	switch whole := int(p); {
-	case p == float64(whole):
-		return text.Number(whole)
-	case whole == 0:
-		return "½"
-	default:
-		return text.Number(whole) + "½"
-	}
-}
-
-// signed writes a rating or a margin, or a dash if there is none.
-func signed(value *float64) string {
-	if value == nil {
-		return "–"
-	}
-	switch n := int64(math.Round(*value)); {
-	case n < 0:
-		return "−" + text.Number(-n)
-	case n > 0:
-		return "+" + text.Number(n)
-	}
-	return "0"
-}
-
-// Range writes the interval.
-func (i Interval) Range() string {
-	switch {
-	case i.Low == nil && i.High == nil:
-		return ""
-	case i.Low == nil:
-		return "up to " + signed(i.High)
-	case i.High == nil:
-		return signed(i.Low) + " or more"
-	}
-	return signed(i.Low) + " to " + signed(i.High)
-}
-
-// MeanMargin is Margin for the format "signed".
-func (p Part) MeanMargin() *float64 { return &p.Margin }

@@ -1,0 +1,8 @@
+package contest
+
+// OutOfTime reports whether these are the standings with which the last run
+// ended because its time was up. They are then final, though games are lacking.
+func (f *Folder) OutOfTime(s *Standings) bool {
+	var stored record
+	return readJSON(f.path(standingsFile), &stored) == nil && stored.Stopped == "time" && stored.Games == s.Games
+}
