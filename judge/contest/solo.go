@@ -37,6 +37,10 @@ func (s *Spec) asTable(games []Outcome) Outcome {
 	return table
 }
 
+// Compare returns the finished games of one round with one seat as a single
+// game, in which each of their entrants has a seat and a rank.
+func (s *Spec) Compare(round []Outcome) Outcome { return s.asTable(round) }
+
 // shares gives each score at such a table as a share of the best, from 0 to
 // whole. Where the lowest wins, that is the best divided by the score. A forfeit
 // gets 0, as does a score that is not the best and has no such ratio.

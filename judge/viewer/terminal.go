@@ -3,7 +3,9 @@ package viewer
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -17,6 +19,9 @@ import (
 
 // mostScores is the largest table for which each turn shows every score.
 const mostScores = 4
+
+// indent starts the lines that follow a turn's first.
+const indent = "           "
 
 // A Terminal turns the records of one game into text.
 type Terminal struct {
@@ -62,7 +67,7 @@ func (t *Terminal) Record(record replay.Record, state game.State) string {
 			scores = strings.TrimSpace(scores + "  (bank " + text.Number(*r.BankMS) + " ms)")
 		}
 		context := t.dialogue.Turn(r)
-		return t.exchange(fmt.Sprint("turn ", r.Turn), r.Seat, context.Move, scores, r.Exchange, context)
+		return t.exchange(fmt.Sprint("turn ", r.Turn), r.Seat, context.Move, scores, r.Exchange, context) + statsLine(r.Stats)
 	case *replay.Result:
 		return "\n" + t.Result(r)
 	}
@@ -155,7 +160,6 @@ func (t *Terminal) paint(seat int, s string) string {
 }
 
 func (t *Terminal) exchange(when string, seat int, what, scores string, e replay.Exchange, context scene.Context) string {
-	const indent = "           "
 	if e.Fault != "" {
 		what = strings.ToUpper(string(e.Fault))
 	}
@@ -171,6 +175,17 @@ func (t *Terminal) exchange(when string, seat int, what, scores string, e replay
 		}
 	}
 	return s
+}
+
+func statsLine(stats map[string]float64) string {
+	if len(stats) == 0 {
+		return ""
+	}
+	var parts []string
+	for _, name := range slices.Sorted(maps.Keys(stats)) {
+		parts = append(parts, text.Line(name)+" "+strconv.FormatFloat(stats[name], 'g', 10, 64))
+	}
+	return indent + "stats: " + strings.Join(parts, ", ") + "\n"
 }
 
 // excerpt keeps as much of a message as does not bury the game.

@@ -2,6 +2,10 @@ import { byId, formatNumber, freshContext } from "./dom.js";
 import { crossPath, traceShape } from "./seats.js";
 /** @import { Model } from "./model.js" */
 /** @import { Palette } from "./seats.js" */
+/** @import { GameEvent } from "./types.js" */
+
+/** How many names of the bots' own numbers are offered. */
+const MOST_STATS = 100;
 
 /** A canvas with the game's turns along it. Pressing on it goes to a turn. */
 class Chart {
@@ -66,7 +70,7 @@ class Chart {
   }
 }
 
-/** The charts of scores, of time, and of time banks. */
+/** The charts of scores, of time, of time banks, and of the bots' own numbers. */
 export class Charts {
   /**
    * @param {Model} model
@@ -78,20 +82,37 @@ export class Charts {
     this.scores = new Chart("score-chart", model, seek);
     this.times = new Chart("time-chart", model, seek);
     this.banks = model.game.banked ? new Chart("bank-chart", model, seek) : null;
+    this.stats = new Chart("stat-chart", model, seek);
+    this.stat = /** @type {HTMLSelectElement} */ (byId("stat"));
+    this.stat.addEventListener("change", resized);
     new ResizeObserver(resized).observe(this.scores.canvas);
   }
 
   /** @param {Palette} palette */
   draw(palette) {
+    this.#listStats();
     this.#drawScores(palette);
     this.#drawTimes(palette);
-    if (this.banks) this.#drawBanks(this.banks, palette);
+    if (this.banks) this.#drawTurns(this.banks, palette, (turn) => turn.bankMs);
+    const name = this.stat.value;
+    if (this.stat.length > 0) this.#drawTurns(this.stats, palette, ({ stats = {} }) => (Object.hasOwn(stats, name) ? stats[name] : undefined));
+  }
+
+  #listStats() {
+    const listed = new Set([...this.stat.options].map(({ value }) => value));
+    for (const name of this.model.events.flat().flatMap(({ stats = {} }) => Object.keys(stats))) {
+      if (listed.size < MOST_STATS && !listed.has(name)) this.stat.add(new Option(name, name));
+      listed.add(name);
+    }
+    byId("stats").hidden = listed.size === 0;
+    document.body.style.setProperty("--charts", String(document.querySelectorAll(".charts > :not([hidden])").length));
   }
 
   showPosition() {
     this.scores.showPosition();
     this.times.showPosition();
     this.banks?.showPosition();
+    this.stats.showPosition();
   }
 
   /** @param {Palette} palette */
@@ -106,12 +127,14 @@ export class Charts {
   /**
    * @param {Chart} chart
    * @param {Palette} palette
+   * @param {(turn: GameEvent) => number | undefined} valueOf
    */
-  #drawBanks(chart, palette) {
+  #drawTurns(chart, palette, valueOf) {
     /** @type {{at: number, value: number}[][]} */
     const series = this.model.game.players.map(() => []);
-    for (const { at, seat, bankMs } of this.model.events.flat()) {
-      if (bankMs !== undefined) series[seat].push({ at, value: bankMs });
+    for (const event of this.model.events.flat()) {
+      const value = valueOf(event);
+      if (value !== undefined) series[event.seat].push({ at: event.at, value });
     }
     this.#drawLines(chart, palette, series);
   }
@@ -126,10 +149,11 @@ export class Charts {
     let [low, high] = [0, 1];
     for (const { value } of series.flat()) [low, high] = [Math.min(low, value), Math.max(high, value)];
     const power = 10 ** Math.floor(Math.log10((high - low) / 4));
-    const gap = Math.max(1, power * ([1, 2, 5].find((n) => n * power >= (high - low) / 4) ?? 10));
-    const compact = new Intl.NumberFormat("en", { notation: "compact", maximumFractionDigits: 1 });
+    const whole = series.flat().every(({ value }) => Number.isInteger(value));
+    const gap = Math.max(Number(whole), power * ([1, 2, 5].find((n) => n * power >= (high - low) / 4) ?? 10));
+    const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
     const rules = [];
-    for (let value = Math.ceil(low / gap) * gap || 0; value <= high; value += gap) {
+    for (let value = Math.ceil(low / gap) * gap || 0; value <= high && rules.length < 9; value += gap) {
       rules.push({ share: (value - low) / (high - low), label: compact.format(value).replace("-", "−") });
     }
     const pen = chart.begin(palette, rules);

@@ -116,6 +116,8 @@ export class Panel {
     if (fault) item.append(make("p", "notice bad", make("b", "", fault), detail ? `: ${detail}` : ""));
     else if (detail) item.append(make("p", "notice muted", detail));
     if (remark) item.append(make("p", "notice muted", remark));
+    const stats = Object.entries(event.stats ?? {}).map(([name, value]) => `${name} ${formatNumber(value)}`);
+    if (stats.length > 0) item.append(make("p", "stats muted", stats.join(" · ")));
     for (const [label, text] of Object.entries({ Answer: event.raw ?? event.answer, Note: event.note, Log: event.log })) {
       if (text) item.append(make("h3", "", label), passage(label.toLowerCase(), text));
     }

@@ -41,6 +41,7 @@
  * @property {number} [turn]
  * @property {number} [allowedMs]
  * @property {number} [bankMs]
+ * @property {Record<string, number>} [stats]
  * @property {string} [answer]
  * @property {string} [sent]
  * @property {string} [remark]

@@ -63,6 +63,8 @@ type Event struct {
 	BankMS    *int64  `json:"bankMs,omitempty"`
 	Says      string  `json:"says,omitempty"`
 	Route     []int32 `json:"route,omitempty"`
+	// Stats are the bot's own numbers about its turn.
+	Stats map[string]float64 `json:"stats,omitempty"`
 	// Marks holds triples of layer, place and seat.
 	Marks []int32 `json:"marks,omitempty"`
 	// Scores holds pairs of seat and score, for each score that changed.
@@ -191,7 +193,7 @@ func (b *Builder) advance() {
 }
 
 func (b *Builder) turn(t *replay.Turn) Event {
-	e := Event{Seat: t.Seat, Turn: new(t.Turn), BankMS: t.BankMS, Exchange: t.Exchange, Context: b.dialogue.Turn(t)}
+	e := Event{Seat: t.Seat, Turn: new(t.Turn), BankMS: t.BankMS, Stats: t.Stats, Exchange: t.Exchange, Context: b.dialogue.Turn(t)}
 	if e.Says = "plays " + e.Move; e.Withheld {
 		e.Says = "moves " + e.Move
 	}

@@ -94,7 +94,7 @@ func (s *Snapshot) readGames() (*gameList, error) {
 		}
 	}
 	for round, games := range rounds {
-		l.cases[round] = s.folder.Spec.AsTable(games)
+		l.cases[round] = s.folder.Spec.Compare(games)
 	}
 	return l, err
 }

@@ -20,7 +20,7 @@ func (s *Snapshot) HasField() bool { return s.IsMatch() && len(s.Rows) > 2 }
 func (s *Snapshot) AwaitsPairs() bool { return s.HasField() && s.Match == nil }
 
 // PerGame reports whether the ranking is by points a game.
-func (s *Snapshot) PerGame() bool { return s.folder.Spec.Kind == contest.Gauntlet }
+func (s *Snapshot) PerGame() bool { return s.folder.RankedByMean() }
 
 // mostProjected is how many entrants a room can read on one screen.
 const mostProjected = 150
