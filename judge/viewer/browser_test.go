@@ -52,7 +52,7 @@ func (v visit) find(query string) string {
 	testbrowser.Eval[bool](v.Browser, `(f => { f.value = ""; return f.dispatchEvent(new Event("input")) })(document.getElementById("find"))`)
 	v.Wait(`document.getElementById("tip").hidden`)
 	v.Press("/" + query)
-	v.settle()
+	v.Settle()
 	testbrowser.Eval[bool](v.Browser, `(document.activeElement.blur(), true)`)
 	return strings.Join(strings.Fields(v.Text("#tip")), " ")
 }
@@ -62,10 +62,6 @@ func (v visit) finds(query, want string) {
 	if got := v.find(query); got != want {
 		v.t.Errorf("%s shows %q, not %q", query, got, want)
 	}
-}
-
-func (v visit) settle() {
-	testbrowser.Eval[bool](v.Browser, `new Promise(done => requestAnimationFrame(() => requestAnimationFrame(() => done(true))))`)
 }
 
 // paints counts the board's pixels that have a seat's colour, between shares of its width.
@@ -89,6 +85,7 @@ func TestPages(t *testing.T) {
 		{"voronoi", visitVoronoi}, {"punter", visitPunter}, {"controls", visitControls}, {"hostile text", visitHostile},
 		{"cut off and redacted", visitPartial}, {"phone and dark", visitPhone}, {"no board", visitBoardless}, {"live", visitLive},
 		{"large map", visitLarge}, {"labels", visitLabels},
+		{"keys", visitKeys}, {"zoom", visitZoomed}, {"long log", visitLongLog}, {"touch", visitByTouch}, {"stats", visitStats},
 		{"at once", visitAtOnce}, {"text and shapes", visitTextDuel}, {"live and refereed", visitLiveRefereed},
 	} {
 		t.Run(test.name, func(t *testing.T) {
@@ -107,7 +104,7 @@ func (v visit) open(url string, position int) {
 	before := len(v.Requests())
 	v.Open(url)
 	showing(v.Browser, position)
-	v.settle() // The first frame may change the layout, and so ask for a second.
+	v.Settle() // The first frame may change the layout, and so ask for a second.
 	v.t.Cleanup(func() {
 		for _, request := range v.Requests()[before:] {
 			if !strings.HasPrefix(request, "file://") || !strings.HasSuffix(request, "/game.html") {
@@ -210,7 +207,7 @@ func visitControls(v visit) {
 	v.Press(kb.End)
 	showing(v.Browser, 20)
 	picture := func() string {
-		v.settle()
+		v.Settle()
 		return testbrowser.Eval[string](v.Browser, `document.getElementById("board").toDataURL()`)
 	}
 	whole := picture()
@@ -224,7 +221,7 @@ func visitControls(v visit) {
 		v.t.Error("0 does not bring back the whole board")
 	}
 	v.Click(".seat")
-	if v.settle(); v.paints(0, 0, 1) == 0 || v.paints(1, 0, 1) != 0 {
+	if v.Settle(); v.paints(0, 0, 1) == 0 || v.paints(1, 0, 1) != 0 {
 		v.t.Error("the spotlight on seat 0 does not fade seat 1")
 	}
 	v.Click("#help")
@@ -286,7 +283,7 @@ func visitPhone(v visit) {
 	const look = `[getComputedStyle(document.body).backgroundColor, document.getElementById("board").toDataURL()]`
 	dark := testbrowser.Eval[[]string](v.Browser, look)
 	v.Click("#theme")
-	v.settle()
+	v.Settle()
 	if light := testbrowser.Eval[[]string](v.Browser, look); light[0] == dark[0] || light[1] == dark[1] {
 		v.t.Errorf("the theme's button left the page (%s) or the board as it was", light[0])
 	}

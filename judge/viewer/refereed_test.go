@@ -190,7 +190,7 @@ func visitLiveRefereed(v visit) {
 		live.Add(record)
 	}
 	v.Wait(`document.querySelector(".score").textContent === "3" && document.getElementById("play").ariaLabel === "Pause"`)
-	if v.settle(); v.paints(0, 0, 0.3) == 0 {
+	if v.Settle(); v.paints(0, 0, 0.3) == 0 {
 		v.t.Error("the live page has no picture")
 	}
 	for _, record := range records[7:] {

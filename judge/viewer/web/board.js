@@ -47,7 +47,7 @@ export class Board {
       find.dispatchEvent(new Event("input"));
       find.blur(); // The other keys work again.
     });
-    setText(byId("hint"), `Zoom in to see each ${node}`);
+    setText(byId("hint"), "Zoom in for detail");
     this.#explain();
   }
 

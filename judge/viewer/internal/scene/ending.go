@@ -13,7 +13,7 @@ import (
 type Ending struct {
 	// Verdict names the winners, without a full stop.
 	Verdict string `json:"verdict"`
-	// Margin is the lone winner's lead, or "" if the scores did not decide.
+	// Margin is the lone winner's lead, or "" if something else explains the result.
 	Margin string `json:"margin,omitempty"`
 	// Remarks are sentences on why the game ended, and on how it was ranked.
 	Remarks []string `json:"remarks,omitempty"`
@@ -55,7 +55,7 @@ func NewEnding(h *replay.Header, r *replay.Result) *Ending {
 		e.Verdict = text.List(winners, "and") + " share first place"
 	default:
 		e.Verdict = text.List(winners, "and") + " wins"
-		if byScores && forfeited == nil {
+		if byScores && forfeited == nil && r.Reason == "" {
 			e.Margin = margin(r.Scores, lowWins)
 		}
 	}
