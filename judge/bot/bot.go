@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gavel-judge/gavel/judge/internal/cache"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 )
@@ -79,6 +80,8 @@ func (b *Bot) Invocation() (run Invocation, err error) {
 // invocation is Invocation without the Flags.
 func (b *Bot) invocation() (run Invocation, err error) {
 	switch {
+	case b.built != nil && b.built.Entry != "" && !cache.Touch(b.built.Entry):
+		return run, ErrNotBuilt // The cache has been trimmed.
 	case b.built != nil:
 		return Invocation(b.built.Program), nil
 	case b.Dialect == Course || b.isSource():

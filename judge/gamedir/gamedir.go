@@ -15,6 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game/registry"
+	"github.com/gavel-judge/gavel/judge/internal/build"
 	"github.com/gavel-judge/gavel/judge/internal/client"
 	"github.com/gavel-judge/gavel/judge/internal/launch"
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
@@ -112,6 +113,9 @@ func Build(ctx context.Context, game referee.Referee, limits replay.Limits) erro
 	var run bot.Invocation
 	if err == nil {
 		run, err = program.Invocation()
+	}
+	if err == nil {
+		err = build.Spare(run.Dir)
 	}
 	if err != nil {
 		return fmt.Errorf("%s: %w", f.path, f.doc.At(fmt.Errorf("referee %s: %w", text.Shell(f.spec), err), "referee"))

@@ -15,6 +15,22 @@ import (
 // format is part of every key. It changes when an entry's layout does.
 const format = 1
 
+// The cache's folder of built programs, and the bytes that it is trimmed to. An
+// arena's entrants could otherwise fill the disk, one upload after another.
+const (
+	cacheName  = "built"
+	cacheLimit = 4 << 30
+)
+
+// Spare exempts the built program that runs in dir, if any, from the cache's limit.
+func Spare(dir string) error {
+	built, err := cache.Dir(cacheName)
+	if err != nil {
+		return nil //nolint:nilerr // Without a cache, nothing has been built.
+	}
+	return cache.Spare(built, dir)
+}
+
 // A Result is a built program.
 type Result struct {
 	launch.Program
@@ -37,7 +53,7 @@ type attempt struct {
 // once returns the cache's entry for all that a build depends on, which fill
 // makes if need be.
 func once(inputs []string, fill func(dir string) error) (string, error) {
-	dir, err := cache.Dir("built")
+	dir, err := cache.Dir(cacheName)
 	if err != nil {
 		return "", err
 	}
@@ -49,7 +65,10 @@ func once(inputs []string, fill func(dir string) error) (string, error) {
 	if a.failure != nil {
 		return "", a.failure
 	}
-	entry, err := cache.Entry(dir, key, fill)
+	entry, err := cache.Entry(dir, key, func(stage string) error {
+		cache.Trim(dir, cacheLimit)
+		return fill(stage)
+	})
 	// A build that passed a limit may not do so next time.
 	if handin.CauseOf(err) == handin.BuildFailed {
 		a.failure = err

@@ -19,6 +19,9 @@ import (
 // keptFor is how long an entry stays in the cache without being used.
 const keptFor = 30 * 24 * time.Hour
 
+// stagePrefix starts the name of a folder that is being filled or removed.
+const stagePrefix = "stage-"
+
 // Dir returns the cache's folder of that name, and makes it if need be. It is in
 // the user's cache folder or, for a user without one, the temporary folder.
 func Dir(name string) (string, error) {
@@ -64,7 +67,7 @@ func Entry(dir, key string, fill func(dir string) error) (string, error) {
 		return entry, nil
 	}
 	prune(dir)
-	stage, err := os.MkdirTemp(dir, "stage-")
+	stage, err := os.MkdirTemp(dir, stagePrefix)
 	if err != nil {
 		return "", err
 	}
