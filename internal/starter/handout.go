@@ -17,6 +17,14 @@ import (
 // HandOut writes one of a game's own kits into dir, as Kit.Write does, with the
 // game's rules beside it. edit is the file that says EDIT HERE, or "".
 func HandOut(game string, info *referee.Info, language, dir string) (names []string, edit string, err error) {
+	files, edit, err := ownKit(game, info, language)
+	if err == nil {
+		names, err = writeBot(dir, files)
+	}
+	return names, edit, err
+}
+
+func ownKit(game string, info *referee.Info, language string) (files []file, edit string, err error) {
 	var languages []string
 	for _, kit := range info.Kits {
 		languages = append(languages, kit.Name)
@@ -28,7 +36,7 @@ func HandOut(game string, info *referee.Info, language, dir string) (names []str
 	case at < 0:
 		return nil, "", badinput.Errorf("%s has no starter kit in %q: choose %s", game, language, text.List(languages, "or"))
 	}
-	files, err := readTree(filepath.Join(info.Dir, info.Kits[at].Spec))
+	files, err = readTree(filepath.Join(info.Dir, info.Kits[at].Spec))
 	if err == nil && len(files) == 0 {
 		err = fmt.Errorf("%s is empty", info.Kits[at].Spec)
 	}
@@ -45,8 +53,7 @@ func HandOut(game string, info *referee.Info, language, dir string) (names []str
 		}
 		files = append(files, rules...)
 	}
-	names, err = writeBot(dir, files)
-	return names, edit, err
+	return files, edit, nil
 }
 
 // readTree reads one file, or all that are in a folder.

@@ -53,7 +53,14 @@ func Find(language string) (Kit, error) {
 // Write writes the kit for a built-in game into dir, which it makes if need be, and
 // returns the files' names. It writes all of them or none, and replaces nothing.
 func (k Kit) Write(game, dir string) ([]string, error) {
-	var files []file
+	files, err := k.files(game)
+	if err != nil {
+		return nil, err
+	}
+	return writeBot(dir, files)
+}
+
+func (k Kit) files(game string) (files []file, err error) {
 	for _, folder := range []string{k.Language + "/" + game, k.Language} {
 		entries, err := fs.ReadDir(kits.Sources(), folder)
 		if err != nil {
@@ -70,7 +77,7 @@ func (k Kit) Write(game, dir string) ([]string, error) {
 			files = append(files, embedded(entry.Name(), data))
 		}
 	}
-	return writeBot(dir, files)
+	return files, nil
 }
 
 // writeBot refuses a folder that holds a bot: the build would replace its own
