@@ -97,7 +97,7 @@ func (g *Game) Header() *replay.Header {
 		Format: replay.Format, Game: g.Game.Name(), Seed: g.Seed, Index: g.Index,
 		Rules: g.Variant.Rules, Variant: g.Variant.Name, Limits: g.Limits,
 		Started: time.Now().UTC().Truncate(time.Millisecond), Worker: g.Worker,
-		Unofficial: g.Hooks.Debug != nil,
+		Unofficial: g.Hooks.Debug != nil || g.Info().StartsBots(),
 		MapName:    g.MapName, Map: g.Board.Map().JSON(),
 	}
 	if h.Referee = g.Info().Stored(); h.Referee != nil {

@@ -49,3 +49,23 @@ func (j *Judge) newLink(b *bot.Bot, g *Game) (link.Link, error) {
 	}
 	return link.NewLines(program), nil
 }
+
+// botsForReferee says how the bots are started, for a referee that does so itself.
+func (g *Game) botsForReferee(ctx context.Context) (bots []referee.Bot, err error) {
+	if g.Limits.Sandbox {
+		return nil, errors.New("the sandbox cannot confine bots that a referee starts")
+	}
+	for _, b := range g.Bots {
+		run, err := b.Invocation()
+		if errors.Is(err, bot.ErrNotBuilt) {
+			if err = b.Build(ctx, g.Limits); err == nil {
+				run, err = b.Invocation()
+			}
+		}
+		if err != nil {
+			return nil, fmt.Errorf("bot %s: %w", b.Name, err)
+		}
+		bots = append(bots, referee.Bot{Name: b.Name, Dir: run.Dir, Words: append([]string{run.Path}, run.Args[1:]...)})
+	}
+	return bots, nil
+}

@@ -84,7 +84,7 @@ func (t *table) begin(ctx context.Context) error {
 	if err := t.record(t.game.Header()); err != nil {
 		return err
 	}
-	if err := t.recordStep(); err != nil {
+	if err := t.recordStep(); err != nil || t.info.StartsBots() {
 		return err
 	}
 	for _, s := range t.seats {
@@ -95,9 +95,14 @@ func (t *table) begin(ctx context.Context) error {
 	return nil
 }
 
-func (t *table) startReferee(ctx context.Context) error {
+func (t *table) startReferee(ctx context.Context) (err error) {
 	g := t.game
 	deal := &referee.Deal{Seats: len(t.seats), Seed: g.Seed, Rules: g.Variant.Rules, Board: g.Board, Clock: g.Limits.Clock()}
+	if t.info.StartsBots() {
+		if deal.Bots, err = g.botsForReferee(ctx); err != nil {
+			return err
+		}
+	}
 	session, step, err := referee.For(g.Game).Start(ctx, deal)
 	if err != nil {
 		return err

@@ -41,6 +41,10 @@ func (f *Folder) hashGame(o Outcome, whole *replay.Replay) gameHash {
 	// Two draws of a generator count as one map if all the moves and scores agree.
 	source := &f.Spec.Settings.Maps[mapAt]
 	fmt.Fprint(&h, source.SHA256, source.Generator, variantAt, o.Entrants, o.Result.Scores, o.Result.Ranks)
+	if whole.Header.Info().StartsBots() {
+		// Its moves are not known, and equal results do not show that they were equal.
+		fmt.Fprint(&h, whole.Header.Seed)
+	}
 	for _, record := range whole.Records {
 		if turn, ok := record.(*replay.Turn); ok {
 			h.Write(turn.Move)

@@ -49,7 +49,7 @@ func compareHeaders(got, want *replay.Header) error {
 		return errors.New("its map is not the plan's")
 	case got.Limits != want.Limits:
 		return fmt.Errorf("its limits are %s, and the plan's are %s", brief(got.Limits), brief(want.Limits))
-	case got.Unofficial:
+	case got.Unofficial && !want.Unofficial:
 		return errors.New("it is unofficial: a seat had no clock")
 	case len(got.Players) != len(want.Players):
 		return fmt.Errorf("it has %d seats, and the plan has %d", len(got.Players), len(want.Players))

@@ -35,6 +35,11 @@ type description struct {
 	maps    string
 	cases   string
 	options []option
+
+	// These are for a referee that starts the bots. Its spec is cut in two.
+	gameMS      int
+	programSpec string
+	arguments   []string
 }
 
 // readDescription lists every mistake in the file, each with its line.
@@ -101,6 +106,7 @@ func (d *description) readers() map[string]func(any) error {
 		"setup_ms":     whole(&clock.SetupMS, 1, hourMS),
 		"bank_ms":      whole(&clock.BankMS, 0, 24*hourMS),
 		"increment_ms": whole(&clock.IncrementMS, 0, hourMS),
+		"game_ms":      whole(&d.gameMS, 1, 24*hourMS),
 		"forfeit":      boolean(&clock.Forfeit),
 		"options":      d.table("options", d.addOption),
 		"bots":         d.table("bots", d.addBaseline),
@@ -122,7 +128,7 @@ func (d *description) complete() (problems []error) {
 	case !given && clock.BankMS > 0:
 		clock.TurnMS = judge.DefaultTurnMS
 	}
-	return problems
+	return append(problems, d.suitProtocol()...)
 }
 
 // keysInOrder returns the keys of a table, whose own name is path, as the file has them.

@@ -3,6 +3,7 @@
 package gamedir
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -104,9 +105,12 @@ func Build(ctx context.Context, game referee.Referee, limits replay.Limits) erro
 	if !ok || f.program != nil {
 		return nil
 	}
+	if err := f.checkLimits(limits); err != nil {
+		return err
+	}
 	// A low limit on memory is meant for the bots.
 	limits = replay.Limits{Sandbox: limits.Sandbox, Memory: max(limits.Memory, sandbox.DefaultMemory)}
-	program, err := bot.Resolver{Dir: f.info.Dir, Game: f.name, AtHome: true}.FindSpec(f.spec)
+	program, err := bot.Resolver{Dir: f.info.Dir, Game: f.name, AtHome: true}.FindSpec(cmp.Or(f.programSpec, f.spec))
 	if err = badinput.Mark(err); err == nil {
 		err = program.Build(ctx, limits)
 	}
@@ -124,7 +128,7 @@ func Build(ctx context.Context, game referee.Referee, limits replay.Limits) erro
 	if command.Sandbox != nil {
 		command.Sandbox.AnyCore = true
 	}
-	f.program = &client.Program{Game: f.name, Info: &f.info, Command: command, StepLimit: client.StepLimit}
+	f.program = &client.Program{Game: f.name, Info: &f.info, Command: command, StepLimit: client.StepLimit, GameMS: f.gameMS, Arguments: f.arguments}
 	return nil
 }
 
@@ -158,6 +162,9 @@ func (f *folder) Maps() *maps.Kind { return maps.Cases(f.name, f.maps, f.cases =
 func (f *folder) Start(ctx context.Context, deal *referee.Deal) (referee.Session, *referee.Step, error) {
 	if f.program == nil {
 		return nil, nil, errors.New("the game's referee has not been built")
+	}
+	if f.info.Protocol != referee.Gavel && string(deal.Board.Map().JSON()) != "null" {
+		return nil, nil, badinput.Errorf("leave out --map: %s", noMaps)
 	}
 	return f.program.Start(ctx, deal)
 }

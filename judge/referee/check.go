@@ -24,7 +24,7 @@ func (s *Step) Check(seats int, dialect string, answers []Answer) error {
 		return errors.New(`it has "setup", which only the first step may have`)
 	}
 	return errors.Join(
-		bySeat("setup", s.Setup, seats), bySeat("scores", s.Scores, seats), bySeat("ranks", s.Ranks, seats),
+		bySeat("setup", s.Setup, seats), bySeat("scores", s.Scores, seats), bySeat("ranks", s.Ranks, seats), bySeat("faults", s.Faults, seats),
 		s.checkAsks(seats, dialect), s.checkMoves(seats), s.checkIllegal(answers))
 }
 

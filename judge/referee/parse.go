@@ -10,25 +10,33 @@ import (
 	json "github.com/goccy/go-json"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
-	"github.com/gavel-judge/gavel/judge/internal/stats"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game"
+	"github.com/gavel-judge/gavel/judge/internal/stats"
 )
 
-// How much of a referee's words for people is kept, and the most lines that a
-// text bot may be asked for.
-const (
-	maxWords = 1 << 10
-	maxLines = 1_000_000
-)
+// maxWords is how much of a referee's words for people is kept.
+const maxWords = 1 << 10
 
 type value = strictjson.Value
 
 // ParseStep reads a step from valid JSON, whose memory the step shares. Check
 // says whether it fits its game.
-func ParseStep(object []byte) (*Step, error) {
+func ParseStep(object []byte) (*Step, error) { return parseStep(object, stepKeys[:len(stepKeys)-1], 1) }
+
+// ParseRecorded is ParseStep for a replay's step, which may be of any protocol.
+func ParseRecorded(object []byte) (*Step, error) { return parseStep(object, stepKeys[:], 1) }
+
+// ParseResult reads the result that a referee prints if it starts the bots
+// itself. Its ranks may count from 0.
+func ParseResult(object []byte) (*Step, error) {
+	return parseStep(object, []string{"scores", "ranks", "faults", "stats", "reason"}, 0)
+}
+
+var stepKeys = [...]string{"setup", "reusable", "illegal", "moves", "ask", "scores", "over", "ranks", "reason", "stats", "picture", "background", "faults"}
+
+func parseStep(object []byte, keys []string, firstRank int) (*Step, error) {
 	s := &Step{}
-	keys := []string{"setup", "reusable", "illegal", "moves", "ask", "scores", "over", "ranks", "reason", "stats", "picture", "background"}
 	return s, members(object, keys, func(key string, v value) (err error) {
 		switch key {
 		case "setup":
@@ -46,7 +54,9 @@ func ParseStep(object []byte) (*Step, error) {
 		case "over":
 			s.Over, err = boolean(v)
 		case "ranks":
-			s.Ranks, err = list(v, func(v value) (int, error) { return within(v, 1, game.MaxSeats) })
+			s.Ranks, err = list(v, func(v value) (int, error) { return within(v, firstRank, game.MaxSeats) })
+		case "faults":
+			s.Faults, err = list(v, faultCount)
 		case "reason":
 			s.Reason, err = words(v)
 		case "stats":
@@ -107,7 +117,7 @@ func parseAsk(object value) (Ask, error) {
 			a.Text, err = anyText(v)
 		case "lines":
 			a.Lines = new(int)
-			*a.Lines, err = within(v, 0, maxLines)
+			*a.Lines, err = within(v, 0, MaxLines)
 		case "until":
 			a.Until, err = anyText(v)
 		}
@@ -182,6 +192,16 @@ func within(v value, least, most int) (int, error) {
 		err = fmt.Errorf("it must be from %d to %s, not %d", least, text.Number(most), n)
 	}
 	return int(n), err
+}
+
+// faultCount takes true for one fault.
+func faultCount(v value) (int, error) {
+	if faulted, err := boolean(v); err != nil {
+		return within(v, 0, MaxSteps)
+	} else if faulted {
+		return 1, nil
+	}
+	return 0, nil
 }
 
 func seatNumber(v value) (int, error) {

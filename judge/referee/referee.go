@@ -109,6 +109,9 @@ func (i *Info) Stored() *Info {
 	return i
 }
 
+// StartsBots reports whether the referee runs the bots itself, out of the judge's sight.
+func (i *Info) StartsBots() bool { return i.Protocol == Command }
+
 // Agrees reports whether two descriptions differ in nothing but their hashes.
 func (i *Info) Agrees(other *Info) bool {
 	return i.Seats == other.Seats && i.Best == other.Best && i.Hidden == other.Hidden &&
@@ -150,6 +153,14 @@ type Deal struct {
 	// Board is one that this Referee has made.
 	Board game.Board
 	Clock Clock
+	// Bots is by seat, and only for a referee that starts them.
+	Bots []Bot
+}
+
+// A Bot says how a seat's bot is started: by these words, in that folder.
+type Bot struct {
+	Name, Dir string
+	Words     []string
 }
 
 // A Failure says that a referee has failed. No bot has lost by it.

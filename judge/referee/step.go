@@ -16,6 +16,8 @@ const (
 	MaxSteps = 100_000
 	// MaxStats is how many numbers it may give about a game.
 	MaxStats = stats.Most
+	// MaxLines is the most lines that it may ask a text bot for.
+	MaxLines = 1_000_000
 )
 
 // A Step is what a referee says at the start of a game, and after each set of
@@ -33,6 +35,8 @@ type Step struct {
 	Over   bool    `json:"over,omitempty"`
 	Ranks  []int   `json:"ranks,omitempty"`
 	Reason string  `json:"reason,omitempty"`
+	// Faults counts them by seat. Only a referee that starts the bots gives it.
+	Faults []int `json:"faults,omitempty"`
 
 	Stats map[string]float64 `json:"stats,omitempty"`
 	// Picture and Background are nil, or what ParsePicture accepts.

@@ -297,7 +297,7 @@ func parseStep(object strictjson.Value) (Record, error) {
 	if err := decode(object, &own, "step"); err != nil {
 		return nil, err
 	}
-	step, err := referee.ParseStep(object)
+	step, err := referee.ParseRecorded(object)
 	return &Step{own.Number, *step}, err
 }
 

@@ -203,5 +203,9 @@ func CountFault(faults []int, record Record) {
 		if r.Fault.Counts() {
 			faults[r.Seat]++
 		}
+	case *Step:
+		for seat := range min(len(faults), len(r.Faults)) {
+			faults[seat] += r.Faults[seat]
+		}
 	}
 }

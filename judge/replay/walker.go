@@ -206,6 +206,10 @@ func (w *Walker) recordedStep(ctx context.Context, s *Step) (err error) {
 		return fmt.Errorf("step %d stands where turn %d should be", s.Number, w.turns)
 	case s.Number != w.steps:
 		return fmt.Errorf("it is step %d, where step %d should be", s.Number, w.steps)
+	case s.Faults != nil && !w.header.Info().StartsBots():
+		return fmt.Errorf(`step %d has "faults", which only a referee that starts the bots may give`, s.Number)
+	case w.header.Info().StartsBots() && !w.header.Unofficial:
+		return errors.New("its referee started the bots, so it must be marked unofficial")
 	}
 	if err := s.Check(len(w.seats), w.header.Info().Dialect, w.answers); err != nil {
 		return fmt.Errorf("step %d will not do: %w", s.Number, err)

@@ -18,30 +18,22 @@ import (
 // version is the number that a start carries in "protocol".
 const version = 1
 
-// maxGameBytes keeps a game's replay within what can be read back.
-const maxGameBytes = 512 << 20
-
 // A session is one game with a referee that speaks gavel's own protocol.
 type session struct {
-	program *Program
-	deal    *referee.Deal
-	conn    *connection // nil once it has failed
-
-	steps, size    int
+	conversation
 	reusable, over bool
 	// futures holds, by seat, what has been declared and not yet passed on.
 	futures [][]byte
 	message []byte
 }
 
-// Start begins a game with a referee that speaks gavel's own protocol.
-func (p *Program) Start(ctx context.Context, deal *referee.Deal) (referee.Session, *referee.Step, error) {
+func (p *Program) startGavel(ctx context.Context, deal *referee.Deal) (referee.Session, *referee.Step, error) {
 	for {
-		s := &session{program: p, deal: deal, conn: p.takeIdle(), futures: make([][]byte, deal.Seats)}
+		s := &session{conversation: conversation{program: p, deal: deal, conn: p.takeIdle()}, futures: make([][]byte, deal.Seats)}
 		kept := s.conn != nil
 		if !kept {
 			var err error
-			if s.conn, err = p.launch(); err != nil {
+			if s.conn, err = p.launch(p.Command); err != nil {
 				return nil, nil, err
 			}
 		}
@@ -112,15 +104,13 @@ func (s *session) appendAnswer(dst []byte, a *referee.Answer) []byte {
 // exchange sends the message, and returns the step that answers it.
 func (s *session) exchange(ctx context.Context, answers []referee.Answer) (*referee.Step, error) {
 	step, err := s.readStep(ctx)
-	if err == nil {
-		err = s.check(step, answers)
+	if err == nil && s.conn.hasUnaskedStep() {
+		err = errUnasked
 	}
-	if err != nil {
-		err, s.conn = s.conn.fail(s.program.Game, s.steps, err), nil
-		return nil, err
+	if step, err = s.accept(step, answers, err); err == nil {
+		s.over = step.Over
 	}
-	s.steps, s.over = s.steps+1, step.Over
-	return step, nil
+	return step, err
 }
 
 func (s *session) readStep(ctx context.Context) (*referee.Step, error) {
@@ -133,7 +123,7 @@ func (s *session) readStep(ctx context.Context) (*referee.Step, error) {
 		if err != nil {
 			return nil, err
 		}
-		if len(line) > 0 && line[0] == '{' {
+		if line = bytes.TrimSpace(line); len(line) > 0 && line[0] == '{' {
 			s.size += len(line)
 			return parseStep(line)
 		}
@@ -168,22 +158,6 @@ func parseStep(line []byte) (*referee.Step, error) {
 	}
 	return step, nil
 }
-
-func (s *session) check(step *referee.Step, answers []referee.Answer) error {
-	switch err := step.Check(s.deal.Seats, s.program.Info.Dialect, answers); {
-	case err != nil:
-		return breachf("its step will not do: %w", err)
-	case s.steps >= referee.MaxSteps && !step.Over:
-		return breachf("the game goes past the limit of %s steps", text.Number(referee.MaxSteps))
-	case s.size > maxGameBytes:
-		return breachf("its steps go past the limit of %d MiB in one game", maxGameBytes>>20)
-	case s.conn.hasUnaskedStep():
-		return errUnasked
-	}
-	return nil
-}
-
-func (*session) State() game.State { return nil }
 
 func (s *session) Close() {
 	switch {

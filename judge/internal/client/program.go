@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/text"
@@ -32,6 +33,13 @@ type Program struct {
 	Command process.Command
 	// StepLimit is the constant, except in tests.
 	StepLimit time.Duration
+	// GameMS is the time for a whole game, if the referee starts the bots.
+	GameMS int
+	// Arguments follow those of Command, with their placeholders filled in for each game.
+	Arguments []string
+
+	// takesSeed is set once a brutaltester referee is known to understand ###Seed.
+	takesSeed atomic.Bool
 
 	pool process.Pool
 	mu   sync.Mutex
@@ -61,8 +69,8 @@ func (p *Program) keep(c *connection) {
 	p.idle = append(p.idle, c)
 }
 
-func (p *Program) launch() (*connection, error) {
-	proc, err := p.pool.Start(p.Command)
+func (p *Program) launch(command process.Command) (*connection, error) {
+	proc, err := p.pool.Start(command)
 	if errors.As(err, new(*process.StartError)) {
 		return nil, &referee.Failure{Game: p.Game, Cause: fmt.Errorf("it could not be started: %w", err)}
 	} else if err != nil {
@@ -77,6 +85,8 @@ type breach struct{ error }
 func (b breach) Unwrap() error { return b.error }
 
 func breachf(format string, args ...any) error { return breach{fmt.Errorf(format, args...)} }
+
+func isBreach(err error) bool { return errors.As(err, new(breach)) }
 
 // A connection is one process of a referee.
 type connection struct {
@@ -115,7 +125,7 @@ func (c *connection) hasLine() bool {
 	return at >= 0 || c.scanned > referee.MaxStepBytes
 }
 
-// readLine returns the next line of stdout without the space around it, in new memory.
+// readLine returns the next line of stdout without its ending, in new memory.
 func (c *connection) readLine(ctx context.Context, deadline time.Time) ([]byte, error) {
 	outcome, err := c.proc.Await(ctx, deadline, c, c.hasLine)
 	switch {
@@ -131,13 +141,13 @@ func (c *connection) readLine(ctx context.Context, deadline time.Time) ([]byte, 
 		return nil, c.ended()
 	}
 	line := bytes.Clone(c.pending[:c.scanned])
-	c.pending, c.scanned = c.pending[:copy(c.pending, c.pending[min(c.scanned+1, len(c.pending)):])], 0
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte(text.BOM))), nil
+	c.pending, c.scanned = c.pending[min(c.scanned+1, len(c.pending)):], 0
+	return bytes.TrimSuffix(bytes.TrimPrefix(line, []byte(text.BOM)), []byte("\r")), nil
 }
 
 func (c *connection) whyLate() string {
 	if c.proc.WaitsForInput() {
-		return ", and is waiting for input: answer each line with one line, and flush stdout"
+		return ", and is waiting for input: it must answer what it was sent, and flush stdout"
 	}
 	return ""
 }
@@ -154,7 +164,7 @@ func (c *connection) ended() error {
 func (c *connection) fail(game string, step int, err error) error {
 	c.addLog(c.pending)
 	c.proc.Kill(c)
-	if !errors.As(err, new(breach)) {
+	if !isBreach(err) {
 		return err
 	}
 	log := text.LastLines(string(bytes.ToValidUTF8(c.log, nil)), logLines)

@@ -142,7 +142,7 @@ func (t *tree) installed(dir string, words []string, built bool) (*Reading, erro
 		}
 	}
 	if !isRuntime(first) {
-		return t.script(dir, "exec "+Quote(words...)), nil
+		return t.script(dir, "exec "+Quote(words...)+` "$@"`), nil
 	}
 	run := []string{first}
 	if strings.HasPrefix(first, "py") {

@@ -8,3 +8,6 @@ func (p *Process) ExitStatus() int {
 	}
 	return p.status.ExitStatus()
 }
+
+// Running reports whether the program is not known to have ended.
+func (p *Process) Running() bool { return !p.gone }
