@@ -5,6 +5,7 @@ import (
 
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/cause"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -13,6 +14,10 @@ func (r *Report) advice(p Problem) string {
 	switch {
 	case p.Fault == replay.Memory:
 		return "Use less memory. The limit covers all of the bot's processes."
+	case r.refereeStarts:
+		return "Play it by hand with the referee's own command: only the referee has seen what went wrong."
+	case r.dialect == referee.Text:
+		return r.textAdvice(p)
 	case r.dialect == bot.Course:
 		return r.courseAdvice(p)
 	case r.dialect == bot.ICFP:
@@ -31,10 +36,26 @@ func (r *Report) advice(p Problem) string {
 		return mendCrash(p, "Keep reading stdin until it closes.")
 	case p.Fault == replay.Illegal:
 		return `Play only what the setup's "map" and "rules" allow. Apply every entry of "moves", the bot's own too, before choosing.`
+	case p.Cause == cause.Slow && r.limits.Banked():
+		return `Answer within "time_ms" and "bank_ms" together, keep some of the bank for later turns, and flush stdout.`
 	case p.Cause == cause.Slow:
 		return `Answer within "time_ms" of each turn, and flush stdout. Do slow preparation at setup.`
 	}
 	return `Answer each turn with one line on stdout: a JSON object with one move key at its top level, such as {"pass":true}. Write all else to stderr.`
+}
+
+func (r *Report) textAdvice(p Problem) string {
+	switch {
+	case p.Fault == replay.Crash:
+		return mendCrash(p, "Keep reading stdin until it closes.")
+	case p.Fault == replay.Flood || r.surplus:
+		return "Read a turn's input, then print its answer and nothing more. Every line on stdout counts as an answer, so write logs to stderr."
+	case p.Fault == replay.Illegal:
+		return "Answer in the form that the game's rules give, and write logs to stderr."
+	case p.Cause == cause.Slow:
+		return "Answer sooner, and flush stdout after each answer. Do slow preparation before the first answer, which has the setup's time."
+	}
+	return "Print as many lines as the rules ask for, end each with a newline, and flush stdout before reading again."
 }
 
 func (r *Report) courseAdvice(p Problem) string {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/gamedir"
+	"github.com/gavel-judge/gavel/judge/internal/client"
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
@@ -104,6 +105,12 @@ func (c *gameChecker) blame(err error, when, advice string) error {
 	failure, ok := errors.AsType[*referee.Failure](err)
 	if !ok {
 		return err
+	}
+	switch {
+	case errors.Is(err, client.ErrNoSeed):
+		advice = "Add repeatable = false to game.toml. The referee is then sent no ###Seed."
+	case c.info.Protocol != referee.Gavel:
+		advice = "Find the cause in the referee's log. docs/existing.md says what it is sent, and what it must print."
 	}
 	return c.report.fail(GameProblem{When: when, Step: &failure.Step, Detail: failure.Cause.Error(), Log: failure.Log, Advice: advice})
 }

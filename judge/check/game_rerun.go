@@ -2,6 +2,7 @@ package check
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -68,7 +69,7 @@ func (c *gameChecker) tryNoBots(ctx context.Context) error {
 func (c *gameChecker) trySameSeed(ctx context.Context) error {
 	c.referee.Close()
 	for _, attempt := range []struct{ when, advice string }{
-		{"when the same seed and answers were given to a new process", `Draw all chance from the "seed" in "start", read no clock, and do not depend on ` +
+		{"when the same seed and answers were given to a new process", `Draw all chance from the seed, read no clock, and do not depend on ` +
 			`the order of a set or a hash map. If the game cannot be repeated, say repeatable = false in game.toml.`},
 		{"when the same game was played twice in one process", `A referee that says "reusable":true must forget the last game at each "start".`},
 	} {
@@ -187,6 +188,11 @@ func (c *gameChecker) tryJunk(ctx context.Context) error {
 		recorded := c.sample.answers[step][ask]
 		for _, move := range junkFor(recorded, c.info.Dialect) {
 			illegal, err := c.replace(ctx, step, ask, referee.Answer{MS: recorded.MS, BankMS: recorded.BankMS, Move: move})
+			// Such referees are brought unchanged, and few were written for strangers' bots.
+			if c.info.Protocol == referee.Brutaltester && errors.As(err, new(*referee.Failure)) {
+				c.report.warn(fmt.Sprintf("It fails on an answer such as %s. A bot that prints one stops the run, and does not lose by it.", text.Clip(string(move), 60)))
+				return nil
+			}
 			if err != nil {
 				return c.blame(err, fmt.Sprintf("when seat %d's answer to step %d was %s", recorded.Seat, step, text.Clip(string(move), 200)), advice)
 			}

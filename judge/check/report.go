@@ -10,6 +10,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/internal/cause"
+	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
 )
@@ -34,9 +35,13 @@ type Report struct {
 
 	dialect string
 	limits  replay.Limits
-	faults  int
-	moves   int  // that were not passes
-	surplus bool // it has printed more than one answer to a request
+	// refereeStarts is set if the referee starts the bots, so that no turn is seen.
+	refereeStarts bool
+	// tightest is the turn that came nearest to its limit.
+	tightest struct{ ms, limit float64 }
+	faults   int
+	moves    int  // that were not passes
+	surplus  bool // it has printed more than one answer to a request
 }
 
 // A Game is one game of a check, from the bot's side.
@@ -60,7 +65,13 @@ type Problem struct {
 }
 
 func newReport(b bot.Bot, s judge.Settings) *Report {
-	return &Report{Bot: b.Name, Game: s.Game, Problems: []Problem{}, Warnings: []string{}, dialect: b.Dialect, limits: s.Limits}
+	r := &Report{Bot: b.Name, Game: s.Game, Problems: []Problem{}, Warnings: []string{}, dialect: b.Dialect, limits: s.Limits}
+	if s.Info != nil {
+		if r.refereeStarts = s.Info.StartsBots(); s.Info.Dialect == referee.Text {
+			r.dialect = referee.Text
+		}
+	}
+	return r
 }
 
 func (r *Report) begin(g *judge.Game, seat int) {
@@ -79,15 +90,31 @@ func (r *Report) observe(record replay.Record) {
 		}
 	case *replay.Turn:
 		if record.Seat == g.Seat {
-			g.Turns++
-			g.SlowestMS = max(g.SlowestMS, record.MS)
+			r.observeTime(g, record)
 			if string(record.Move) != game.Pass {
 				r.moves++
 			}
 			r.observeExchange(&record.Turn, record.Exchange)
 		}
 	case *replay.Result:
-		g.Finished = true
+		if g.Finished = true; r.refereeStarts && record.Faults[g.Seat] > 0 {
+			detail := "the referee reports " + text.Count(record.Faults[g.Seat], "fault") + ", of a kind that it does not name"
+			r.observeExchange(nil, replay.Exchange{Fault: replay.Crash, Detail: detail})
+		}
+	}
+}
+
+func (r *Report) observeTime(g *Game, turn *replay.Turn) {
+	if g.Turns++; g.Turns == 1 && r.dialect == referee.Text {
+		g.SetupMS = turn.MS
+		return
+	}
+	limit := float64(r.limits.TurnMS)
+	if turn.BankMS != nil {
+		limit += float64(*turn.BankMS)
+	}
+	if g.SlowestMS = max(g.SlowestMS, turn.MS); turn.MS*r.tightest.limit >= r.tightest.ms*limit {
+		r.tightest.ms, r.tightest.limit = turn.MS, limit
 	}
 }
 
@@ -115,7 +142,7 @@ func (r *Report) hopeless() bool {
 
 // brokeRules reports whether the first problem is one that stale state can cause.
 func (r *Report) brokeRules() bool {
-	return len(r.Problems) > 0 && r.Problems[0].Turn != nil && r.Problems[0].Fault != replay.Timeout && !r.surplus
+	return len(r.Problems) > 0 && r.Problems[0].Turn != nil && r.Problems[0].Fault != replay.Timeout && !r.surplus && r.dialect != referee.Text
 }
 
 func (r *Report) warn(warning string) {
@@ -131,17 +158,19 @@ func (r *Report) conclude() {
 	if r.OK = len(r.Problems) == 0; !r.OK {
 		return
 	}
-	var setup, turn float64
+	var setup float64
 	for _, g := range r.Games {
-		setup, turn = max(setup, g.SetupMS), max(turn, g.SlowestMS)
+		setup = max(setup, g.SetupMS)
 	}
-	if turn > closeCall*float64(r.limits.TurnMS) {
-		r.warn(fmt.Sprintf("Its slowest turn took %.0f of its %d ms. There is no grace: leave a margin for a slower machine.", turn, r.limits.TurnMS))
+	if turn := r.tightest; turn.ms > closeCall*turn.limit {
+		r.warn(fmt.Sprintf("Its slowest turn took %.0f of its %.0f ms. There is no grace: leave a margin for a slower machine.", turn.ms, turn.limit))
 	}
 	if setup > closeCall*float64(r.limits.SetupMS) {
 		r.warn(fmt.Sprintf("Its slowest setup took %.0f of its %d ms. Leave a margin for a slower machine.", setup, r.limits.SetupMS))
 	}
-	if r.moves == 0 {
+	if r.refereeStarts {
+		r.warn("The referee starts the bots itself, so the check saw only the results, and none of the turns.")
+	} else if r.moves == 0 {
 		r.warn("It passed on every turn, so it will never score.")
 	}
 }

@@ -97,6 +97,9 @@ func parseEnd(groups []string, seats int) ([]int, error) {
 	return ranks, nil
 }
 
+// ErrNoSeed is the cause of a failure, if the referee reads ###Seed as ###Start.
+var ErrNoSeed = errors.New("it takes no seed: add repeatable = false to game.toml")
+
 // seedPatience is how long a referee that has read its seed may be busy with it.
 const seedPatience = time.Second
 
@@ -104,7 +107,6 @@ const seedPatience = time.Second
 // after that, it finds out whether the referee takes the one for the other. Such
 // a referee would go on to read ###Start as a bot's answer.
 func (s *brutalSession) sendSeed(ctx context.Context) error {
-	const cure = "so it takes no seed: add repeatable = false to game.toml"
 	conn := s.conn
 	conn.proc.Send(fmt.Appendf(nil, "###Seed %d\n", s.deal.Seed&math.MaxInt32))
 	for deadline, read := time.Now().Add(conn.limit), false; !s.program.takesSeed.Load() && ctx.Err() == nil; time.Sleep(time.Millisecond) {
@@ -114,9 +116,9 @@ func (s *brutalSession) sendSeed(ctx context.Context) error {
 		conn.proc.Drain(conn)
 		switch {
 		case bytes.Contains(conn.pending, []byte(inputCommand)) || bytes.Contains(conn.pending, []byte(outputCommand)):
-			return breachf("it began the game at ###Seed, before ###Start, %s", cure)
+			return breachf("it began the game at ###Seed, before ###Start, so %w", ErrNoSeed)
 		case !conn.proc.Running():
-			return breachf("%w when it had been sent only ###Seed. If it starts by hand, it may have read that as ###Start, %s", conn.ended(), cure)
+			return breachf("%w when it had been sent only ###Seed. If it starts by hand, it may have read that as ###Start, so %s", conn.ended(), ErrNoSeed.Error())
 		case waits || read && time.Now().After(deadline):
 			s.program.takesSeed.Store(true)
 		case time.Now().After(deadline) || len(conn.pending) > referee.MaxStepBytes:
