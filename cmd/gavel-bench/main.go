@@ -38,6 +38,7 @@ var rows = []row{
 	{"games", (*bench).games},
 	{"release", (*bench).againstRelease},
 	{"refereed", (*bench).refereed},
+	{"calls", (*bench).calls},
 	{"fresh", (*bench).fresh},
 	{"jobs", (*bench).jobs},
 	{"kill", (*bench).kill},

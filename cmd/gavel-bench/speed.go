@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -112,6 +113,8 @@ func (b *bench) games() error {
 	if err != nil {
 		return err
 	}
+	// Left free, fastchess pays for waking a second core.
+	defer sched.OwnCores(0, cores())()
 	games := b.scaled(2000)
 	trials := []func() (float64, error){
 		b.gamesASecond(games, b.instantPair("--jobs", "1")...),

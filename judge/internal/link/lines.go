@@ -20,6 +20,8 @@ type lines struct {
 	told     int // how far into the history this process has heard
 	output   scanner
 	message  []byte
+	// end is the last game's, which a kept process gets with its next setup.
+	end []byte
 }
 
 // NewLines returns a Link that speaks the line protocol.
@@ -31,8 +33,8 @@ func (l *lines) Setup(ctx context.Context, setup *Setup) (reply Reply, err error
 		l.proc.Drain(process.Discard)
 	}
 	l.setup, l.output.log, l.output.remarked, l.told = *setup, setup.Log, false, 0
-	l.message = appendSetup(l.message[:0], setup)
 	if l.proc != nil {
+		l.message, l.end = appendSetup(append(l.message[:0], l.end...), setup), l.end[:0]
 		l.proc.Tap = setup.Tap
 		// A kept process that fails is replaced at no cost to the bot, so
 		// that a result never depends on which games came before.
@@ -44,6 +46,7 @@ func (l *lines) Setup(ctx context.Context, setup *Setup) (reply Reply, err error
 	if l.proc, reply, err = l.program.start(&setup.Conditions); l.proc == nil {
 		return reply, err
 	}
+	l.message, l.end = appendSetup(l.message[:0], setup), l.end[:0]
 	return l.askReady(ctx)
 }
 
@@ -130,16 +133,20 @@ func (l *lines) End(_ context.Context, end *End, keep bool) {
 	l.reclaim()
 	// In the sandbox, what a bot has written must not reach another game.
 	keep = keep && l.reusable && !l.proc.HasWritten()
-	if keep {
-		// It reads the end when it is next resumed, so it takes no time from
-		// the game that follows.
-		l.proc.Pause()
-	}
 	var err error
-	if l.message, err = appendEnd(l.message[:0], &l.setup, end, l.told); err == nil {
-		l.proc.Send(l.message)
+	if l.end, err = appendEnd(l.end[:0], &l.setup, end, l.told); err != nil {
+		l.end, keep = nil, false
 	}
-	if !keep || err != nil {
+	if keep {
+		l.proc.Rest()
+	} else {
 		l.Close()
 	}
+}
+
+func (l *lines) Close() {
+	if l.reclaim(); l.proc != nil {
+		l.proc.Send(l.end)
+	}
+	l.running.Close()
 }

@@ -27,7 +27,7 @@ type Link interface {
 	// Kill ends the bot's processes at once.
 	Kill()
 	// End tells a ready bot the result. If keep is set and the bot is
-	// reusable, it stays paused and ready for another Setup.
+	// reusable, it stays at rest and ready for another Setup.
 	End(ctx context.Context, end *End, keep bool)
 	// Close lets the bot exit, without waiting for it.
 	Close()

@@ -19,11 +19,11 @@ type running struct {
 
 func (r *running) Ready() bool { return r.proc != nil }
 
-// rest pauses the bot until its next turn. If it may ponder, it is read into
+// rest keeps the bot from working until its next turn. If it may ponder, it is read into
 // output instead, so that it never blocks on a full pipe.
 func (r *running) rest(ponder bool, output process.Sink) {
 	if !ponder {
-		r.proc.Pause()
+		r.proc.Rest()
 		return
 	}
 	stop := make(chan struct{})

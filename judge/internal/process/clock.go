@@ -67,6 +67,8 @@ type clock struct {
 	// Timing is as of looked.
 	Timing
 	looked time.Duration
+	// grace, unless 0, is the Elapsed at which the pool is to settle down.
+	grace time.Duration
 }
 
 func (c *clock) left() time.Duration { return c.limit - c.Elapsed }
@@ -83,8 +85,10 @@ func (c *clock) advance(to, used time.Duration) {
 // closes behind it. A bot that is Overdue may have been sent its SIGKILL
 // already, and is fit only for Kill.
 func (p *Process) Ask(ctx context.Context, request []byte, last bool, limit time.Duration, sink Sink, done func() bool) (Outcome, Timing, error) {
-	c := clock{limit: limit}
-	p.meter.refresh(p.pid, now(), c.interval()/2)
+	// The judge needs a moment to wake, and to send the signals.
+	c, at := clock{limit: limit, grace: max(1, graceOf(limit)*3/4)}, now()
+	p.endRest(at)
+	p.meter.refresh(p.pid, at, c.interval()/2)
 	began := time.Now()
 	c.looked = now()
 	p.Send(request)
@@ -142,6 +146,13 @@ func (p *Process) run(ctx context.Context, c *clock, sink Sink, done func() bool
 			}
 		}
 		wait := min(c.interval(), c.left())
+		if c.grace > 0 && c.Elapsed >= c.grace {
+			c.grace = 0
+			p.pool.settleDown(c)
+			continue
+		} else if c.grace > 0 {
+			wait = min(wait, c.grace-c.Elapsed)
+		}
 		due := c.looked + wait
 		p.announce(c, waiting, due)
 		// A bot that computes for a third of the last stretch dies at the deadline.

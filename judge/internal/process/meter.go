@@ -53,6 +53,17 @@ func (m *meter) sample(root int, at time.Duration) {
 	m.used = readingOf(m.pids, m.reaped)
 }
 
+// exact returns the processor time of the processes that were last found.
+func (m *meter) exact(root int) (used time.Duration) {
+	if m.pids == nil {
+		return processorTime(root)
+	}
+	for _, pid := range m.pids {
+		used += processorTime(pid)
+	}
+	return used
+}
+
 // usedSince returns the processor time that the bot has used since a time,
 // if it kept one core busy until then.
 func (m *meter) usedSince(root int, since time.Duration) time.Duration {

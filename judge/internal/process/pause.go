@@ -14,7 +14,7 @@ const pausePatience = 10 * time.Second
 // it leaves the kernel, so there Pause waits until all have. It kills a bot that
 // takes longer than pausePatience.
 func (p *Process) Pause() {
-	if p.paused {
+	if p.stopResting(); p.paused {
 		return
 	}
 	p.paused = true
@@ -42,6 +42,9 @@ func (p *Process) settle(hasStopped func() bool) {
 			// Its threads need the core in order to stop, and mostly a moment of it will do.
 			yield()
 		} else {
+			if slept > longestGrace {
+				p.pool.expectLongWait()
+			}
 			nap := min(20*time.Microsecond+slept/4, 5*time.Millisecond)
 			_, _ = poll(nil, nap)
 			slept += nap
@@ -51,7 +54,7 @@ func (p *Process) settle(hasStopped func() bool) {
 
 // Resume undoes Pause.
 func (p *Process) Resume() {
-	if p.paused {
+	if p.endRest(now()); p.paused {
 		p.resume(now())
 	}
 }

@@ -52,6 +52,12 @@ func (e *StartError) Error() string { return e.Errno.Error() }
 // A Pool starts processes, and holds their keepers between games. Its zero
 // value is ready to use.
 type Pool struct {
+	// BeforeLongWait, if set, is called before a process is started, and once an
+	// Ask, a Pause or an Ending turns out not to be over within a millisecond.
+	BeforeLongWait func()
+	// resting holds the bots that are between turns, and not paused.
+	resting []*Process
+
 	mu        sync.Mutex
 	idle      []*keeper
 	lingering int
@@ -66,7 +72,8 @@ func (pool *Pool) Start(command Command) (*Process, error) {
 	if slices.ContainsFunc(slices.Concat(command.Args, command.Env, []string{command.Path, command.Dir}), hasZero) {
 		return nil, &StartError{unix.EINVAL}
 	}
-	p := &Process{pool: pool, stdin: closed, stdout: closed, stderr: closed}
+	pool.expectLongWait()
+	p := &Process{pool: pool, identity: command.identity(), stdin: closed, stdout: closed, stderr: closed}
 	theirs, err := p.openPipes()
 	defer closeAll(theirs)
 	if err != nil {

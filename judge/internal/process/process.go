@@ -25,9 +25,12 @@ type Process struct {
 	keeper *keeper
 	pid    int
 	paused bool
-	killed bool // by the judge
-	gone   bool // the whole tree is dead
-	status unix.WaitStatus
+	rest   rest
+	// identity is its Command's.
+	identity string
+	killed   bool // by the judge
+	gone     bool // the whole tree is dead
+	status   unix.WaitStatus
 	// killedBusy is set when it has been killed at a deadline, and unpausable
 	// when it has been for running on after a pause.
 	killedBusy, unpausable bool
@@ -61,6 +64,7 @@ func (p *Process) signal(signal unix.Signal) {
 // Kill kills the whole tree, waits until it is dead, and passes its last
 // output to sink. Afterwards the Process is fit only for Excuse.
 func (p *Process) Kill(sink Sink) {
+	p.stopResting()
 	p.Drain(sink)
 	if !p.gone {
 		p.killTree()
@@ -107,6 +111,7 @@ func (p *Process) Dismiss() {
 // Ending says how a bot whose stdout has closed came to its end, as in
 // "exited with status 3". It waits a moment for that to be known.
 func (p *Process) Ending(sink Sink) string {
+	p.pool.expectLongWait()
 	p.awaitExit(time.Now().Add(250*time.Millisecond), sink)
 	if !p.gone && exiting(p.pid) {
 		// Only a busy machine, or much memory to free, holds the news up.

@@ -29,6 +29,9 @@ type board struct {
 	limit, left atomic.Int64
 	due, looked atomic.Int64
 
+	// rest is when the bot began to rest, or else awake, stopping or stopped. Both write it.
+	rest atomic.Int64
+
 	// The keeper writes these. about is the look after which it saw them, and
 	// asOf is when it last did. The rest are a testimony's.
 	about, asOf                         atomic.Int64

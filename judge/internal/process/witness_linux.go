@@ -74,6 +74,7 @@ func (w *witness) look(bot int) time.Duration {
 	if w.woke = at; w.stoodStill(at - w.due) {
 		w.awake = at
 	}
+	b.pauseIfResting(bot, at)
 	// It wakes at least once in each limit, so that no deadline comes unforeseen.
 	sleep := longestLook
 	if limit := load(&b.limit); limit > 0 {

@@ -1,0 +1,95 @@
+package process
+
+import (
+	"os"
+	"testing"
+	"time"
+
+	"github.com/gavel-judge/gavel/internal/testenv"
+)
+
+type lineCount int
+
+func (n *lineCount) Receive(stream Stream, _ []byte) {
+	if stream == Stdout {
+		*n++
+	}
+}
+
+// shellBot starts a script that is a program of its own, whatever other tests have run.
+func shellBot(t *testing.T, pool *Pool, script string) *Process {
+	t.Helper()
+	p, err := pool.Start(Command{Path: "/bin/sh", Args: []string{"sh", "-c", script, t.TempDir()}, Dir: "/", Env: os.Environ()})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { p.Kill(Discard) })
+	return p
+}
+
+func turnOf(t *testing.T, p *Process) {
+	t.Helper()
+	var answers lineCount
+	if outcome, _, err := p.Ask(t.Context(), []byte("go\n"), false, time.Minute, &answers, func() bool { return answers > 0 }); outcome != Done || err != nil {
+		t.Fatalf("the turn ended with %v, %v", outcome, err)
+	}
+	p.Rest()
+}
+
+const spinsAfterAnswering = `read l; echo; while :; do :; done & while read l; do echo; done`
+
+func TestASpinnerIsPausedWithinItsOpponentsTurn(t *testing.T) {
+	var pool Pool
+	t.Cleanup(pool.Close)
+	spinner, slow := shellBot(t, &pool, `read l; echo; while :; do :; done`), shellBot(t, &pool, `while read l; do sleep 0.5; echo; done`)
+	turnOf(t, spinner)
+	var before time.Duration
+	pool.BeforeLongWait = func() { before = processorTime(spinner.pid) }
+	turnOf(t, slow)
+	// The kernel counts a running process's time a tick late.
+	if taken := processorTime(spinner.pid) - before; before == 0 || !spinner.paused || taken > 50*time.Millisecond {
+		t.Errorf("it took %v of a turn of 500 ms; paused: %v", taken, spinner.paused)
+	}
+}
+
+func TestWhatASpinnerTakesPastTheGraceIsNotCharged(t *testing.T) {
+	var pool Pool
+	t.Cleanup(pool.Close)
+	spinner := shellBot(t, &pool, `read l; echo; while :; do :; done`)
+	turnOf(t, spinner)
+	// As if it had kept the judge off the core for 40 ms of a turn.
+	spinner.rest.used -= 40 * time.Millisecond
+	c := clock{limit: 50 * time.Millisecond, Timing: Timing{Elapsed: 40 * time.Millisecond}}
+	if pool.settleDown(&c); c.Elapsed != 500*time.Microsecond {
+		t.Errorf("its opponent is charged %v, and not a hundredth of 50 ms", c.Elapsed)
+	}
+}
+
+func TestAKeeperPausesABotWhileTheJudgeIsElsewhere(t *testing.T) {
+	var pool Pool
+	t.Cleanup(pool.Close)
+	p := shellBot(t, &pool, spinsAfterAnswering)
+	turnOf(t, p)
+	testenv.Eventually(t, "the keeper's pause", func() bool { return isStopped(p.pid) })
+	turnOf(t, p)
+}
+
+func TestOnlyABotCaughtAtWorkIsPausedAtOnce(t *testing.T) {
+	var pool Pool
+	t.Cleanup(pool.Close)
+	for _, atWork := range []bool{false, true} {
+		p := shellBot(t, &pool, `while read l; do echo; done`)
+		turnOf(t, p)
+		if p.paused {
+			t.Fatal("a bot that has only answered was paused")
+		}
+		// What a rest is charged is set here, since a busy machine makes the real figure vary.
+		if p.rest.used += time.Second; atWork {
+			p.rest.used -= 2 * time.Second
+		}
+		time.Sleep(2 * restlessUse)
+		if turnOf(t, p); p.paused != atWork {
+			t.Errorf("at work: %v; paused at once: %v", atWork, p.paused)
+		}
+	}
+}
