@@ -29,6 +29,11 @@ const (
 	notableStall = 500 * time.Millisecond
 )
 
+// reminders is how often a bot that has not answered is sent SIGCONT again. If
+// a stop and its continue both come while a process forks, Linux hands the stop
+// on to the child, and drops the continue as a signal that nobody handles.
+const reminders = 4
+
 // NoLimit is the limit of a request that has none.
 const NoLimit = time.Duration(math.MaxInt64 / 2)
 
@@ -69,6 +74,8 @@ type clock struct {
 	looked time.Duration
 	// grace, unless 0, is the Elapsed at which the pool is to settle down.
 	grace time.Duration
+	// reminders is how many of the next looks send SIGCONT again.
+	reminders int
 }
 
 func (c *clock) left() time.Duration { return c.limit - c.Elapsed }
@@ -102,6 +109,8 @@ func (p *Process) Ask(ctx context.Context, request []byte, last bool, limit time
 		// A thaw waits for a lock that all the machine's cgroups share.
 		if thawed := p.resume(c.looked); thawed && now()-c.looked < tolerance {
 			c.looked = now()
+		} else if !thawed {
+			c.reminders = reminders
 		}
 	}
 	outcome, err := p.run(ctx, &c, sink, done)
@@ -165,6 +174,10 @@ func (p *Process) run(ctx context.Context, c *clock, sink Sink, done func() bool
 			return 0, err
 		}
 		at := now()
+		if at >= due && c.reminders > 0 && !p.killedBusy {
+			c.reminders--
+			p.signal(unix.SIGCONT)
+		}
 		if at-due > tolerance && !p.killedBusy && c.limit != NoLimit {
 			if busy = 0; p.catchUp(c, sink, done) {
 				return Done, nil

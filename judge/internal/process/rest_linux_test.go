@@ -2,6 +2,7 @@ package process
 
 import (
 	"os"
+	"slices"
 	"testing"
 	"time"
 
@@ -91,5 +92,18 @@ func TestOnlyABotCaughtAtWorkIsPausedAtOnce(t *testing.T) {
 		if turnOf(t, p); p.paused != atWork {
 			t.Errorf("at work: %v; paused at once: %v", atWork, p.paused)
 		}
+	}
+}
+
+// A child that is born stopped is a race in the kernel, so this one stops itself.
+func TestAChildThatMissedTheResumeIsContinued(t *testing.T) {
+	var pool Pool
+	t.Cleanup(pool.Close)
+	p := shellBot(t, &pool, `sh -c 'kill -STOP $$; echo'; read l`)
+	testenv.Eventually(t, "the child's stop", func() bool { return slices.ContainsFunc(children(p.pid), isStopped) })
+	var answers lineCount
+	c := clock{limit: time.Minute, looked: now(), reminders: reminders}
+	if outcome, err := p.run(t.Context(), &c, &answers, func() bool { return answers > 0 }); outcome != Done || err != nil {
+		t.Errorf("the turn ended with %v, %v", outcome, err)
 	}
 }
