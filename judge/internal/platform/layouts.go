@@ -13,7 +13,6 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
-	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
 func lazyPattern(pattern string) func() *regexp.Regexp {
@@ -94,6 +93,8 @@ func canvas(items []item) []Handin {
 	return r.handins
 }
 
+var dataExtensions = []string{".txt", ".csv", ".tsv", ".json", ".xml", ".yml", ".yaml", ".dat", ".npy", ".npz", ".pt", ".pth", ".pkl"}
+
 // restoreNames gives each file, the latest first, the name that its student gave
 // it, which a Java class or an import needs. A file of data keeps Canvas's name
 // too, since level-1.txt may be what it was always called.
@@ -109,7 +110,7 @@ func restoreNames(pieces []piece) {
 	for i, p := range pieces {
 		own := canvasCopy().ReplaceAllString(p.as, "$1$2")
 		first, second := give(own), ""
-		if !handin.IsCode(own) && !handin.IsInterpreted(own) && !isArchiveName(own) && path.Ext(own) != "" {
+		if slices.Contains(dataExtensions, strings.ToLower(path.Ext(own))) {
 			second = give(p.as)
 		}
 		if pieces[i].as = cmp.Or(first, second, unused); first != "" {

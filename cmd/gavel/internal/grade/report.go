@@ -156,7 +156,7 @@ func (row *Row) grade(f *contest.Folder, baselines []Baseline) error {
 	}
 	first, err := faultsIn(f, row.entrant, faulty[:1])
 	if len(first) > 0 {
-		row.Reason += fmt.Sprintf("; %s, the first a %s: %s", text.Count(row.Faults, "fault"), first[0].Fault, text.Clip(Reason(first[0].Detail, ""), 200))
+		row.Reason += fmt.Sprintf("; it had %s, starting with %s: %s", text.Count(row.Faults, "fault"), first[0].Fault, text.Clip(Reason(first[0].Detail, ""), 200))
 	}
 	return err
 }

@@ -1,0 +1,7 @@
+#!/bin/sh
+while read -r line; do
+  case $line in
+  *'"setup"'*) echo '{"ready":true}' ;;
+  *'"turn"'*) echo '{"pass":true}' ;;
+  esac
+done
