@@ -46,12 +46,13 @@ var rows = []row{
 	{"maps", (*bench).maps},
 	{"bananas", (*bench).bananas},
 	{"lost", (*bench).lost},
+	{"league", (*bench).league},
 	// This is last, since the kernel goes on writing its gigabytes for a while.
 	{"long", (*bench).long},
 }
 
 // extraRows run only when they are named.
-var extraRows = []row{{"soak", (*bench).soak}, {"stalls", (*bench).stalls}, {"cost", (*bench).cost}}
+var extraRows = []row{{"index", (*bench).index}, {"soak", (*bench).soak}, {"stalls", (*bench).stalls}, {"cost", (*bench).cost}}
 
 func main() {
 	testbot.Dispatch()

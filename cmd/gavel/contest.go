@@ -56,6 +56,9 @@ func readPlan(c *cli.Context, spec *contest.Spec) error {
 	if spec.Kind == contest.Match {
 		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a match is played by gavel match"))
 	}
+	if spec.Kind == contest.League {
+		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a league is played by gavel league"))
+	}
 	if spec.Kind == contest.Grade {
 		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a class is graded by gavel grade"))
 	}

@@ -1,7 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"strings"
 	"sync"
@@ -52,7 +54,7 @@ func (b *progressBar) update(p contest.Progress) {
 		return
 	}
 	b.started, b.began, b.before = true, time.Now(), p.Done
-	if p.Done == p.Planned {
+	if p.Done == p.Planned && p.Planned > 0 {
 		progressf("%s is finished: %s; seed %d", b.folder.Dir, b.folder.Summary(), b.folder.Spec.Seed)
 		return
 	}
@@ -105,6 +107,9 @@ func (b *progressBar) describe(p contest.Progress, elapsed time.Duration) (share
 	words = fmt.Sprintf("%s/%s games", text.Number(p.Done), text.Number(p.Planned))
 	if b.folder.OpenEnded() {
 		words = text.Count(p.Done, "game")
+	}
+	if p.Planned == 0 {
+		return float64(elapsed) / float64(cmp.Or(b.limit, math.MaxInt64)), text.Count(p.Done, "game") + "; Ctrl-C stops"
 	}
 	if t := p.Test; t != nil {
 		return max(t.LLR/t.Upper, t.LLR/t.Lower), fmt.Sprintf("%s, LLR %.2f of (%.2f, %.2f)", words, t.LLR, t.Lower, t.Upper)

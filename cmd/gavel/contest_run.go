@@ -93,6 +93,9 @@ func openToResume(c *cli.Context, allowed ...string) (*contest.Folder, error) {
 		}
 	}
 	folder, err := contest.Open(c.String("resume"))
+	if err == nil && folder.Spec.Kind == contest.League {
+		return nil, badinput.Errorf("%s holds a league: go on with %s", folder.Dir, resumeCommand(folder))
+	}
 	if err == nil && c.IsSet("game") && folder.GameDir() == "" {
 		return nil, usagef(c, "%s: leave out --game", fixedByFolder)
 	}
@@ -180,6 +183,9 @@ func runFolder(c *cli.Context, folder *contest.Folder, o contest.Options, resume
 }
 
 func resumeCommand(folder *contest.Folder) string {
+	if folder.Spec.Kind == contest.League {
+		return "gavel league " + text.Shell(folder.Dir)
+	}
 	if kind := folder.Spec.Kind; kind == contest.Match || kind == contest.Grade || kind == contest.Tune {
 		return "gavel " + string(kind) + " --resume " + text.Shell(folder.Dir)
 	}

@@ -30,7 +30,7 @@ var commands []func() *cli.Command
 
 // helpOrder lists the commands as help shows them.
 var helpOrder = []string{
-	"play", "contest", "match", "tune", "grade", "standings", "export", "replay", "check", "submit", "init", "maps", "bot", "referee",
+	"play", "contest", "match", "league", "tune", "grade", "standings", "export", "replay", "check", "submit", "init", "maps", "bot", "referee",
 	"serve", "entrant", "worker", "completion",
 }
 

@@ -26,14 +26,14 @@ func matchCommand() *cli.Command {
 			&cli.Float64Flag{Name: "beta", Value: 0.05, Usage: "the `RISK` that the test picks ELO0 when ELO1 is true"},
 			playersFlag(),
 			&cli.StringSliceFlag{Name: "field", KeepSpace: true, Usage: "a `BOT` for the other seats; A and B then take turns in the same seat"},
-			compressFlag(),
+			keepFlag(), compressFlag(),
 		), reportFlags(), runFlags()),
 		Action: func(c *cli.Context) error { return createOrResume(c, "match", readMatch) },
 	}
 }
 
 func readMatch(c *cli.Context) (spec contest.Spec, err error) {
-	spec.Kind = contest.Match
+	spec.Kind, spec.Keep = contest.Match, readKeep(c)
 	if err := cmp.Or(needArgs(c, 2, 2), readCount(c, "games", &spec.Games), readCount(c, "players", &spec.Players)); err != nil {
 		return spec, err
 	}

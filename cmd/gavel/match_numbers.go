@@ -56,7 +56,7 @@ func lossesTable(r *contest.Report) string {
 	}
 	rows := [][]string{{"Worst losses", "Map", "Seat", "Margin", "Faults", "Replay"}}
 	for _, d := range r.WorstLosses {
-		rows = append(rows, []string{fmt.Sprint("game ", d.Game), cmp.Or(d.Map, "-"), strconv.Itoa(d.Seat), fmt.Sprintf("%+d", d.Margin), text.Number(d.Faults), d.Replay})
+		rows = append(rows, []string{fmt.Sprint("game ", d.Game), cmp.Or(d.Map, "-"), strconv.Itoa(d.Seat), fmt.Sprintf("%+d", d.Margin), text.Number(d.Faults), cmp.Or(d.Replay, "not kept")})
 	}
 	return text.Table("llrrrl", rows) + "\n"
 }

@@ -108,6 +108,7 @@ func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings
 }
 
 func printNotes(folder *contest.Folder, s *contest.Standings) {
+	printLeagueNotes(folder)
 	if folder.Spec.Kind == contest.Gauntlet {
 		printf("\nA gauntlet is ranked by points a game, as its first entrant plays the most.\n")
 	}

@@ -44,6 +44,9 @@ func printReview(c *cli.Context, folder *contest.Folder) error {
 		}
 		printf("\n%s", text.Table("llrrrrrl", rows))
 	}
+	if keep := folder.Spec.Keep; keep != contest.KeepAll {
+		printf("\nWith --keep %s, the other games have no replay, nor a cause for their faults.\n", keep)
+	}
 	if len(r.Causes)+len(r.Lost) > 0 {
 		printf("\nTo step through a game, with the bot's log: gavel replay FILE\n")
 	}
@@ -81,6 +84,9 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 		printf("altered: %s: %s\n", text.Line(altered.Path), text.Line(altered.Problem))
 	}
 	count := fmt.Sprintf("%s of %s", text.Number(a.Verified), text.Count(a.Planned, "game"))
+	if a.Unchecked > 0 {
+		printf("Could not check %s: with --keep %s, only the result is left.\n", text.Count(a.Unchecked, "game"), folder.Spec.Keep)
+	}
 	if !a.OK {
 		if folder.Spec.Kind == contest.Swiss && a.Verified < a.Planned {
 			printf("A swiss is seated from its results, so no round after the first incomplete one was checked.\n")

@@ -33,7 +33,7 @@ func tuneCommand() *cli.Command {
 			&cli.IntFlag{Name: "window", DefaultText: "a 32nd of --games, from 4 to 512", Usage: "let `N` games be under way at once"},
 			playersFlag(),
 			&cli.StringSliceFlag{Name: "field", KeepSpace: true, Usage: "a `BOT` for the other seats"},
-			compressFlag(),
+			keepFlag(), compressFlag(),
 		), slices.DeleteFunc(runFlags(), func(f cli.Flag) bool { return f.Names()[0] == "watch" || f.Names()[0] == "title" })),
 		Action: func(c *cli.Context) error { return createOrResume(c, "tune", readTune) },
 	}
@@ -41,7 +41,7 @@ func tuneCommand() *cli.Command {
 
 func readTune(c *cli.Context) (spec contest.Spec, err error) {
 	t := &contest.Tuning{Command: c.Args().First()}
-	spec.Kind, spec.Tuning = contest.Tune, t
+	spec.Kind, spec.Tuning, spec.Keep = contest.Tune, t, readKeep(c)
 	if c.NArg() > 1 {
 		return spec, usagef(c, `tune takes one command, in quotes with its arguments, as in "./bot --width {w}"`)
 	}

@@ -45,3 +45,16 @@ func (m *ByName) Means() map[string]float64 {
 	}
 	return means
 }
+
+// Count returns how many numbers a name's mean is of.
+func (m *ByName) Count(name string) int { return int(m.sums[name].count) }
+
+// AddMean counts that many numbers with that mean, unless too many names are followed.
+func (m *ByName) AddMean(name string, mean float64, count int) {
+	if m.sums == nil {
+		m.sums = map[string]sum{}
+	}
+	if s, known := m.sums[name]; count > 0 && (known || len(m.sums) < MostNames) {
+		m.sums[name] = sum{s.shrunk + mean*shrink*float64(count), s.count + float64(count)}
+	}
+}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest/internal/results"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -29,6 +30,9 @@ type Audit struct {
 	// Verified counts the games that passed, of Planned.
 	Verified int `json:"verified"`
 	Planned  int `json:"planned"`
+	// Unchecked counts the games whose replays were not to be kept. Their results
+	// are taken from the index.
+	Unchecked int `json:"unchecked,omitempty"`
 	// StoppedEarly is set if standings.json says that time ran out. The games
 	// after the ones it counts are then not Missing.
 	StoppedEarly bool `json:"stopped_early"`
@@ -48,8 +52,8 @@ type Audit struct {
 	Late []Latecomer `json:"late,omitempty"`
 	// RulesChecked is false for a game that is not repeatable, and so was not played again.
 	RulesChecked bool `json:"rules_checked"`
-	// Digest is a SHA-256 over contest.json and each verified replay file.
-	// Published, it shows up even a change that keeps to the rules.
+	// Digest is a SHA-256 over contest.json and each verified replay file, or
+	// unchecked result. Published, it shows up even a change that keeps to the rules.
 	Digest string `json:"digest"`
 }
 
@@ -84,6 +88,7 @@ func (f *Folder) AuditWith(ctx context.Context, game referee.Referee) (*Audit, e
 	if err != nil {
 		return nil, err
 	}
+	defer l.index.Close()
 	spec, err := os.ReadFile(f.path(specFile))
 	if err != nil {
 		return nil, err
@@ -93,27 +98,43 @@ func (f *Folder) AuditWith(ctx context.Context, game referee.Referee) (*Audit, e
 	a := &Audit{Planned: f.Planned(), Missing: [][2]int{}, Extra: []string{}, Altered: []Altered{}, Late: f.Spec.Latecomers()}
 	a.RulesChecked = f.Spec.Settings.Info == nil || f.Spec.Settings.Info.Repeatable
 	var batch []finding
-	t, err := f.read(reading{listing: l, result: func(fx Fixture, path string) (*replay.Result, error) {
+	t, err := f.read(reading{listing: l, result: func(fx Fixture) (results.Entry, error) {
+		path, indexed := f.listedPath(l, fx.Index), l.index.Entry(fx.Index)
+		if l.bare.has(fx.Index) {
+			if err := checkEntry(fx, indexed); err != nil {
+				a.Altered = append(a.Altered, Altered{f.path(indexFile), fmt.Sprintf("game %d: %v", fx.Index, err)})
+				return results.Entry{}, nil
+			}
+			a.Unchecked++
+			fmt.Fprintln(digest, fx.Index, indexed.Result.Scores, indexed.Result.Ranks, indexed.Result.Faults)
+			return indexed, ctx.Err()
+		}
 		if len(batch) == 0 {
 			batch = f.examineFrom(ctx, game, fx.Index, l)
 		}
 		found := batch[0]
+		e := entryOf(fx, found.result)
 		if batch = batch[1:]; errors.As(found.err, new(*referee.Failure)) {
-			return nil, fmt.Errorf("%s could not be checked: %w", path, found.err)
+			return e, fmt.Errorf("%s could not be checked: %w", path, found.err)
 		} else if found.err != nil {
 			a.Altered = append(a.Altered, Altered{path, found.err.Error()})
+		} else if indexed.Result != nil && (f.isBare(indexed) || !l.needsReplay(fx.Index)) && !sameResult(e, indexed) {
+			a.Altered = append(a.Altered, Altered{f.path(indexFile), "it has another result than " + path})
 		}
 		digest.Write(found.sum)
-		return found.result, ctx.Err()
+		return e, ctx.Err()
 	}})
 	if err != nil {
 		return nil, err
 	}
-	a.Verified, a.Digest = t.games, hex.EncodeToString(digest.Sum(nil))
+	a.Verified, a.Digest = t.games-a.Unchecked, hex.EncodeToString(digest.Sum(nil))
 	if t.testOver() {
 		a.Planned = t.pairs.games()
 	}
 	f.auditNames(a, l, f.auditRecord(a, t, l))
+	if f.Spec.Kind == League {
+		a.Planned, a.Dropped = a.Planned-len(a.Dropped), nil
+	}
 	f.auditBots(a)
 	a.OK = len(a.Missing)+len(a.Extra)+len(a.Altered) == 0
 	return a, nil
@@ -127,13 +148,13 @@ func (f *Folder) examineFrom(ctx context.Context, game referee.Referee, first in
 	}
 	var batch []finding
 	for index := first; index < end && len(batch) < min(auditBatch, 4*f.RoundSize()); index++ {
-		if l.has(index) {
+		if l.hasFile(index) {
 			batch = append(batch, finding{index: index})
 		}
 	}
 	iter.ForEach(batch, func(found *finding) {
 		if found.err = ctx.Err(); found.err == nil {
-			found.result, found.sum, found.err = f.examine(ctx, game, found.index, f.gamePath(found.index, l.packed.has(found.index)))
+			found.result, found.sum, found.err = f.examine(ctx, game, found.index, f.listedPath(l, found.index))
 		}
 	})
 	return batch
@@ -171,7 +192,7 @@ func (f *Folder) auditRecord(a *Audit, t *tally, l *listing) (due int) {
 	if a.Unfinished = errors.Is(err, fs.ErrNotExist) && t.games < a.Planned; errors.Is(err, fs.ErrNotExist) {
 		return f.plan.rounds
 	}
-	if err == nil && len(a.Altered) == 0 && stored.Games <= t.games {
+	if err == nil && len(a.Altered) == 0 && (stored.Games <= t.games || f.Spec.Kind == League && stored.Games+len(stored.Dropped) != a.Planned) {
 		err = compareRows(&stored.Standings, t.standings())
 	}
 	if err != nil {
@@ -182,10 +203,13 @@ func (f *Folder) auditRecord(a *Audit, t *tally, l *listing) (due int) {
 	if t.pairs != nil && !t.testOver() && stored.Planned == stored.Games && stored.Games > t.games {
 		a.Planned = min(a.Planned, stored.Games)
 	}
-	if a.StoppedEarly = stored.Stopped == "time"; !a.StoppedEarly {
+	if a.StoppedEarly = stored.Stopped == "time"; !a.StoppedEarly && f.Spec.Kind != League {
 		return f.plan.rounds
 	}
-	a.Dropped = slices.Sorted(slices.Values(slices.DeleteFunc(stored.Dropped, func(i int) bool { return i < 0 || l.has(i) })))
+	a.Dropped = slices.Sorted(slices.Values(slices.DeleteFunc(stored.Dropped, func(i int) bool { return i < 0 || i >= a.Planned || l.has(i) })))
+	if f.Spec.Kind == League {
+		return f.plan.rounds
+	}
 	last := f.plan.lastRound(l.has, l.end)
 	if stored.Games > t.games+len(a.Altered) {
 		counted, _ := f.plan.roundAt(stored.Games - 1)

@@ -30,8 +30,8 @@ func (f *Folder) storeBots(first int) ([]bot.Bot, error) {
 	stored := slices.Clone(f.Spec.Entrants)
 	for i := first; i < len(stored); i++ {
 		b := stored[i]
-		// In the sandbox even a script sees nothing but itself.
-		if confined := f.Spec.Settings.Limits.Sandbox && b.Kind == bot.File; !confined && !standsAlone(&b) {
+		// In the sandbox even a script sees nothing but itself, and a league outlives its edits.
+		if alone := b.Kind == bot.File && (f.Spec.Settings.Limits.Sandbox || f.Spec.Kind == League); !alone && !standsAlone(&b) {
 			continue
 		}
 		home := filepath.Join(botsDir, fmt.Sprintf("%d-%s", i, text.Slug(b.Name)))
@@ -105,7 +105,13 @@ func (f *Folder) locateBots() (err error) {
 // buildBots builds the entrants before the first game, so that no compiler runs
 // beside a bot that is on the clock.
 func (f *Folder) buildBots(ctx context.Context) error {
-	problems := bot.BuildAll(ctx, f.Spec.Entrants, f.Spec.Settings.Limits)
+	problems := make([]error, len(f.Spec.Entrants))
+	for first, end := 0, 0; first < len(problems); first = end + 1 {
+		for end = first; end < len(problems) && !f.Spec.IsRetired(end); {
+			end++
+		}
+		copy(problems[first:], bot.BuildAll(ctx, f.Spec.Entrants[first:end], f.Spec.Settings.Limits))
+	}
 	for i, err := range problems {
 		// A program that enters a course class unbuilt counts on its failed setups.
 		if f.Spec.Entrants[i].Dialect == bot.Course && handin.CauseOf(err) == handin.BuildFailed {
@@ -127,6 +133,9 @@ func (f *Folder) watchBots(notice func(string)) ([]botWatch, error) {
 	watches := make([]botWatch, len(f.Spec.Entrants))
 	var problems []error
 	for i := range watches {
+		if f.Spec.IsRetired(i) {
+			continue
+		}
 		b, moved := &f.Spec.Entrants[i], f.moved[i]
 		if watches[i].bot = cmp.Or(moved.entered, b); moved.notice != "" {
 			notice(moved.notice)

@@ -2,11 +2,9 @@ package contest
 
 import (
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/gavel-judge/gavel/internal/means"
-	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 // Conduct is how a bot kept to the rules and the clock in a match.
@@ -45,17 +43,6 @@ func newConductCounter(spec *Spec) *conductCounter {
 	return s
 }
 
-func (s *conductCounter) add(o Outcome, whole *replay.Replay) {
-	for seat, e := range o.Entrants {
-		s.bots[e].Faults += o.Result.Faults[seat]
-	}
-	for _, record := range whole.Records {
-		if turn, ok := record.(*replay.Turn); ok && turn.Seat < len(o.Entrants) {
-			s.addTurn(o.Entrants[turn.Seat], turn)
-		}
-	}
-}
-
 // neverMoved names those of A and B that lost every turn to a fault.
 func (s *conductCounter) neverMoved() (names []string) {
 	for e, b := range s.bots[:2] {
@@ -66,21 +53,10 @@ func (s *conductCounter) neverMoved() (names []string) {
 	return names
 }
 
-func (s *conductCounter) addTurn(e int, turn *replay.Turn) {
-	s.stats[e].Add(turn.Stats)
-	if turn.Fault == "" {
-		s.moved[e]++
-	} else {
-		s.lost[e]++
-	}
-	ms := turn.MS
-	wasAsked := turn.Fault != replay.Retired && (turn.Fault == "" || ms > 0)
-	if !wasAsked || ms < 0 || ms > 1e12 {
-		return
-	}
+func (s *conductCounter) addTime(e int, micros int64) {
 	s.bots[e].Turns++
-	s.bots[e].WorstMS = max(s.bots[e].WorstMS, ms)
-	micros, unit := int64(math.Round(ms*1000)), int64(1)
+	s.bots[e].WorstMS = max(s.bots[e].WorstMS, float64(micros)/1000)
+	unit := int64(1)
 	for micros > 1000*unit {
 		unit *= 10
 	}

@@ -17,15 +17,16 @@ type planCheck struct {
 	entrants, rounds indexSet
 }
 
-func (c *planCheck) game(fx Fixture, path string) error {
+func (c *planCheck) game(fx Fixture, l *listing) error {
 	// One round past the cycle shows a map that was taken off the list.
-	due := fx.Index == c.last || !c.rounds.has(fx.Round) && fx.Round <= c.folder.Spec.Settings.Cycle()
+	due := fx.Index == c.last || fx.Round <= c.folder.Spec.Settings.Cycle() && !c.rounds.has(fx.Round)
 	for _, e := range fx.Entrants {
 		due = due || !c.entrants.has(e)
 	}
-	if !due {
+	if !due || !l.hasFile(fx.Index) {
 		return nil
 	}
+	path := c.folder.listedPath(l, fx.Index)
 	played, _ := replay.ReadFile(path) // One that cannot be read is played again.
 	if played == nil {
 		return nil
@@ -60,7 +61,7 @@ func (r *run) checkLength() error {
 			r.path(specFile), r.Planned(), r.found.beyond, cure)
 	case known && r.tally.testOver() && stored.Games > r.tally.pairs.games():
 		return badinput.Errorf("the \"sprt\" in %s stops after %d games, but %d were played and counted: %s", r.path(specFile), r.tally.pairs.games(), stored.Games, cure)
-	case known && stored.Games == r.tally.games:
+	case known && stored.Games == r.tally.games && r.league == nil:
 		if err := compareRows(&stored.Standings, r.tally.standings()); err != nil {
 			r.Notice(fmt.Sprintf("warning: %s will be written again, as %v. Has it, or \"points\" in %s, been edited?", r.path(standingsFile), err, specFile))
 		}

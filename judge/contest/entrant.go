@@ -51,10 +51,7 @@ type Loss struct {
 
 // Review groups an entrant's faults by cause, and lists its losses.
 func (f *Folder) Review(name string) (*Review, error) {
-	var names []string
-	for _, e := range f.Spec.Entrants {
-		names = append(names, e.Name)
-	}
+	names := f.Spec.names()
 	entrant := slices.Index(names, name)
 	if entrant < 0 {
 		return nil, badinput.Errorf("%s has no entrant called %q: choose %s", f.Dir, name, text.Clip(text.List(names, "or"), 1000))
@@ -82,7 +79,7 @@ func (f *Folder) Review(name string) (*Review, error) {
 		if at := slices.Index(table.Entrants, entrant); at >= 0 && table.Result.Ranks[at] > 1 {
 			table.Index = rounds[round][at].Index
 			loss := f.lossIn(table, at)
-			loss.Seat = 0
+			loss.Seat, loss.Replay = 0, f.keptPath(rounds[round][at])
 			r.Lost = append(r.Lost, loss)
 		}
 	}
@@ -98,7 +95,7 @@ func (f *Folder) lossIn(o Outcome, seat int) Loss {
 	mapAt, _ := f.Spec.Settings.Pick(o.Round)
 	return Loss{
 		Index: o.Index, Map: f.Spec.Settings.Maps[mapAt].Name, Seat: seat, Rank: result.Ranks[seat], Score: result.Scores[seat],
-		Winner: f.Spec.Entrants[o.Entrants[winner]].Name, WinnerScore: result.Scores[winner], Faults: result.Faults[seat], Replay: f.ReplayPath(o.Index),
+		Winner: f.Spec.Entrants[o.Entrants[winner]].Name, WinnerScore: result.Scores[winner], Faults: result.Faults[seat], Replay: f.keptPath(o),
 	}
 }
 
@@ -107,7 +104,7 @@ func (r *Review) add(f *Folder, o Outcome, seat int) error {
 	if result.Ranks[seat] > 1 {
 		r.Lost = append(r.Lost, f.lossIn(o, seat))
 	}
-	if result.Faults[seat] == 0 {
+	if result.Faults[seat] == 0 || !f.HasReplay(o) {
 		return nil
 	}
 	whole, err := replay.ReadFile(path)

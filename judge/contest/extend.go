@@ -67,7 +67,7 @@ func (s *Spec) checkAdditions() error {
 // CheckLate reports why the format cannot take a late entrant.
 func (s *Spec) CheckLate() error {
 	switch s.Kind {
-	case RoundRobin, Gauntlet, Grade:
+	case RoundRobin, Gauntlet, League, Grade:
 		return nil
 	case Match:
 		return badinput.Errorf("a match compares its two bots, so it cannot take a late entry: play another match, or a contest")
@@ -85,15 +85,18 @@ type Growth struct {
 	Entrants []bot.Bot
 	// Games, if set, is the new Spec.Games.
 	Games int
+	// Retire names entrants of a league who are to play no more.
+	Retire []string
 }
 
 // Extend adds to the plan, and returns the folder as it then is. No game changes
 // its index, and no replay is touched. It stores late entrants as Create does.
+// A league may be running meanwhile: that Run ends with ErrChanged.
 func (f *Folder) Extend(g Growth) (*Folder, error) {
-	if len(g.Entrants) == 0 && (g.Games == 0 || roundUp(g.Games, f.Spec.perTable()) == f.Spec.Games) {
+	if len(g.Entrants)+len(g.Retire) == 0 && (g.Games == 0 || roundUp(g.Games, f.Spec.perTable()) == f.Spec.Games) {
 		return f, nil
 	}
-	unlock, err := f.lock()
+	unlock, err := f.lockToGrow()
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +118,7 @@ func (f *Folder) Extend(g Growth) (*Folder, error) {
 		return nil, err
 	}
 	stored.Format, stored.Games, stored.Additions = max(stored.Format, grown.Spec.format()), grown.Spec.Games, grown.Spec.Additions
-	stored.Entrants = append(stored.Entrants, late...)
+	stored.Entrants, stored.Retired = append(stored.Entrants, late...), grown.Spec.Retired
 	// The old table would fail the audit of the new plan.
 	if err := os.Remove(f.path(standingsFile)); err != nil && !os.IsNotExist(err) {
 		return nil, err
@@ -128,6 +131,9 @@ func (f *Folder) Extend(g Growth) (*Folder, error) {
 
 // grown returns the contest with an addition, and writes nothing.
 func (f *Folder) grown(g Growth) (*Folder, error) {
+	if f.Spec.Kind == League {
+		return f.grownLeague(g)
+	}
 	spec := f.Spec
 	a := Addition{Time: time.Now().UTC().Truncate(time.Second), Entrants: len(g.Entrants)}
 	if g.Games != 0 {

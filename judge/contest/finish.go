@@ -18,6 +18,9 @@ func (r *run) finish() (err error) {
 			if err := os.Remove(r.ReplayPath(index)); err != nil && !os.IsNotExist(err) {
 				return err
 			}
+			if err := r.index.Remove(index); err != nil {
+				return err
+			}
 		}
 		if r.tally, err = r.Folder.tally(nil); err != nil {
 			return err
@@ -25,10 +28,15 @@ func (r *run) finish() (err error) {
 		r.unplayable = nil
 	}
 	written := record{Format: Format, Standings: *r.tally.standings()}
-	if !r.over() && len(r.unplayable) == 0 {
+	if r.league != nil {
+		written.Dropped = r.tally.unplayed()
+	} else if !r.over() && len(r.unplayable) == 0 {
 		written.Stopped, written.Dropped = "time", r.tally.gaps()
 	}
 	if err := writeJSON(r.path(standingsFile), &written); err != nil {
+		return err
+	}
+	if err := r.seal(); err != nil {
 		return err
 	}
 	if r.Finished != nil {

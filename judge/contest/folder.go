@@ -50,7 +50,8 @@ type Folder struct {
 	// dealer is made when it is first needed: standings draw no map.
 	dealer func() (*judge.Dealer, error)
 	deals  dealCache
-	hashes hashCache
+	// specInfo is contest.json as it was read or written.
+	specInfo fs.FileInfo
 	// moved is by entrant.
 	moved map[int]relocation
 	// playing holds the game's own referee while Run has it open.
@@ -122,7 +123,7 @@ func (f *Folder) checkUnused() error {
 	}
 	games, _ := os.ReadDir(f.path(gamesDir))
 	for _, e := range entries {
-		ours := slices.Contains([]string{lockFile, gamesDir, mapsDir, botsDir, gameDir}, e.Name()) || strings.HasPrefix(e.Name(), ".gavel-")
+		ours := slices.Contains([]string{lockFile, gamesDir, mapsDir, botsDir, gameDir, tablesFile, indexFile}, e.Name()) || strings.HasPrefix(e.Name(), ".gavel-")
 		if !ours || len(games) > 0 || !paths.Exists(f.path(lockFile)) {
 			return fmt.Errorf("%s is not empty, and holds no contest to --resume: choose a new folder", f.Dir)
 		}
@@ -132,7 +133,7 @@ func (f *Folder) checkUnused() error {
 
 // clear removes what store wrote. What it cannot remove, store trips over.
 func (f *Folder) clear() {
-	for _, dir := range []string{gamesDir, mapsDir, botsDir, gameDir} {
+	for _, dir := range []string{gamesDir, mapsDir, botsDir, gameDir, tablesFile, indexFile} {
 		_ = os.RemoveAll(f.path(dir))
 	}
 }
@@ -142,7 +143,7 @@ func (f *Folder) store() (err error) {
 	if err := os.Mkdir(f.path(gamesDir), 0o755); err != nil {
 		return err
 	}
-	if err := f.storeGame(); err != nil {
+	if err := errors.Join(f.storeGame(), f.storeLeague()); err != nil {
 		return err
 	}
 	stored := f.Spec
@@ -160,7 +161,11 @@ func (f *Folder) store() (err error) {
 			return err
 		}
 	}
-	return writeJSON(f.path(specFile), &stored)
+	if err := writeJSON(f.path(specFile), &stored); err != nil {
+		return err
+	}
+	f.specInfo, err = os.Stat(f.path(specFile))
+	return err
 }
 
 func writeJSON[T any](path string, v *T) error {
@@ -208,6 +213,7 @@ func readJSON[T any](path string, into *T) error {
 // Open opens the contest in dir. It needs none of the bots, and runs nothing.
 func Open(dir string) (*Folder, error) {
 	path := filepath.Join(dir, specFile)
+	opened, _ := os.Stat(path) // Reading it says what is wrong.
 	var spec Spec
 	err := readJSON(path, &spec)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -222,6 +228,12 @@ func Open(dir string) (*Folder, error) {
 	}
 	if err != nil {
 		return nil, badinput.Errorf("%s: %w", path, err)
+	}
+	f.specInfo = opened
+	if err := f.loadLeague(); err != nil && f.specChanged() {
+		return Open(dir) // A table may hold an entrant who has come just now.
+	} else if err != nil {
+		return nil, badinput.Mark(err)
 	}
 	return f, nil
 }

@@ -13,6 +13,9 @@ import (
 // newPlan lays out the stages of a spec: those that it began with, and then those
 // of each addition.
 func newPlan(s *Spec) (*plan, error) {
+	if s.Kind == League {
+		return leaguePlan(s), nil
+	}
 	p := &plan{seed: s.Seed, uneven: s.Kind == Gauntlet || s.Kind == Grade || s.hasField()}
 	entrants, games := s.beginning()
 	first := p.firstGroup(s, entrants)

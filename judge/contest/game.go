@@ -146,6 +146,9 @@ func (r *run) mendGame(ctx context.Context) error {
 		return err
 	}
 	err = r.Outcomes(func(o Outcome) error {
+		if !r.HasReplay(o) {
+			return nil
+		}
 		_, _, err := r.examine(ctx, mended, o.Index, r.ReplayPath(o.Index))
 		if errors.As(err, new(*replay.LineError)) {
 			return badinput.Errorf("the game in %s rules %s otherwise: %w\nMend it so that the finished games stand, or start a new contest", now.Dir, r.ReplayPath(o.Index), err)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest/internal/results"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -49,9 +50,18 @@ func (f *Folder) ReplayPath(index int) string {
 // partPath returns where a game is written, never packed, while it is played.
 func (f *Folder) partPath(index int) string { return f.gamePath(index, false) + partSuffix }
 
-// A listing is what the games folder holds.
+// listedPath is ReplayPath for a game that has been listed.
+func (f *Folder) listedPath(l *listing, index int) string {
+	return f.gamePath(index, l.packed.has(index))
+}
+
+// A listing is what the games folder and the index hold.
 type listing struct {
-	plain, packed indexSet
+	index *results.Index
+	// bare holds the games that have only their record in the index.
+	plain, packed, bare indexSet
+	// sealed says that the index stood in for the folder.
+	sealed bool
 	// end is one past the highest index.
 	end int
 	// beyond is the highest index of a replay past the plan's end, or 0.
@@ -60,10 +70,12 @@ type listing struct {
 	parts, extra []string
 }
 
-func (l *listing) has(index int) bool { return l.plain.has(index) || l.packed.has(index) }
+func (l *listing) hasFile(index int) bool { return l.plain.has(index) || l.packed.has(index) }
 
-func (f *Folder) list() (*listing, error) {
-	l := &listing{}
+func (l *listing) has(index int) bool { return l.hasFile(index) || l.bare.has(index) }
+
+func (f *Folder) listFiles() (*listing, error) {
+	l, planned := &listing{}, f.Planned()
 	dir, err := os.Open(f.path(gamesDir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return l, nil // Version control drops an empty folder.
@@ -79,7 +91,7 @@ func (f *Folder) list() (*listing, error) {
 			return nil, fmt.Errorf("cannot read %s: %w", dir.Name(), text.Cause(err))
 		}
 		for _, e := range entries {
-			l.add(e, f.Planned())
+			l.add(e, planned)
 		}
 	}
 }
@@ -128,17 +140,17 @@ func (s *indexSet) add(i int) {
 // A reading is one pass through the finished games, in plan order.
 type reading struct {
 	*listing
-	// result reads a game, or returns nil if it does not count.
-	result func(fx Fixture, path string) (*replay.Result, error)
-	// visit, if set, is called for each game that counts.
-	visit func(Outcome) error
+	// result reads a game. The entry has no Result if it does not count.
+	result func(Fixture) (results.Entry, error)
+	// visit, if set, is called for each game that counts. Its summary may be empty.
+	visit func(Outcome, turnSummary) error
 }
 
 // read tallies the games that count: those up to a round that depends on one that is
 // lacking, or up to the pair that decides a sequential test.
 func (f *Folder) read(r reading) (*tally, error) {
 	t := newTally(&f.Spec, f.plan)
-	for index := 0; index < f.Planned() && !t.testOver(); index++ {
+	for index, planned := 0, f.Planned(); index < planned && !t.testOver(); index++ {
 		if _, round, at := f.plan.locate(index); at == 0 && f.plan.pairing(round) != nil {
 			if !f.plan.pairing(round).ready(round, t) {
 				break
@@ -151,11 +163,15 @@ func (f *Folder) read(r reading) (*tally, error) {
 		if !r.has(index) {
 			continue
 		}
-		o := Outcome{Fixture: f.Fixture(index)}
-		var err error
-		if o.Result, err = r.result(o.Fixture, f.gamePath(index, r.packed.has(index))); o.Result != nil {
-			if err = f.count(t, o); err == nil && r.visit != nil {
-				err = r.visit(o)
+		fx := f.Fixture(index)
+		e, err := r.result(fx)
+		o := Outcome{fx, e.Result}
+		if err == nil && e.Result != nil && f.Spec.WeighRepeats && len(e.Turns) == 0 {
+			e.Turns, err = f.readTurns(o)
+		}
+		if err == nil && e.Result != nil {
+			if t.count(o, e.Turns); r.visit != nil {
+				err = r.visit(o, e.Turns)
 			}
 		}
 		if err != nil {
@@ -186,19 +202,34 @@ func (f *Folder) checkResult(fx Fixture, r *replay.Result) error {
 	return nil
 }
 
-// tally reads the last line of each finished game.
+// tally counts the finished games, and visits each unless visit is nil.
 func (f *Folder) tally(visit func(Outcome) error) (*tally, error) {
-	l, err := f.list()
+	if visit == nil {
+		return f.tallyTurns(nil)
+	}
+	return f.tallyTurns(func(o Outcome, _ turnSummary) error {
+		if o.Result.Players == nil {
+			for _, e := range o.Entrants {
+				o.Result.Players = append(o.Result.Players, f.Spec.Entrants[e].Name)
+			}
+		}
+		return visit(o)
+	})
+}
+
+func (f *Folder) tallyTurns(visit func(Outcome, turnSummary) error) (*tally, error) {
+	l, err := f.listIndexed()
 	if err != nil {
 		return nil, err
 	}
+	defer l.index.Close()
 	ahead, torn := f.readAhead(l, time.Time{}), 0
-	t, err := f.read(reading{listing: l, visit: visit, result: func(fx Fixture, path string) (*replay.Result, error) {
-		result, err := ahead.result(fx, path)
-		if result == nil {
+	t, err := f.read(reading{listing: l, visit: visit, result: func(fx Fixture) (results.Entry, error) {
+		e, err := ahead.result(fx)
+		if e.Result == nil {
 			torn++
 		}
-		return result, err
+		return e, err
 	}})
 	if err != nil {
 		return nil, err
@@ -207,8 +238,8 @@ func (f *Folder) tally(visit func(Outcome) error) (*tally, error) {
 	return t, nil
 }
 
-// Outcomes visits the finished games in plan order. It reads only the last
-// line of each.
+// Outcomes visits the finished games in plan order. It reads the index, and no
+// more than the last line of a replay.
 func (f *Folder) Outcomes(visit func(Outcome) error) error {
 	_, err := f.tally(visit)
 	return err

@@ -37,7 +37,7 @@ func (l *defeatList) add(f *Folder, p pair, duels [2]duel, hashes [2]gameHash) {
 			continue
 		}
 		mapAt, _ := f.Spec.Settings.Pick(o.Round)
-		lost := Defeat{o.Index, f.Spec.Settings.Maps[mapAt].Name, d.seat, d.margin, o.Result.Faults[d.seat], f.ReplayPath(o.Index)}
+		lost := Defeat{o.Index, f.Spec.Settings.Maps[mapAt].Name, d.seat, d.margin, o.Result.Faults[d.seat], f.keptPath(o)}
 		*l = append(*l, rankedDefeat{lost, hashes[i], duels[0].halves + duels[1].halves})
 		slices.SortStableFunc(*l, func(a, b rankedDefeat) int {
 			return cmp.Or(f.Spec.scoreSign()*cmp.Compare(a.Margin, b.Margin), cmp.Compare(b.Faults, a.Faults), cmp.Compare(a.pairHalves, b.pairHalves))

@@ -36,6 +36,8 @@ type plan struct {
 	uneven bool
 	// probing is the seating of a tune.
 	probing *probing
+	// league, if set, holds the games that have been seated, of all that the one stage has room for.
+	league *tableList
 }
 
 // A stage is some rounds of one size, whose games have consecutive indexes.
@@ -118,6 +120,9 @@ func (p *plan) locate(index int) (s *stage, round, at int) {
 }
 
 func (p *plan) fixture(index int) Fixture {
+	if p.league != nil {
+		return p.league.fixture(index)
+	}
 	s, round, at := p.locate(index)
 	fx := Fixture{Index: index, Round: round, Seed: judge.DeriveSeed(p.seed, "round", round)}
 	fx.Entrants = s.entrants(fx, at)
@@ -175,8 +180,13 @@ func (p *plan) pairing(round int) pairing {
 	return paired
 }
 
-// Planned returns the number of games in the plan.
-func (f *Folder) Planned() int { return f.plan.games }
+// Planned returns the number of games in the plan, which in a league grows as it runs.
+func (f *Folder) Planned() int {
+	if f.plan.league != nil {
+		return f.plan.league.games()
+	}
+	return f.plan.games
+}
 
 // RoundSize returns the number of games in the first round.
 func (f *Folder) RoundSize() int { return f.plan.start(1) }

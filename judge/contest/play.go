@@ -1,6 +1,7 @@
 package contest
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -8,35 +9,63 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/contest/internal/results"
 	"github.com/gavel-judge/gavel/judge/contest/internal/store"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 type playFunc func(Fixture, *judge.Game, io.Writer) (*replay.Result, error)
 
-// playToFile plays a game, and gives the replay its name only once it is whole.
-func (r *run) playToFile(fx Fixture, play playFunc) (*replay.Result, error) {
+// playToFile plays a game, gives the replay its name only once it is whole, and
+// then records the game in the index.
+func (r *run) playToFile(fx Fixture, play playFunc) (e results.Entry, err error) {
 	g, err := r.Game(fx)
 	if err != nil {
-		return nil, err
+		return e, err
 	}
 	part := &partFile{path: r.partPath(fx.Index)}
 	defer part.discard()
-	result, err := play(fx, g, part)
+	// A replay that may not be kept waits in memory, and a match's is read again.
+	var held bytes.Buffer
+	var out io.Writer = part
+	switch isMatch := r.Spec.Kind == Match; {
+	case r.Spec.Keep == KeepNone && !isMatch:
+		out = io.Discard
+	case r.Spec.Keep != KeepAll:
+		out = &held
+	case isMatch:
+		out = io.MultiWriter(part, &held)
+	}
+	result, err := play(fx, g, out)
 	if err != nil {
-		return nil, err
+		return e, err
 	}
 	// Afterwards, so that no game is kept that a changed script may have played.
-	for _, e := range fx.Entrants {
-		if err := r.watches[e].check(); err != nil {
-			return nil, err
+	for _, entrant := range fx.Entrants {
+		if err := r.watches[entrant].check(); err != nil {
+			return e, err
 		}
 	}
-	path := r.gamePath(fx.Index, r.Spec.Compress)
-	if err := part.keep(path, r.Spec.Compress); err != nil {
-		return nil, cannotWrite(path, err)
+	o := Outcome{fx, result}
+	if e = entryOf(fx, result); r.Spec.Kind == Match {
+		whole, err := replay.Read(bytes.NewReader(held.Bytes()))
+		if err != nil {
+			return e, fmt.Errorf("the replay of game %d: %w", fx.Index, err)
+		}
+		e.Turns = r.summarize(o, whole)
 	}
-	return result, nil
+	if r.HasReplay(o) {
+		if r.Spec.Keep != KeepAll {
+			if _, err := held.WriteTo(part); err != nil {
+				return e, err
+			}
+		}
+		path := r.gamePath(fx.Index, r.Spec.Compress)
+		if err := part.keep(path, r.Spec.Compress); err != nil {
+			return e, cannotWrite(path, err)
+		}
+	}
+	return e, r.index.Add(e)
 }
 
 // A partFile is a replay in progress. It is created by its first Write, since

@@ -2,8 +2,7 @@ package contest
 
 import (
 	"fmt"
-	"hash/maphash"
-	"sync"
+	"hash/fnv"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge/rating"
@@ -20,10 +19,9 @@ func sampleOf(p rating.Pairs, distinct int) rating.Sample {
 	return rating.Sample{Pairs: p, Worth: distinct}
 }
 
-// A gameHash is equal for games that repeat each other. It is never stored.
+// A gameHash is equal for games that repeat each other. The index holds it, so it
+// must be computed in the same way for as long as that keeps its version.
 type gameHash uint64
-
-var hashSeed = maphash.MakeSeed()
 
 // A pairSet holds the pairs seen so far.
 type pairSet map[[2]gameHash]bool
@@ -35,15 +33,14 @@ func (s pairSet) add(games [2]gameHash) (isNew bool) {
 }
 
 func (f *Folder) hashGame(o Outcome, whole *replay.Replay) gameHash {
-	var h maphash.Hash
-	h.SetSeed(hashSeed)
+	h := fnv.New64a()
 	mapAt, variantAt := f.Spec.Settings.Pick(o.Round)
 	// Two draws of a generator count as one map if all the moves and scores agree.
 	source := &f.Spec.Settings.Maps[mapAt]
-	fmt.Fprint(&h, source.SHA256, source.Generator, variantAt, o.Entrants, o.Result.Scores, o.Result.Ranks)
+	fmt.Fprint(h, source.SHA256, source.Generator, variantAt, o.Entrants, o.Result.Scores, o.Result.Ranks)
 	if whole.Header.Info().StartsBots() {
 		// Its moves are not known, and equal results do not show that they were equal.
-		fmt.Fprint(&h, whole.Header.Seed)
+		fmt.Fprint(h, whole.Header.Seed)
 	}
 	for _, record := range whole.Records {
 		if turn, ok := record.(*replay.Turn); ok {
@@ -62,55 +59,11 @@ func (f *Folder) readWhole(o Outcome) (*replay.Replay, error) {
 	return whole, nil
 }
 
-// A hashCache saves a sequential test from reading a replay more than once.
-type hashCache struct {
-	mu      sync.Mutex
-	byIndex map[int]gameHash
-}
-
-func (c *hashCache) get(index int) (gameHash, bool) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	hash, ok := c.byIndex[index]
-	return hash, ok
-}
-
-func (c *hashCache) put(index int, hash gameHash) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	if c.byIndex == nil {
-		c.byIndex = map[int]gameHash{}
+// count adds a finished game to the tally, and to its sequential test.
+func (t *tally) count(o Outcome, turns turnSummary) {
+	if t.add(o); t.pairs != nil {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		t.pairs.add(o, turns.hash())
 	}
-	c.byIndex[index] = hash
-}
-
-// rehash reads a game's hash into the cache, if the folder's test needs it.
-func (f *Folder) rehash(o Outcome) error {
-	if !f.Spec.WeighRepeats {
-		return nil
-	}
-	whole, err := f.readWhole(o)
-	if err == nil {
-		f.hashes.put(o.Index, f.hashGame(o, whole))
-	}
-	return err
-}
-
-// count adds a finished game to a tally, and to its sequential test.
-func (f *Folder) count(t *tally, o Outcome) error {
-	if t.pairs == nil {
-		t.add(o)
-		return nil
-	}
-	if _, known := f.hashes.get(o.Index); !known {
-		if err := f.rehash(o); err != nil {
-			return err
-		}
-	}
-	hash, _ := f.hashes.get(o.Index)
-	t.add(o)
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.pairs.add(o, hash)
-	return nil
 }

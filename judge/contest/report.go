@@ -92,10 +92,11 @@ type reportBuilder struct {
 	// distinct counts each part's pairs that repeat no other.
 	distinct map[*Part]int
 	// first is the latest game that may open a pair.
-	first Outcome
+	first      Outcome
+	firstTurns turnSummary
 }
 
-// Report reads a match's replays in full, for their turn times.
+// Report derives a match's report from its index, and from the replays that it lacks.
 func (f *Folder) Report() (*Report, error) { return f.ReportBy("") }
 
 // ReportBy is Report, sliced by a key unless that is "". A key is one of the
@@ -112,7 +113,7 @@ func (f *Folder) ReportBy(key string) (*Report, error) {
 	if key != "" {
 		b.slicer = newSlicer(key)
 	}
-	t, err := f.tally(b.addGame)
+	t, err := f.tallyTurns(b.addGame)
 	if err != nil {
 		return nil, err
 	}
@@ -159,23 +160,27 @@ func newReport(f *Folder) *Report {
 	return r
 }
 
-func (b *reportBuilder) addGame(o Outcome) error {
+func (b *reportBuilder) addGame(o Outcome, turns turnSummary) (err error) {
 	if o.Index%2 == 0 || b.first.Result == nil || b.first.Index != o.Index-1 {
-		b.first = o
+		b.first, b.firstTurns = o, turns
 		return nil
 	}
 	p := pair{b.first, o}
 	var hashes [2]gameHash
 	var levels [2]level
-	for i, o := range p {
-		whole, err := b.folder.readWhole(o)
-		if err != nil {
-			return err
+	for i, turns := range []turnSummary{b.firstTurns, turns} {
+		if len(turns) == 0 {
+			if turns, err = b.folder.readTurns(p[i]); err != nil {
+				return err
+			}
 		}
-		b.conduct.add(o, whole)
-		hashes[i] = b.folder.hashGame(o, whole)
-		if b.slicer != nil {
-			levels[i] = b.slicer.levelOf(b.folder.Spec.factsOf(o.Round, whole.Header, o.Result.Stats))
+		b.conduct.add(p[i], turns)
+		if hashes[i] = turns.hash(); b.slicer != nil {
+			header, err := b.folder.Header(p[i])
+			if err != nil {
+				return err
+			}
+			levels[i] = b.slicer.levelOf(b.folder.Spec.factsOf(p[i].Round, header, p[i].Result.Stats))
 		}
 	}
 	duels, isNew := p.duels(&b.folder.Spec), b.seen.add(hashes)

@@ -11,6 +11,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/contest/internal/results"
 	"github.com/gavel-judge/gavel/judge/contest/internal/store"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -30,26 +31,37 @@ func (r *run) recover(ctx context.Context) (err error) {
 	} else if err := os.Mkdir(r.path(gamesDir), 0o755); err != nil {
 		return err
 	}
-	if r.found, err = r.list(); err != nil {
+	if r.found, err = r.listIndexed(); err != nil {
 		return err
+	}
+	defer r.found.index.Close()
+	if boot := results.Boot(); boot == "" || boot != r.found.index.Mark.Boot {
+		r.found.index.Widen(writeBack)
 	}
 	var torn []string
 	ahead := r.readAhead(r.found, unsynced)
+	ahead.fromReplay = r.reindex
 	plan := planCheck{folder: r.Folder, last: r.found.end - 1}
-	r.tally, err = r.read(reading{listing: r.found, result: func(fx Fixture, path string) (*replay.Result, error) {
-		if err := cmp.Or(ctx.Err(), plan.game(fx, path)); err != nil {
-			return nil, err
+	pass := reading{listing: r.found, result: func(fx Fixture) (results.Entry, error) {
+		e, err := ahead.result(fx)
+		if !r.isBare(e) {
+			err = cmp.Or(plan.game(fx, r.found), err)
 		}
-		result, err := ahead.result(fx, path)
-		if result == nil {
-			torn = append(torn, path)
+		if e.Result == nil {
+			torn = append(torn, r.listedPath(r.found, fx.Index))
 		}
-		return result, err
-	}})
-	if err != nil {
+		return e, cmp.Or(ctx.Err(), err)
+	}}
+	if r.league != nil {
+		pass.visit = r.league.recount
+	}
+	if r.tally, err = r.read(pass); err != nil {
 		return err
 	}
-	if err := r.checkLength(); err != nil {
+	if err := cmp.Or(r.clearUnseated(), r.checkLength()); err != nil {
+		return err
+	}
+	if err := r.unindex(); err != nil {
 		return err
 	}
 	for _, name := range r.found.parts {
@@ -74,7 +86,7 @@ func (r *run) clearTorn(torn []string) error {
 			r.Notice(fmt.Sprintf("%v; the game will be played again, and that file is now %s", cmp.Or(damage, fmt.Errorf("replay %s is damaged", path)), aside))
 			continue
 		}
-		if err := os.Remove(path); err != nil {
+		if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
 			return err
 		}
 		deleted++
@@ -125,6 +137,9 @@ func (r *run) adopt(start, end int) error {
 		}
 		if result != nil && r.hasPlannedValues(fx, path) {
 			r.tally.add(Outcome{fx, result})
+			if err := r.index.Add(entryOf(fx, result)); err != nil {
+				return err
+			}
 			continue
 		} else if err != nil && !badinput.Is(err) {
 			return err

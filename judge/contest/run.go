@@ -14,12 +14,14 @@ import (
 	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/contest/internal/results"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
 // Progress is how far a run has come.
 type Progress struct {
+	// Planned is 0 in a league that plays until it is stopped.
 	Done, Planned int
 	// Last is the game that has just finished. It is nil in a run's first
 	// report, which counts the games that were there before.
@@ -39,6 +41,9 @@ type Options struct {
 	// Games still in progress a twentieth of Time past it, or a second if that
 	// is longer, are dropped.
 	Time time.Duration
+	// Games, if set, is how many more games a league plays. Without it or Time, a
+	// league plays until ctx ends.
+	Games *int
 	// Even orders a round of two-seat games so that all entrants have played
 	// about equally often at every moment, at the cost of starting bots more
 	// often. Time implies it, and so do fresh processes.
@@ -73,12 +78,22 @@ func (f *Folder) Run(ctx context.Context, o Options) error {
 	}
 	defer unlock()
 	r := &run{Folder: f, Options: o, ended: make(chan ending)}
+	if err := r.openLeague(); err != nil {
+		return err
+	}
+	return r.withIndex(func() error { return r.recoverAndPlay(ctx) })
+}
+
+func (r *run) recoverAndPlay(ctx context.Context) error {
 	if err := r.recover(ctx); err != nil {
 		return err
 	}
-	f.live.Store(r.tally)
-	defer f.live.Store(nil)
+	r.live.Store(r.tally)
+	defer r.live.Store(nil)
 	r.report(nil)
+	if r.league != nil {
+		return r.playLeague(ctx)
+	}
 	if !r.over() {
 		if err := r.closeGame(r.playAll(ctx)); err != nil {
 			return err
@@ -98,6 +113,9 @@ type run struct {
 	found   *listing
 	watches []botWatch
 	queue   Queue
+	index   *results.Writer
+	// league is nil in any other format.
+	league *leagueRun
 	// game is nil for a built-in game.
 	game referee.Referee
 
@@ -119,18 +137,29 @@ type job struct {
 // An ending is how an attempt at a game came out.
 type ending struct {
 	Outcome
+	turns turnSummary
 	// job is nil for a remote game.
 	job *job
 	err error
 }
 
-func (r *run) over() bool { return r.tally.games == r.Planned() || r.tally.testOver() }
+func (r *run) over() bool {
+	if r.league != nil {
+		return r.leagueOver()
+	}
+	return r.tally.games == r.Planned() || r.tally.testOver()
+}
 
 func (r *run) report(last *Outcome) {
 	if r.Progress == nil {
 		return
 	}
 	p := Progress{Done: r.tally.games, Planned: r.Planned(), Last: last}
+	if r.league != nil {
+		if p.Planned = 0; r.Games != nil {
+			p.Planned = p.Done - r.played + *r.Games
+		}
+	}
 	if r.tally.pairs != nil {
 		p.Test = new(r.tally.pairs.test)
 	}
@@ -171,7 +200,7 @@ func (r *run) playAll(parent context.Context) (err error) {
 	}
 	ctx, cancel := context.WithCancel(parent)
 	var players conc.WaitGroup
-	jobs := min(r.Jobs, r.Planned()-r.tally.games)
+	jobs := min(r.Jobs, r.plan.games-r.tally.games)
 	for n := range jobs {
 		j := &job{next: make(chan int, 1)}
 		r.jobs = append(r.jobs, j)
@@ -198,7 +227,11 @@ func (r *run) playAll(parent context.Context) (err error) {
 		}
 		players.Wait()
 	}()
-	return r.loop(ctx, &players)
+	// An interrupt is how a league ends, so its standings are still to be written.
+	if err := r.loop(ctx, &players); r.league == nil || parent.Err() == nil {
+		return err
+	}
+	return nil
 }
 
 func (r *run) loop(ctx context.Context, players *conc.WaitGroup) error {
@@ -207,6 +240,7 @@ func (r *run) loop(ctx context.Context, players *conc.WaitGroup) error {
 	if r.Time > 0 {
 		timeUp, graceUp = time.After(r.Time), time.After(r.Time+r.grace())
 	}
+	roster := r.rosterTicks()
 	for !r.over() {
 		for _, j := range r.jobs {
 			if !j.busy {
@@ -221,6 +255,10 @@ func (r *run) loop(ctx context.Context, players *conc.WaitGroup) error {
 		case e := <-r.ended:
 			if err := r.settle(e); err != nil {
 				return err
+			}
+		case <-roster:
+			if r.specChanged() {
+				return nil
 			}
 		case <-roomChanged:
 		case <-timeUp:
@@ -287,10 +325,8 @@ func (r *run) feedQueue(ctx context.Context, players *conc.WaitGroup) <-chan str
 func (r *run) attempt(j *job, index int, play playFunc) {
 	e := ending{Outcome: Outcome{Fixture: r.Fixture(index)}, job: j, err: errors.New("the judge panicked")}
 	defer func() { r.ended <- e }()
-	if e.Result, e.err = r.playToFile(e.Fixture, play); e.err == nil {
-		// Here, so that the run's own goroutine does not have to read the replay.
-		e.err = r.rehash(e.Outcome)
-	}
+	entry, err := r.playToFile(e.Fixture, play)
+	e.Result, e.turns, e.err = entry.Result, entry.Turns, err
 }
 
 func (r *run) settle(e ending) error {
@@ -303,8 +339,8 @@ func (r *run) settle(e ending) error {
 	switch {
 	case e.err == nil:
 		r.played++
-		if err := r.count(r.tally, e.Outcome); err != nil {
-			return err
+		if r.tally.count(e.Outcome, e.turns); r.league != nil {
+			r.league.add(e.Outcome)
 		}
 		r.report(&e.Outcome)
 		r.warnOfLongRound()

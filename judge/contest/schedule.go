@@ -125,6 +125,9 @@ func (r *run) hasMore() bool { return len(r.returned) > 0 && !r.cutShort() || r.
 // advance moves next to a game that is to be played, and reports whether it
 // may start now.
 func (r *run) advance() bool {
+	if r.league != nil {
+		return r.advanceLeague()
+	}
 	for ; r.next < r.Planned() && r.failure == nil; r.next++ {
 		index := r.indexAt(r.next)
 		if r.tally.done.has(index) {

@@ -96,7 +96,7 @@ func (l *caseList) add(f *Folder, p pair) {
 	mapAt, _ := f.Spec.Settings.Pick(p[0].Round)
 	c := Case{
 		Round: p[0].Round, Map: f.Spec.Settings.Maps[mapAt].Name, A: table.Scores[0], B: table.Scores[1],
-		Lead: *meanShare(shares[0]-shares[1], 1), Replays: [2]string{f.ReplayPath(p[0].Index), f.ReplayPath(p[1].Index)},
+		Lead: *meanShare(shares[0]-shares[1], 1), Replays: [2]string{f.keptPath(p[0]), f.keptPath(p[1])},
 	}
 	c.margin = float64(f.Spec.scoreSign()) * (float64(c.A) - float64(c.B))
 	if l.leads == nil {

@@ -19,7 +19,8 @@ import (
 const (
 	Format = 1
 	// laterFormat is for a contest that a reader of Format would play wrongly:
-	// one with its own referee, time banks, forfeits, late entrants or a bot's Flags.
+	// one with its own referee, time banks, forfeits, late entrants or a bot's Flags, a
+	// league, or one that does not keep every replay.
 	laterFormat = 2
 )
 
@@ -55,6 +56,8 @@ const (
 	// Tune is seated as a Match is. Its first two entrants are one bot, with values
 	// that follow from the results so far.
 	Tune Kind = "tune"
+	// League has no end. It takes entrants at any time, and seats each table by the results so far.
+	League Kind = "league"
 )
 
 // The ways to give points for a game.
@@ -84,6 +87,10 @@ type Spec struct {
 	Points string `json:"points"`
 	// Compress stores replays gzipped.
 	Compress bool `json:"compress,omitempty"`
+	// Keep says which replays stay.
+	Keep Keep `json:"keep,omitempty"`
+	// Retired names the entrants of a league who play no more.
+	Retired []string `json:"retired,omitempty"`
 	// SPRT ends a match as soon as it decides.
 	SPRT *rating.SPRT `json:"sprt,omitempty"`
 	// WeighRepeats makes that test discount pairs that repeat others. Create
@@ -100,6 +107,9 @@ type Spec struct {
 }
 
 func (s *Spec) format() int {
+	if s.Kind == League || s.Keep != KeepAll {
+		return laterFormat
+	}
 	if limits := s.Settings.Limits; s.Settings.Info != nil || limits.Banked() || limits.Forfeit || s.Kind == Grade || len(s.Latecomers()) > 0 {
 		return laterFormat
 	}
@@ -161,7 +171,7 @@ func (s *Spec) Check() error {
 	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, s.Settings.UsualSeats()), cmp.Or(s.Points, PointsStandard)
 	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
-	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match, Grade, Tune}, s.Kind):
+	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match, League, Grade, Tune}, s.Kind):
 		return badinput.Flag("format", fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40)))
 	case s.Points != PointsStandard && s.Points != PointsICFP:
 		return badinput.Flagf("points", "must be standard or icfp, not %q", text.Clip(s.Points, 40))
@@ -185,6 +195,8 @@ func (s *Spec) Check() error {
 		return badinput.Flag("format", errors.New(`a tune, and no other format, has "tuning": start one with gavel tune`))
 	case s.Settings.Cycle() == 0:
 		return errors.New("the settings have no map or no rules")
+	case s.checkKeep() != nil:
+		return s.checkKeep()
 	case s.SPRT != nil && s.Kind != Match:
 		return errors.New("only a match can have a sequential test")
 	case s.SPRT != nil:
@@ -200,8 +212,8 @@ func (s *Spec) checkEntrants() error {
 			text.Count(len(s.Entrants), "hand-in"), text.Number(maxGraded))
 	case s.Kind == Grade && n < len(s.Needs):
 		return errors.New(`it has more "needs" than entrants`)
-	case s.Kind == Grade:
-	case n < 2:
+	case s.Kind == Grade, s.Kind == League && n > 0 && len(s.Entrants) <= maxEntrants:
+	case n < 2 && s.Kind != League || n < 1:
 		return fmt.Errorf("a contest needs at least 2 entrants, and has %d", n)
 	case len(s.Entrants) > maxEntrants:
 		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(len(s.Entrants), "entrant"), text.Number(maxEntrants))
@@ -224,5 +236,5 @@ func (s *Spec) checkEntrants() error {
 		}
 		seen[e.Name] = true
 	}
-	return nil
+	return s.checkRetired()
 }

@@ -45,11 +45,13 @@ type Row struct {
 	Elo     *float64 `json:"elo"`
 	EloLow  *float64 `json:"elo_low"`
 	EloHigh *float64 `json:"elo_high"`
+	// Retired is set for an entrant of a league who plays no more.
+	Retired bool `json:"retired,omitempty"`
 	// Entrant is the position in Spec.Entrants.
 	Entrant int `json:"-"`
 }
 
-// Standings derives the table from the last line of each replay. While Run
+// Standings derives the table from the index and the replays. While Run
 // runs on this Folder it reads nothing.
 func (f *Folder) Standings() (*Standings, error) {
 	if t := f.live.Load(); t != nil {
@@ -97,6 +99,9 @@ func (t *tally) standings() *Standings {
 	for i, e := range rating.Fit(points) {
 		s.Rows[i].Elo, s.Rows[i].EloLow, s.Rows[i].EloHigh = hundredths(e.Elo), hundredths(e.Low), hundredths(e.High)
 	}
+	if t.plan.league != nil {
+		s.rankByElo()
+	}
 	return s
 }
 
@@ -109,7 +114,7 @@ func (t *tally) unrated() *Standings {
 		Games: t.games, Planned: t.plan.games, Rounds: t.wholeRounds(), Torn: t.torn,
 		Rows: sum.rows, Cross: grid[float64](n), Met: grid[int](n),
 	}
-	if t.testOver() {
+	if t.testOver() || t.plan.league != nil {
 		s.Planned = s.Games
 	}
 	slices.SortStableFunc(s.Rows, func(a, b Row) int { return t.order(&a, &b) })
@@ -141,6 +146,7 @@ type record struct {
 	// Stopped is "time" if the run ended early because its time was up.
 	Stopped string `json:"stopped,omitempty"`
 	// Dropped then lists the games that are lacking before the last round that has any.
+	// In a league it lists those that were seated, and not played.
 	Dropped []int `json:"dropped,omitempty"`
 	Standings
 }

@@ -15,6 +15,9 @@ func (f *Folder) Summary() string {
 	if s.Kind == Tune {
 		return fmt.Sprintf("%s: a tune of %s, before a match of %s", text.Count(f.Planned(), "game"), text.Count(len(s.Tuning.Params), "parameter"), text.Number(s.Tuning.MatchGames))
 	}
+	if s.Kind == League {
+		return fmt.Sprintf("a league of %s", text.Count(len(s.Entrants)-len(s.Retired), "bot"))
+	}
 	if s.Kind == Grade {
 		return fmt.Sprintf("%s: %s against %s, in %s", text.Count(f.Planned(), "game"),
 			text.Count(len(s.Entrants)-len(s.Needs), "hand-in"), text.Count(len(s.Needs), "baseline"), text.Count(f.plan.rounds, "round"))

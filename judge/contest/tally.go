@@ -39,7 +39,7 @@ func newTally(s *Spec, p *plan) *tally {
 	t := &tally{spec: s, plan: p, open: map[int][]Outcome{}}
 	t.halves, t.shares = grid[int32](len(s.Entrants)), make([]int64, len(s.Entrants))
 	for i, e := range s.Entrants {
-		t.rows = append(t.rows, Row{Name: e.Name, Entrant: i})
+		t.rows = append(t.rows, Row{Name: e.Name, Entrant: i, Retired: s.IsRetired(i)})
 	}
 	if s.SPRT != nil {
 		t.pairs = newPairCount(s)

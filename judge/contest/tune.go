@@ -112,7 +112,7 @@ func (f *Folder) closingSpec(tuned *Tuned) Spec {
 	s := &f.Spec
 	match := Spec{
 		Kind: Match, Seed: judge.DeriveSeed(s.Seed, "closing", 0), Settings: s.Settings, Players: s.Players,
-		Games: s.Tuning.MatchGames, Compress: s.Compress, Entrants: slices.Clone(s.Entrants),
+		Games: s.Tuning.MatchGames, Compress: s.Compress, Keep: s.Keep, Entrants: slices.Clone(s.Entrants),
 	}
 	match.Entrants[0], match.Entrants[1] = s.Tuning.with(s.Entrants[0], tuned.best), s.Tuning.with(s.Entrants[0], s.search().Start())
 	match.Entrants[0].Name, match.Entrants[1].Name = "tuned", "start"

@@ -22,6 +22,15 @@ type stored struct {
 	round *int
 	// values holds, by seat, those that a tune's bot played with.
 	values []map[string]float64
+	// bare, if set, gives all that is known of a game whose replay is not kept.
+	bare func() (*replay.Replay, error)
+}
+
+func (g stored) read() (*replay.Replay, error) {
+	if g.bare != nil {
+		return g.bare()
+	}
+	return replay.ReadFile(g.path)
 }
 
 // A Source visits the same games each time, in the same order.
@@ -43,6 +52,12 @@ func Folder(f *contest.Folder) Source {
 			g := stored{path: f.ReplayPath(o.Index), round: &o.Round}
 			for seat := range o.Entrants {
 				g.values = append(g.values, f.Values(o, seat))
+			}
+			if !f.HasReplay(o) {
+				g.path, g.bare = "", func() (*replay.Replay, error) {
+					header, err := f.Header(o)
+					return &replay.Replay{Header: header, Result: o.Result}, err
+				}
 			}
 			return visit(g)
 		})
@@ -108,7 +123,7 @@ func eachRow(parent context.Context, source Source, l layout, visit func(row) er
 	readers := stream.New().WithMaxGoroutines(min(runtime.GOMAXPROCS(0), 8))
 	err := source(func(g stored) error {
 		readers.Go(func() stream.Callback {
-			r, err := replay.ReadFile(g.path)
+			r, err := g.read()
 			return func() {
 				if err = badinput.Mark(err); err == nil && ctx.Err() == nil {
 					err = l.rows(g, r, visit)

@@ -70,10 +70,14 @@ func seatRows(g stored, r *replay.Replay, visit func(row) error) error {
 	about.Add("rules", strictjson.Value(h.Rules))
 	for seat, p := range h.Players {
 		s := &sums[seat]
+		var turns, total, worst cell
+		if g.bare == nil {
+			turns, total, worst = whole(s.turns), decimal(math.Round(s.total*1000)/1000), decimal(s.worst)
+		}
 		next := row{named: map[string]cell{}, fixed: []cell{
 			optional(h.Index), optional(g.round), whole(h.Seed), words(h.MapName), words(h.Variant), whole(len(h.Players)), whole(seat),
 			words(p.Name), words(p.SHA256), whole(result.Scores[seat]), whole(result.Ranks[seat]), words(resultOf(result.Ranks, seat)),
-			whole(result.Faults[seat]), whole(s.turns), decimal(math.Round(s.total*1000) / 1000), decimal(s.worst),
+			whole(result.Faults[seat]), turns, total, worst,
 			words(result.Reason), words(h.Worker), words(g.path),
 		}}
 		for name, v := range about {

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/matchmaker"
 )
 
 // An entry plays at least minGames, and up to maxGames while there is someone
@@ -40,24 +41,34 @@ type field struct {
 	players []player
 	games   map[player]int
 	met     map[[2]player]int
+	counted []countedGame
+	// out holds those who are not to be seated for now.
+	out map[player]bool
 }
+
+// A countedGame has, by seat, positions in a field's players and their ranks.
+type countedGame struct{ players, ranks []int }
 
 // newField counts only the games whose players are all still on the ladder.
 func newField(section int64, players []player, games []store.LadderGame) *field {
-	f := &field{section, players, map[player]int{}, map[[2]player]int{}}
-	for _, p := range players {
-		f.games[p] = 0
+	f := &field{section: section, players: players, games: map[player]int{}, met: map[[2]player]int{}}
+	position := map[player]int{}
+	for at, p := range players {
+		f.games[p], position[p] = 0, at
 	}
 	for _, g := range games {
 		if slices.ContainsFunc(g.Seats, func(s store.Seat) bool { _, on := f.games[player{s.Name, s.Submission}]; return !on }) {
 			continue
 		}
+		var counted countedGame
 		for _, a := range g.Seats {
+			counted.players, counted.ranks = append(counted.players, position[player{a.Name, a.Submission}]), append(counted.ranks, a.Rank)
 			f.games[player{a.Name, a.Submission}]++
 			for _, b := range g.Seats {
 				f.met[[2]player{{a.Name, a.Submission}, {b.Name, b.Submission}}]++
 			}
 		}
+		f.counted = append(f.counted, counted)
 	}
 	return f
 }
@@ -69,25 +80,33 @@ func (f *field) needsGames(p player) bool {
 	return f.games[p] < minGames || slices.ContainsFunc(f.players, func(other player) bool { return f.met[[2]player{p, other}] == 0 })
 }
 
-// table seats p with those it has met least. Among them it prefers entries that
-// need games, but starts with a bundled bot, which ties the ratings together.
-// The seed chooses among equals.
-func (f *field) table(p player, seats int, seed uint64) []player {
-	others := slices.DeleteFunc(slices.Clone(f.players), func(other player) bool { return other == p })
-	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(others), func(i, j int) { others[i], others[j] = others[j], others[i] })
-	cost := func(other player) int {
-		cost := 3 * f.met[[2]player{p, other}]
-		switch {
-		case other.submission == 0 && f.games[p]/seats%4 == 0:
-		case f.needsGames(other):
-			cost++
-		default:
-			cost += 2
+// table has the matchmaker choose p's opponents, first among those that it has not
+// met. Every fourth round has a bundled bot, which ties the ratings together.
+func (f *field) table(p player, seats int, seed uint64) (table []player) {
+	maker := matchmaker.New(len(f.players), seats)
+	for at, other := range f.players {
+		if maker.Players[at].Out = f.out[other]; f.needsGames(other) {
+			maker.Players[at].Due = maxGames
 		}
-		return cost
 	}
-	slices.SortStableFunc(others, func(a, b player) int { return cost(a) - cost(b) })
-	return append([]player{p}, others[:seats-1]...)
+	for _, g := range f.counted {
+		maker.Seat(g.players)
+		maker.Record(g.players, g.ranks)
+	}
+	at := slices.Index(f.players, p)
+	tier := func(other int) (tier int) {
+		if maker.Met(at, other) {
+			tier = 2
+		}
+		if f.players[other].submission != 0 || f.games[p]/seats%4 != 0 {
+			tier++
+		}
+		return tier
+	}
+	for _, seated := range maker.TableFor(at, seats, seed, tier) {
+		table = append(table, f.players[seated])
+	}
+	return table
 }
 
 // ladderNext plays one round, or rests.
@@ -160,8 +179,14 @@ func (d *Director) claimTable() (section int64, table []player, err error) {
 		return 0, nil, nil
 	}
 	d.pairing[neediest] = true
-	if able := slices.DeleteFunc(slices.Clone(best.players), func(p player) bool { return time.Now().Before(d.sittingOut[p]) }); len(able) >= d.seats() {
-		best.players = able
+	out := map[player]bool{}
+	for _, p := range best.players {
+		if time.Now().Before(d.sittingOut[p]) {
+			out[p] = true
+		}
+	}
+	if len(best.players)-len(out) >= d.seats() {
+		best.out = out
 	}
 	return best.section, best.table(neediest, d.seats(), rand.Uint64()), nil
 }
