@@ -53,12 +53,14 @@ type Debug struct {
 // A Judge plays games one at a time, and keeps reusable bots between them.
 // Its zero value is ready to use. It must be closed.
 type Judge struct {
-	pool   process.Pool
-	writer replay.Writer
-	kept   []keptBot // the least recently used first
+	pool     process.Pool
+	writer   replay.Writer
+	gathered gatherer
+	kept     []keptBot // the least recently used first
 }
 
-// Play plays a game, and writes its replay to out as it goes.
+// Play plays a game, and writes its replay to out as it goes: each record
+// within 50 ms, and before any wait that could be longer.
 func (j *Judge) Play(ctx context.Context, g *Game, out io.Writer) (*replay.Result, error) {
 	defer sched.Punctual()()
 	t := newTable(g)

@@ -1,6 +1,7 @@
 package judge
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -65,7 +66,9 @@ func (t *table) seatBots(j *Judge, out io.Writer) error {
 		return fmt.Errorf("the game has %d seats and %s", len(t.seats), text.Count(len(g.Bots), "bot"))
 	}
 	t.judge = j
-	j.writer.Reset(out)
+	j.gathered.reset(out)
+	j.writer.Reset(&j.gathered)
+	j.pool.BeforeLongWait = func() { _ = j.gathered.flush() } // The next record meets the failure.
 	for i, s := range t.seats {
 		toBot, err := j.linkTo(&g.Bots[i], g)
 		if err != nil {
@@ -211,6 +214,12 @@ func (t *table) turnFor(s *seat, ask *referee.Ask) *link.Turn {
 
 // rule has the referee rule on the answers, and completes their records.
 func (t *table) rule(ctx context.Context) error {
+	// A referee program may take seconds.
+	if t.info.Stored() != nil {
+		if err := t.judge.gathered.flush(); err != nil {
+			return err
+		}
+	}
 	step, err := t.session.Next(ctx, t.answers)
 	if err != nil {
 		return err
@@ -243,6 +252,9 @@ func (t *table) record(record replay.Record) error {
 		return err
 	}
 	if hook := t.game.Hooks.Record; hook != nil {
+		if err := t.judge.gathered.flush(); err != nil {
+			return err
+		}
 		return hook(record, t.session.State())
 	}
 	return nil
@@ -263,11 +275,14 @@ func (t *table) finish(ctx context.Context) (*replay.Result, error) {
 		t.judge.keep(&t.game.Bots[i], t.game, s.link)
 	}
 	t.seats = nil
-	return result, t.record(result)
+	return result, cmp.Or(t.record(result), t.judge.gathered.flush())
 }
 
 // leave lets the referee go, and kills the bots of a game that did not finish.
 func (t *table) leave() {
+	if t.judge != nil {
+		_ = t.judge.gathered.flush() // The game has failed already, or has been flushed.
+	}
 	for _, s := range t.seats {
 		if s.link != nil {
 			s.link.Kill()

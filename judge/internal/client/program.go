@@ -167,6 +167,9 @@ func (c *connection) fail(game string, step int, err error) error {
 	if !isBreach(err) {
 		return err
 	}
+	if excuse := c.proc.Excuse(); excuse != nil {
+		return fmt.Errorf("the referee of %s failed, perhaps through no fault of its own (%w): %w", game, err, excuse)
+	}
 	log := text.LastLines(string(bytes.ToValidUTF8(c.log, nil)), logLines)
 	return &referee.Failure{Game: game, Step: step, Cause: err, Log: log}
 }
