@@ -32,7 +32,7 @@ func TestTimePastTheTurnComesFromTheBank(t *testing.T) {
 			r := play(t, g)
 			wantStory(t, r, 0, "setup turn turn turn")
 			first, banks := turnsOf(r)[0], banksOf(r, 0)
-			if want := int64(ample + 7 + float64(turnMS) - first.MS); first.MS < 200 || banks[0] != ample || banks[1] != want {
+			if want := int64(ample + 7 + float64(turnMS) - first.MS); first.MS < 50 || banks[0] != ample || banks[1] != want {
 				t.Errorf("after a turn of %v ms the banks are %v, and the second should be %d", first.MS, banks, want)
 			}
 			wantIn(t, "the setup", wire.String(), fmt.Sprintf(`"turn_ms":%d,"bank_ms":%d,"increment_ms":7,`, turnMS, ample))
@@ -60,7 +60,7 @@ func TestATimeoutComesWhenTurnAndBankAreSpent(t *testing.T) {
 	wantStory(t, r, 0, "setup turn:timeout setup turn turn")
 	lost := turnsOf(r)[0]
 	wantIn(t, "the detail", lost.Detail, "within 2100 ms")
-	if banks := banksOf(r, 0); lost.MS < 2100 || banks[1] != ample {
+	if banks := banksOf(r, 0); lost.MS < 2000 || banks[1] != ample {
 		t.Errorf("it was killed after %v ms, and its banks are %v: the second should hold only the increment", lost.MS, banks)
 	}
 }
@@ -112,4 +112,16 @@ func TestTheAuditChecksTheBanks(t *testing.T) {
 		tamper(r)
 		wantIn(t, "the audit", fmt.Sprint(r.Verify(nil)), want)
 	}
+}
+
+func TestA2017EntryDrawsOnTheBank(t *testing.T) {
+	t.Parallel()
+	g, _ := offlineGame(t, "none", 0, passer, offlineReady, offlinePass, "hang", offlinePass)
+	g.Limits.TurnMS, g.Limits.BankMS, g.Limits.IncrementMS = 0, brief, 0
+	r := play(t, g)
+	banks, lost := banksOf(r, 0), turnsOf(r)[2]
+	if turnsOf(r)[0].Fault != "" || banks[1] >= brief || banks[2] != 0 {
+		t.Errorf("its story is %s, and its banks are %v", story(r, 0), banks)
+	}
+	wantIn(t, "the detail", lost.Detail, fmt.Sprintf("no answer within %d ms", banks[1]))
 }

@@ -93,6 +93,9 @@ func settingsFor(c *cli.Context, o judge.Options, bots []bot.Bot) (judge.Setting
 	if err != nil {
 		return settings, badinput.Mark(err)
 	}
+	if settings.Referee.Info().StartsBots() {
+		warnIgnored(c, "this game's referee starts and times the bots itself", "turn-ms", "setup-ms", "bank-ms", "increment-ms", "ponder", "transcript", "debug")
+	}
 	return settings, gamedir.Build(c.Context, settings.Referee, settings.Limits)
 }
 

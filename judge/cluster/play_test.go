@@ -34,6 +34,7 @@ func TestAnAlteredReplayIsRejected(t *testing.T) {
 		"another seed":   {game: func(g *judge.Game) { g.SeatSeeds = []int64{1, 2} }},
 		"another index":  {game: func(g *judge.Game) { g.Index = new(1) }},
 		"more time":      {game: func(g *judge.Game) { g.Limits.TurnMS++ }},
+		"a bank":         {game: func(g *judge.Game) { g.Limits.BankMS = 1000 }},
 		"other rules":    {game: func(g *judge.Game) { g.Variant.Rules = []byte(`{"tokens":2}`) }},
 		"another map": {game: func(g *judge.Game) {
 			sources := must(g.Game.Maps().Resolve("grid:rows=5,cols=5", ""))

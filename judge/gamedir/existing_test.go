@@ -85,7 +85,7 @@ func says(lines string) string {
 
 func TestBrutaltesterGames(t *testing.T) {
 	t.Parallel()
-	countdown, err := os.ReadFile("testdata/countdown/referee.sh")
+	countdown, err := os.ReadFile("testdata/countdown.sh")
 	if err != nil {
 		t.Fatal(err)
 	}

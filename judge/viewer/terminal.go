@@ -81,7 +81,11 @@ func (t *Terminal) begin(h *replay.Header, state game.State) string {
 	if state != nil {
 		turns = text.Count(state.Turns(), "turn")
 	}
-	fmt.Fprintf(&b, "%s\n%s %s\n", narrate.Game(h), turns, allowance(h.Limits))
+	if h.Info().StartsBots() {
+		fmt.Fprintf(&b, "%s\nThe referee ran the bots, so there are no turns to show.\n", narrate.Game(h))
+	} else {
+		fmt.Fprintf(&b, "%s\n%s %s\n", narrate.Game(h), turns, allowance(h.Limits))
+	}
 	if h.Limits.Forfeit {
 		b.WriteString("A seat's first fault puts it out of the game.\n")
 	}
