@@ -38,7 +38,9 @@ func gradeCommand() *cli.Command {
 			playersFlag(), compressFlag(),
 		), runFlags()),
 		Action: func(c *cli.Context) error {
-			if err := cmp.Or(atMostOne(c, "csv", "json"), checkFeedback(c)); err != nil {
+			// Building a class takes long enough to check this first.
+			_, badSeed := readSeed(c)
+			if err := cmp.Or(atMostOne(c, "csv", "json"), checkFeedback(c), badSeed); err != nil {
 				return err
 			}
 			if c.IsSet("resume") {
