@@ -61,6 +61,7 @@ func TestPagesOfContests(t *testing.T) {
 	t.Run("match", func(t *testing.T) { browseMatch(t, b.For(t), dir) })
 	t.Run("served and redacted", func(t *testing.T) { browseServed(t, b.For(t), folder) })
 	t.Run("play --watch", func(t *testing.T) { watchPlay(t, b.For(t), dir) })
+	t.Run("interrupted", func(t *testing.T) { watchInterrupted(t, b.For(t), dir) })
 	t.Run("contest --watch", func(t *testing.T) { watchFinale(t, b.For(t), dir) })
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/internal/testbrowser"
+	"github.com/gavel-judge/gavel/internal/text"
 )
 
 // siteOf plays a contest or a match into dir/name, and returns the folder of its site.
@@ -144,4 +145,27 @@ func TestAnAnonymousSiteNamesNobody(t *testing.T) {
 			t.Errorf("got %s, without %q", out, want)
 		}
 	}
+}
+
+// watchInterrupted follows an entrant's page through a contest that Ctrl-C ends.
+func watchInterrupted(t *testing.T, b *testbrowser.Browser, dir string) {
+	gate := filepath.Join(dir, "first-gate")
+	writeFile(t, filepath.Join(dir, "gated.sh"), "until rm \"$1\" 2>/dev/null; do sleep 0.05; done\nexec gavel bot gain\n")
+	w := startWatched(t, dir, "contest", "random", "gated=sh gated.sh "+text.Shell(gate), "--games", "2", "--jobs", "1", "--fresh")
+	b.Open(strings.Replace(w.url, "projector", "entrants/0", 1))
+	writeFile(t, gate, "")
+	b.Wait(`document.querySelectorAll("#played tbody tr").length === 1 && document.getElementById("live").checkVisibility()`)
+	_ = w.Process.Signal(os.Interrupt)
+	b.Wait(`!document.getElementById("live")?.checkVisibility()`)
+	b.Open("about:blank")
+	b.TakeErrors() // The page's requests were refused.
+}
+
+func TestTheProjectorShowsAScoreThatBreaksATie(t *testing.T) {
+	dir := t.TempDir()
+	// The first seat takes the best vertex and wins, so each has a point. Only greedy scores when it is second.
+	writeFile(t, filepath.Join(dir, "two.json"), `{"vertices":[{"id":0,"value":70},{"id":1,"value":9},{"id":2,"value":5}],"edges":[]}`)
+	writeFile(t, filepath.Join(dir, "top.sh"), `read -r _; echo '{"ready":true}'; read -r _; echo '{"vertex":0}'; read -r _`)
+	site := siteOf(t, dir, "c", "contest", "greedy", "top=sh top.sh", "--map", "two.json", "--tokens", "1", "--games", "2")
+	pageHas(t, site, "projector.html", `tiebreak muted">79<`, `tiebreak muted">70<`, "score, which breaks ties")
 }

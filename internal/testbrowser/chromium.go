@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/runtime"
@@ -107,6 +108,10 @@ func (chromium) evaluate(ctx context.Context, expression string) ([]byte, error)
 
 func (chromium) click(ctx context.Context, selector string) error {
 	return perform(ctx, chromedp.Click(chromedp.CSS(selector)))
+}
+
+func (chromium) point(ctx context.Context, x, y float64) error {
+	return perform(ctx, chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
 }
 
 func (chromium) press(ctx context.Context, keys string) error {

@@ -187,6 +187,10 @@ func (f *firefox) click(ctx context.Context, selector string) error {
 		object{"type": "pointerDown", "button": 0}, object{"type": "pointerUp", "button": 0})
 }
 
+func (f *firefox) point(ctx context.Context, x, y float64) error {
+	return f.act(ctx, "pointer", object{"type": "pointerMove", "x": int(x), "y": int(y)})
+}
+
 // webDriverKeys are WebDriver's codes for the keys that type nothing.
 var webDriverKeys = map[string]string{
 	kb.Backspace: "\uE003", kb.Tab: "\uE004", kb.Enter: "\uE006", "\n": "\uE006", kb.Escape: "\uE00C", kb.End: "\uE010", kb.Home: "\uE011",

@@ -30,6 +30,7 @@ type engine interface {
 	// evaluate returns the value of an expression, or of its promise, as JSON.
 	evaluate(ctx context.Context, expression string) ([]byte, error)
 	click(ctx context.Context, selector string) error
+	point(ctx context.Context, x, y float64) error
 	press(ctx context.Context, keys string) error
 	resize(ctx context.Context, width, height int64) error
 	prefer(ctx context.Context, scheme string) error
@@ -131,6 +132,12 @@ func (b *Browser) Click(selector string) {
 	b.must("clicking "+selector, func(ctx context.Context) error { return b.click(ctx, selector) })
 }
 
+// Point moves the mouse to a point of the window.
+func (b *Browser) Point(x, y float64) {
+	b.t.Helper()
+	b.must("pointing", func(ctx context.Context) error { return b.point(ctx, x, y) })
+}
+
 // Follow clicks a link or a form's button, and waits for the page it leads to.
 func (b *Browser) Follow(selector string) {
 	b.t.Helper()
@@ -174,6 +181,7 @@ func (b *Browser) Resize(width, height int64) {
 }
 
 // Prefer sets the colour scheme that pages are told of: "light" or "dark".
+// In Firefox it sets the theme of the open page alone.
 func (b *Browser) Prefer(scheme string) {
 	b.t.Helper()
 	b.must("preferring "+scheme, func(ctx context.Context) error { return b.prefer(ctx, scheme) })

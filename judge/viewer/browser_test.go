@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -100,7 +99,7 @@ func TestPages(t *testing.T) {
 // open loads a page, and checks at the test's end that it asked for nothing else.
 func (v visit) open(url string, position int) {
 	// Where an earlier test left the mouse, it might put a seat in the spotlight.
-	v.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, 0, 0))
+	v.Point(0, 0)
 	before := len(v.Requests())
 	v.Open(url)
 	showing(v.Browser, position)
@@ -140,7 +139,7 @@ func visitVoronoi(v visit) {
 	v.hasScores("0 0")
 	v.finds("10", "vertex 10, value 1")
 	x, y := v.at("board", 0.5, 0.5)
-	v.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+	v.Point(x, y)
 	v.Wait(`document.getElementById("tip").textContent === "vertex 12, value 4"`)
 }
 

@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -161,7 +160,7 @@ func visitTextDuel(v visit) {
 		v.t.Error("the shapes lack their seats' colours")
 	}
 	x, y := v.at("board", 0.5, 0.5)
-	v.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, x, y))
+	v.Point(x, y)
 	v.Wait(`!document.getElementById("tip").hidden`)
 	v.says("#tip", `<img src=x onerror="hacked=1">`, "team-b")
 	if testbrowser.Eval[bool](v.Browser, `Boolean(window.hacked || document.querySelector("img") || document.scripts.length !== 2)`) {

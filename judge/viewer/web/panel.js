@@ -53,11 +53,7 @@ export class Panel {
     ending.hidden = model.position < model.last || model.game.live;
     ending.classList.toggle("bad", !model.over);
     if (!ending.hidden) ending.replaceChildren(...this.#ending());
-    // A crash explains itself at the end of its log.
-    for (const log of list.querySelectorAll(".log")) log.scrollTop = log.scrollHeight;
-    const story = byId("story");
-    const faulty = list.querySelector(".faulty:not(:first-child)");
-    story.scrollTop = faulty instanceof HTMLElement ? faulty.offsetTop - list.offsetTop : 0;
+    showFirstFault(list);
   }
 
   #ending() {
@@ -129,6 +125,24 @@ export class Panel {
     }
     return item;
   }
+}
+
+/**
+ * Scrolls to the first fault, with the end of its log in view: that is where a crash explains itself.
+ * @param {HTMLElement} list
+ */
+function showFirstFault(list) {
+  const story = byId("story");
+  const faulty = list.querySelector(".faulty");
+  story.scrollTop = faulty instanceof HTMLElement && faulty !== list.firstChild ? faulty.offsetTop - list.offsetTop : 0;
+  const log = faulty?.querySelector(".log");
+  if (log instanceof HTMLElement) {
+    const hidden = () => log.getBoundingClientRect().bottom + 8 - story.getBoundingClientRect().bottom;
+    const leastHeight = 72;
+    if (hidden() > 0) log.style.maxHeight = `${Math.max(log.offsetHeight - hidden(), leastHeight)}px`;
+    story.scrollTop += Math.max(hidden(), 0);
+  }
+  for (const each of list.querySelectorAll(".log")) each.scrollTop = each.scrollHeight;
 }
 
 /**

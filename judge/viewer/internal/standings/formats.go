@@ -54,7 +54,7 @@ func share(value *float64) string {
 	if value == nil {
 		return "–"
 	}
-	return strconv.FormatFloat(100**value, 'f', 2, 64) + "%"
+	return strings.Replace(strconv.FormatFloat(100**value, 'f', 2, 64), "-", "−", 1) + "%"
 }
 
 // signed writes a rating or a margin, or a dash if there is none.
