@@ -85,6 +85,7 @@ func TestPages(t *testing.T) {
 		{"cut off and redacted", visitPartial}, {"phone and dark", visitPhone}, {"no board", visitBoardless}, {"live", visitLive},
 		{"large map", visitLarge}, {"labels", visitLabels},
 		{"keys", visitKeys}, {"zoom", visitZoomed}, {"long log", visitLongLog}, {"touch", visitByTouch}, {"stats", visitStats},
+		{"large field", visitLargeField},
 		{"at once", visitAtOnce}, {"text and shapes", visitTextDuel}, {"live and refereed", visitLiveRefereed},
 	} {
 		t.Run(test.name, func(t *testing.T) {

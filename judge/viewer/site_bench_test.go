@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -18,7 +19,7 @@ import (
 )
 
 // largeField is a gauntlet of scripted games, in which the first entrant meets every other twice.
-func largeField(b *testing.B, entrants int) *contest.Folder {
+func largeField(b testing.TB, entrants int) *contest.Folder {
 	check := func(err error) {
 		b.Helper()
 		if err != nil {
@@ -57,22 +58,28 @@ func largeField(b *testing.B, entrants int) *contest.Folder {
 func BenchmarkLargeField(b *testing.B) {
 	folder := largeField(b, 1000)
 	browser := testbrowser.Start(b)
+	// A browser goes on starting up after its first page.
+	for range 3 {
+		browser.Open(voronoiRow(b).page(b, PageOptions{}))
+		browser.Settle()
+	}
 	totals := map[string]time.Duration{}
 	for b.Loop() {
 		site := NewSite(folder, PageOptions{})
-		start := time.Now()
+		start, cpu := time.Now(), ownTime()
 		if _, err := site.current(true); err != nil {
 			b.Fatal(err)
 		}
 		totals["s-to-gather"] += time.Since(start)
+		totals["cpu-s-to-gather"] += ownTime() - cpu
 		server := httptest.NewServer(site)
 		for _, page := range []string{"projector", "index", "entrants/0", "entrants/1", "games/0"} {
-			start, cpu := time.Now(), processorTime(browser)
+			start, cpu := time.Now(), processorTime(browser)+ownTime()
 			browser.Open(server.URL + "/" + page + ".html")
 			browser.Settle()
 			name := strings.ReplaceAll(page, "/", "-")
 			totals["s-"+name] += time.Since(start)
-			totals["cpu-s-"+name] += max(0, processorTime(browser)-cpu)
+			totals["cpu-s-"+name] += max(0, processorTime(browser)+ownTime()-cpu)
 			browser.Wait(`document.querySelector("main").textContent.includes("entrant-0")`)
 		}
 		server.Close()
@@ -81,4 +88,23 @@ func BenchmarkLargeField(b *testing.B) {
 	for unit, total := range totals {
 		b.ReportMetric(total.Seconds()/float64(b.N), unit)
 	}
+}
+
+// ownTime is the processor time of this process, which serves the pages.
+func ownTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // It cannot fail for the caller.
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+func visitLargeField(v visit) {
+	server := httptest.NewServer(NewSite(largeField(v.t, 160), PageOptions{}))
+	defer server.Close()
+	const rows = `[...document.querySelectorAll("#standings tbody tr")].filter(row => row.checkVisibility()).length`
+	v.Open(server.URL)
+	v.holds("a long table starts folded", rows+" === 150")
+	v.Click(".more")
+	v.holds("it unfolds, and the focus goes on", rows+` === 160 && document.activeElement.closest("tr").sectionRowIndex === 150`)
+	v.Open(server.URL + "/projector.html")
+	v.says("footer", "10 more in the standings")
 }

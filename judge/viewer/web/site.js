@@ -1,6 +1,6 @@
 // The pages of a contest. Go writes them whole; this keeps a live one fresh.
 
-import { byId } from "./dom.js";
+import { byId, formatNumber, make } from "./dom.js";
 import { startTheme } from "./theme.js";
 
 /** @param {Document} page */
@@ -19,6 +19,21 @@ function fitLadder() {
   main.style.setProperty("--rows", String(Math.ceil(entrants / columns)));
 }
 
+/** Puts a button under each table of which the stylesheet hides some rows. */
+function offerFoldedRows() {
+  for (const pane of document.querySelectorAll(".scroll")) {
+    const rows = [...pane.querySelectorAll("tbody tr")];
+    const folded = rows.find((row) => !row.checkVisibility());
+    if (!folded) continue;
+    const button = make("button", "more", `Show all ${formatNumber(rows.length)}`);
+    button.addEventListener("click", () => {
+      document.body.classList.add("unfolded");
+      folded.querySelector("a")?.focus(); // The button has gone.
+    });
+    pane.after(button);
+  }
+}
+
 function keyedRows() {
   return [...document.querySelectorAll("[data-key]")].map((row) => ({ row, key: row.getAttribute("data-key"), box: row.getBoundingClientRect() }));
 }
@@ -35,6 +50,7 @@ function swapIn(fresh) {
   const scrolled = [...document.querySelectorAll(".scroll")].map((pane) => pane.scrollLeft);
   mainOf(document).replaceWith(fresh);
   fitLadder();
+  offerFoldedRows();
   fresh.querySelectorAll(".scroll").forEach((pane, i) => (pane.scrollLeft = scrolled[i] ?? 0));
   const twins = [...fresh.querySelectorAll("a")].filter((link) => link.getAttribute("href") === focused);
   (twins.find((link) => link.closest("table, section")?.id === section) ?? twins[0])?.focus({ preventScroll: true });
@@ -65,4 +81,5 @@ async function keepFresh() {
 startTheme(() => {});
 addEventListener("resize", fitLadder);
 fitLadder();
+offerFoldedRows();
 keepFresh();
