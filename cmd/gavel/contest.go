@@ -29,16 +29,17 @@ func contestFlags() []cli.Flag {
 	return slices.Concat(planFlags(), gameFlags(
 		boolFlag("gauntlet", "play only the first entrant against each other one"),
 		boolFlag("skip-broken", "leave out the entries that cannot play"),
-		compressFlag(),
+		seedingFlag(), compressFlag(),
 	))
 }
 
 // planFlags say who plays whom, how often and for what.
 func planFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "`N` games at each table; in a swiss, for each entrant; with --resume, the new total"},
+		&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "`N` games at each table; in a swiss, for each entrant; in a knockout, for each tie; with --resume, the new total"},
 		playersFlag(),
-		&cli.StringFlag{Name: "format", Value: string(contest.RoundRobin), Usage: "the `FORMAT`: round-robin, or swiss for a large field"},
+		&cli.StringFlag{Name: "format", Value: string(contest.RoundRobin), Usage: "the `FORMAT`: round-robin, swiss for a large field, or knockout"},
+		extraPairsFlag(),
 		&cli.IntFlag{Name: "tables", DefaultText: "chosen", Usage: "with 3 or more seats, about `N` tables a round"},
 		&cli.StringFlag{Name: "points", Value: contest.PointsStandard, Usage: "the `RULE` for points: standard, or icfp as in 2017"},
 	}
@@ -54,13 +55,16 @@ func compressFlag() cli.Flag { return boolFlag("compress", "write the replays as
 func readPlan(c *cli.Context, spec *contest.Spec) error {
 	spec.Kind, spec.Points = contest.Kind(c.String("format")), c.String("points")
 	if spec.Kind == contest.Match {
-		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a match is played by gavel match"))
+		return badinput.Flag("format", usagef(c, "--format takes round-robin, swiss or knockout; a match is played by gavel match"))
 	}
 	if spec.Kind == contest.League {
-		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a league is played by gavel league"))
+		return badinput.Flag("format", usagef(c, "--format takes round-robin, swiss or knockout; a league is played by gavel league"))
 	}
 	if spec.Kind == contest.Grade {
-		return badinput.Flag("format", usagef(c, "--format takes round-robin or swiss; a class is graded by gavel grade"))
+		return badinput.Flag("format", usagef(c, "--format takes round-robin, swiss or knockout; a class is graded by gavel grade"))
+	}
+	if c.IsSet("extra-pairs") {
+		spec.ExtraPairs = new(c.Int("extra-pairs"))
 	}
 	return cmp.Or(readCount(c, "games", &spec.Games), readCount(c, "players", &spec.Players), readCount(c, "tables", &spec.Tables))
 }
@@ -77,12 +81,18 @@ func readContest(c *cli.Context) (spec contest.Spec, err error) {
 		return spec, err
 	}
 	if c.Bool("gauntlet") {
-		if spec.Kind == contest.Swiss {
-			return spec, badinput.Flag("gauntlet", usagef(c, "--gauntlet and --format swiss do not go together"))
+		if spec.Kind == contest.Swiss || spec.Kind == contest.Knockout {
+			return spec, badinput.Flag("gauntlet", usagef(c, "--gauntlet and --format %s do not go together", spec.Kind))
 		}
 		warnIgnored(c, "--gauntlet chooses the tables", "format")
 		spec.Kind = contest.Gauntlet
 	}
-	spec.Entrants, spec.Settings, err = field.load(c)
+	earlier, err := readSeeding(c, spec.Kind)
+	if err != nil {
+		return spec, err
+	}
+	if spec.Entrants, spec.Settings, err = field.load(c); err == nil && earlier != nil {
+		err = seedBy(earlier, c.String("seeding"), spec.Entrants)
+	}
 	return spec, err
 }

@@ -83,7 +83,7 @@ func (f *contestField) setFlags(c *cli.Context) error {
 		delete(f.Settings, "format")
 	}
 	for name, value := range f.Settings {
-		if name == "out" || name == "game" && !slices.Contains(registry.Names(), value) {
+		if name == "out" || name == "seeding" || name == "game" && !slices.Contains(registry.Names(), value) {
 			if !c.IsSet("out") && f.path(value) != value {
 				warnOfTilde(value, f.path(value))
 			}

@@ -145,6 +145,9 @@ func playFolder(c *cli.Context, folder *contest.Folder, o contest.Options) error
 		return err
 	}
 	defer w.close()
+	if folder.Spec.Kind == contest.Knockout {
+		o.Progress = announceRounds(folder)
+	}
 	final, err := runFolder(c, folder, o, resumeCommand(folder))
 	if final == nil {
 		return err

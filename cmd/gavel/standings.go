@@ -27,14 +27,14 @@ func standingsCommand() *cli.Command {
 			boolFlag("verify", "check every replay against the rules and the plan"),
 			boolFlag("csv", "print the table as CSV"),
 			boolFlag("sandbox", "with --verify and --game: confine the game's referee"),
-			byFlag(), jsonFlag(),
+			excludeFlag(), byFlag(), jsonFlag(),
 		}, storedGameFlags(), siteFlags()),
 		Action: showStandings,
 	}
 }
 
 func showStandings(c *cli.Context) error {
-	if err := cmp.Or(needArgs(c, 1, 1), atMostOne(c, "entrant", "verify", "csv", "by"), atMostOne(c, "by", "html"), atMostOne(c, "csv", "json")); err != nil {
+	if err := cmp.Or(needArgs(c, 1, 1), atMostOne(c, "entrant", "verify", "csv", "by"), atMostOne(c, "by", "html"), atMostOne(c, "csv", "json"), atMostOne(c, "exclude", "verify")); err != nil {
 		return err
 	}
 	folder, err := contest.Open(c.Args().First())
@@ -44,6 +44,9 @@ func showStandings(c *cli.Context) error {
 	}
 	if err == nil {
 		err = checkReportFlags(c, &folder.Spec)
+	}
+	if err == nil {
+		folder, err = folder.Excluding(c.StringSlice("exclude")...)
 	}
 	switch {
 	case c.Bool("verify") && errors.As(err, new(*strictjson.KeyError)):
@@ -99,8 +102,13 @@ func printStandings(c *cli.Context, folder *contest.Folder, s *contest.Standings
 	case c.Bool("csv"):
 		return printCSV(s)
 	}
+	if len(s.Excluded) > 0 {
+		printf("%s\n\n", exclusion(folder, s))
+	}
 	printf("%s", standingsTable(s))
-	if s.Games > 0 {
+	if s.Bracket != nil {
+		printKnockout(folder, s)
+	} else if s.Games > 0 {
 		printf("\n%s", crossTable(s, pageWidth()))
 	}
 	printNotes(folder, s)
@@ -133,9 +141,11 @@ func printNotes(folder *contest.Folder, s *contest.Standings) {
 func unfinished(folder *contest.Folder, s *contest.Standings) string {
 	state := fmt.Sprintf("%d of %s", s.Rounds, text.Count(folder.Rounds(), "round"))
 	switch {
+	case s.Bracket != nil:
+		state = "the knockout has no winner yet"
 	case s.Games == 0:
 		state = "there is nothing to rank yet"
-	case s.Games != folder.GamesIn(s.Rounds):
+	case s.Games+s.ExcludedGames != folder.GamesIn(s.Rounds):
 		state = "a round is part played, so the table is not balanced"
 	}
 	return fmt.Sprintf("Played %s of %s: %s.\nGo on with: %s", text.Number(s.Games), text.Count(s.Planned, "game"), state, resumeCommand(folder))
@@ -171,5 +181,6 @@ func printCSV(s *contest.Standings) error {
 			number(&r.Points), strconv.FormatInt(r.Score, 10), strconv.Itoa(r.Faults), number(r.Elo), number(r.EloLow), number(r.EloHigh),
 		})
 	}
-	return csv.NewWriter(stdout).WriteAll(withRelative(rows, s, "relative", number))
+	rows = withRelative(rows, s, "relative", number)
+	return csv.NewWriter(stdout).WriteAll(withExcluded(withReached(rows, s, "reached", len(rows[0])), s))
 }

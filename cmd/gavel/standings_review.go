@@ -25,7 +25,10 @@ func printReview(c *cli.Context, folder *contest.Folder) error {
 	if c.Bool("json") {
 		return printJSON(r)
 	}
-	printf("%s is ranked %d of %d: won %s, drew %s and lost %s of %s, with %s.\n", text.Line(r.Name), r.Rank, len(folder.Spec.Entrants),
+	if len(s.Excluded) > 0 {
+		printf("%s\n\n", exclusion(folder, s))
+	}
+	printf("%s is ranked %d of %d: won %s, drew %s and lost %s of %s, with %s.\n", text.Line(r.Name), r.Rank, len(s.Rows),
 		text.Number(r.Wins), text.Number(r.Draws), text.Number(r.Losses), text.Count(r.Games, "game"), text.Count(r.Faults, "fault"))
 	for _, cause := range r.Causes {
 		when := "at setup"
@@ -88,8 +91,8 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 		printf("Could not check %s: with --keep %s, only the result is left.\n", text.Count(a.Unchecked, "game"), folder.Spec.Keep)
 	}
 	if !a.OK {
-		if folder.Spec.Kind == contest.Swiss && a.Verified < a.Planned {
-			printf("A swiss is seated from its results, so no round after the first incomplete one was checked.\n")
+		if kind := folder.Spec.Kind; (kind == contest.Swiss || kind == contest.Knockout) && a.Verified < a.Planned {
+			printf("A %s is seated from its results, so no round after the first incomplete one was checked.\n", kind)
 		}
 		if a.Unfinished {
 			printf("There is no standings.json, so it may only be unfinished. Go on with: %s\n", resumeCommand(folder))
@@ -116,7 +119,7 @@ func printFindings(folder *contest.Folder, a *contest.Audit) {
 	}
 	if a.StoppedEarly {
 		printf("By standings.json, the time ran out before the others were played.\n")
-		if a.Verified%folder.RoundSize() != 0 {
+		if folder.Spec.Kind != contest.Knockout && a.Verified%folder.RoundSize() != 0 {
 			printf("Its last round is part played, so the table is not balanced. Which of that round's games were played cannot be checked.\n")
 		}
 	}

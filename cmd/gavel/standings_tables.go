@@ -37,7 +37,11 @@ func standingsTable(s *contest.Standings) string {
 			halves(r.Points), text.Number(r.Score), text.Number(r.Faults), signed(r.Elo), margin,
 		})
 	}
-	return text.Table("rl", withRelative(rows, s, "Relative", percent))
+	align := "rl"
+	if s.Bracket != nil {
+		align = "rll"
+	}
+	return text.Table(align, withReached(withRelative(rows, s, "Relative", percent), s, "Reached", 2))
 }
 
 // withRelative adds a column to a table of the standings, in a game with one seat.

@@ -10,6 +10,7 @@ import (
 	"io/fs"
 	"math"
 	"os"
+	"reflect"
 	"slices"
 
 	"github.com/sourcegraph/conc/iter"
@@ -130,6 +131,8 @@ func (f *Folder) AuditWith(ctx context.Context, game referee.Referee) (*Audit, e
 	a.Verified, a.Digest = t.games-a.Unchecked, hex.EncodeToString(digest.Sum(nil))
 	if t.testOver() {
 		a.Planned = t.pairs.games()
+	} else if t.bracket != nil {
+		a.Planned = t.planned()
 	}
 	f.auditNames(a, l, f.auditRecord(a, t, l))
 	if f.Spec.Kind == League {
@@ -237,6 +240,9 @@ func compareRows(stored, derived *Standings) error {
 			return fmt.Errorf("the rating of %s is not what the replays give", want.Name)
 		}
 	}
+	if !reflect.DeepEqual(stored.Bracket, derived.Bracket) {
+		return errors.New("its bracket is not what the replays give")
+	}
 	return nil
 }
 
@@ -249,9 +255,13 @@ func nearElo(a, b *float64) bool {
 }
 
 func (f *Folder) auditNames(a *Audit, l *listing, due int) {
-	for index := range a.Planned {
+	end := a.Planned
+	if f.Spec.Kind == Knockout {
+		end = f.Planned()
+	}
+	for index := range end {
 		_, dropped := slices.BinarySearch(a.Dropped, index)
-		if last := len(a.Missing) - 1; l.has(index) || dropped || f.plan.roundOf(index) >= due {
+		if last := len(a.Missing) - 1; l.has(index) || dropped || f.plan.roundOf(index) >= due || f.plan.spare(index) {
 			continue
 		} else if last >= 0 && a.Missing[last][1] == index-1 {
 			a.Missing[last][1] = index
@@ -263,7 +273,7 @@ func (f *Folder) auditNames(a *Audit, l *listing, due int) {
 	for _, name := range l.extra {
 		a.Extra = append(a.Extra, f.path(gamesDir, name))
 	}
-	for index := a.Planned; index < l.end; index++ {
+	for index := end; index < l.end; index++ {
 		if l.has(index) {
 			a.Extra = append(a.Extra, f.ReplayPath(index))
 		}

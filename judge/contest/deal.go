@@ -9,6 +9,9 @@ import (
 
 // Game deals a fixture and seats its bots.
 func (f *Folder) Game(fx Fixture) (*judge.Game, error) {
+	if f.plan.spare(fx.Index) {
+		return nil, fmt.Errorf("game %d is for a level tie, and by the games before it none is", fx.Index)
+	}
 	if fx.Entrants == nil {
 		return nil, fmt.Errorf("game %d cannot be seated before round %d is over", fx.Index, fx.Round)
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -20,6 +19,8 @@ type Review struct {
 	// Causes has the commonest first.
 	Causes []Cause `json:"causes"`
 	Lost   []Loss  `json:"lost"`
+	// Excluded is as in the standings.
+	Excluded []string `json:"excluded,omitempty"`
 }
 
 // A Cause is the faults of one kind whose details differ only in their numbers.
@@ -51,12 +52,13 @@ type Loss struct {
 
 // Review groups an entrant's faults by cause, and lists its losses.
 func (f *Folder) Review(name string) (*Review, error) {
-	names := f.Spec.names()
-	entrant := slices.Index(names, name)
-	if entrant < 0 {
-		return nil, badinput.Errorf("%s has no entrant called %q: choose %s", f.Dir, name, text.Clip(text.List(names, "or"), 1000))
+	entrant, err := f.entrantCalled(name)
+	if err != nil {
+		return nil, err
+	} else if f.excluded.has(entrant) {
+		return nil, badinput.Errorf("%q is excluded, and so has no games to show", name)
 	}
-	r := &Review{Causes: []Cause{}, Lost: []Loss{}}
+	r := &Review{Causes: []Cause{}, Lost: []Loss{}, Excluded: f.Excluded()}
 	rounds := map[int][]Outcome{}
 	t, err := f.tally(func(o Outcome) error {
 		if f.Spec.solo() {

@@ -77,7 +77,7 @@ func (s *Spec) CheckLate() error {
 
 // RankedByMean reports whether the standings go by points a game, because some
 // entrants play more games than others.
-func (f *Folder) RankedByMean() bool { return f.plan.uneven }
+func (f *Folder) RankedByMean() bool { return f.plan.uneven || f.unevenlyExcluded() }
 
 // A Growth is what Extend adds to a contest.
 type Growth struct {

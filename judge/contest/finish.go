@@ -13,6 +13,9 @@ import (
 // finish drops what was played past a test's decision, which depends on the
 // jobs and counts for nothing, and writes the standings.
 func (r *run) finish() (err error) {
+	if err := r.clearSpare(); err != nil {
+		return err
+	}
 	if r.tally.testOver() {
 		for index := r.tally.pairs.games(); index < max(r.next, r.found.end); index++ {
 			if err := os.Remove(r.ReplayPath(index)); err != nil && !os.IsNotExist(err) {

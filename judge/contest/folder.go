@@ -54,6 +54,8 @@ type Folder struct {
 	specInfo fs.FileInfo
 	// moved is by entrant.
 	moved map[int]relocation
+	// excluded holds the entrants that Excluding left out.
+	excluded indexSet
 	// playing holds the game's own referee while Run has it open.
 	playing atomic.Pointer[referee.Referee]
 	// live holds the results so far while Run runs.

@@ -16,6 +16,9 @@ func newPlan(s *Spec) (*plan, error) {
 	if s.Kind == League {
 		return leaguePlan(s), nil
 	}
+	if s.Kind == Knockout {
+		return knockoutPlan(s)
+	}
 	p := &plan{seed: s.Seed, uneven: s.Kind == Gauntlet || s.Kind == Grade || s.hasField()}
 	entrants, games := s.beginning()
 	first := p.firstGroup(s, entrants)

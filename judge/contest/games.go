@@ -224,7 +224,7 @@ func (f *Folder) tallyTurns(visit func(Outcome, turnSummary) error) (*tally, err
 	}
 	defer l.index.Close()
 	ahead, torn := f.readAhead(l, time.Time{}), 0
-	t, err := f.read(reading{listing: l, visit: visit, result: func(fx Fixture) (results.Entry, error) {
+	t, err := f.readExcluding(reading{listing: l, visit: visit, result: func(fx Fixture) (results.Entry, error) {
 		e, err := ahead.result(fx)
 		if e.Result == nil {
 			torn++

@@ -28,7 +28,7 @@ func (s *Spec) checkKeep() error {
 	switch {
 	case !slices.Contains([]Keep{KeepAll, KeepFaults, KeepLosses, KeepNone}, s.Keep):
 		return badinput.Flagf("keep", "takes all, faults, losses or none, not %q", text.Clip(string(s.Keep), 40))
-	case s.Keep != KeepAll && slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Grade}, s.Kind):
+	case s.Keep != KeepAll && slices.Contains([]Kind{RoundRobin, Swiss, Knockout, Gauntlet, Grade}, s.Kind):
 		return errors.New(`a contest keeps every replay, so that it can be audited, and cannot have a "keep"`)
 	case s.Keep == KeepLosses && s.solo():
 		return badinput.Flagf("keep", "losses needs a game with an opponent, and this one has one seat: choose all, faults or none")

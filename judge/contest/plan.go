@@ -13,7 +13,7 @@ type Fixture struct {
 	// Seed is the round's.
 	Seed int64
 	// Entrants holds positions in Spec.Entrants, by seat. It is nil in a swiss
-	// round that cannot be seated yet.
+	// or knockout round that cannot be seated yet, and in an extra pair that is not needed.
 	Entrants []int
 }
 
@@ -34,6 +34,8 @@ type plan struct {
 	designed bool
 	// uneven says that some entrants play more games than others.
 	uneven bool
+	// knockout is the seating of a knockout.
+	knockout *knockout
 	// probing is the seating of a tune.
 	probing *probing
 	// league, if set, holds the games that have been seated, of all that the one stage has room for.
@@ -181,6 +183,7 @@ func (p *plan) pairing(round int) pairing {
 }
 
 // Planned returns the number of games in the plan, which in a league grows as it runs.
+// A knockout's includes every extra pair that it might need; Standings.Planned does not.
 func (f *Folder) Planned() int {
 	if f.plan.league != nil {
 		return f.plan.league.games()

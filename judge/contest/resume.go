@@ -121,7 +121,7 @@ func countIs(n int, noun string) string {
 	return text.Count(n, noun) + " are"
 }
 
-// adopt counts the games that a swiss's or a tune's round has already, which happens when an
+// adopt counts the games that a round seated from results has already, which happens when an
 // earlier round had a torn one. If playing that again has changed who meets
 // whom, or with what values, they are set aside.
 func (r *run) adopt(start, end int) error {

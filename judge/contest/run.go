@@ -147,14 +147,14 @@ func (r *run) over() bool {
 	if r.league != nil {
 		return r.leagueOver()
 	}
-	return r.tally.games == r.Planned() || r.tally.testOver()
+	return r.tally.games == r.tally.planned() || r.tally.testOver()
 }
 
 func (r *run) report(last *Outcome) {
 	if r.Progress == nil {
 		return
 	}
-	p := Progress{Done: r.tally.games, Planned: r.Planned(), Last: last}
+	p := Progress{Done: r.tally.games, Planned: r.tally.planned(), Last: last}
 	if r.league != nil {
 		if p.Planned = 0; r.Games != nil {
 			p.Planned = p.Done - r.played + *r.Games

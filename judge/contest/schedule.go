@@ -136,7 +136,7 @@ func (r *run) advance() bool {
 		if r.next >= r.opened && !r.open(r.plan.roundOf(index)) {
 			return false
 		}
-		if !r.tally.done.has(index) {
+		if !r.tally.done.has(index) && !r.plan.spare(index) {
 			return !r.cutShort() && (r.tally.pairs == nil || index-r.tally.pairs.games() < mostAhead)
 		}
 	}
@@ -173,7 +173,7 @@ func (r *run) forecast(end int) time.Duration {
 	}
 	left := r.busy + len(r.returned) + len(r.localOnly)
 	for position := r.next; position < end; position++ {
-		if !r.tally.done.has(r.indexAt(position)) {
+		if index := r.indexAt(position); !r.tally.done.has(index) && !r.plan.spare(index) {
 			left++
 		}
 	}

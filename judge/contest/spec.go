@@ -20,7 +20,7 @@ const (
 	Format = 1
 	// laterFormat is for a contest that a reader of Format would play wrongly:
 	// one with its own referee, time banks, forfeits, late entrants or a bot's Flags, a
-	// league, or one that does not keep every replay.
+	// league, a knockout, or one that does not keep every replay.
 	laterFormat = 2
 )
 
@@ -46,6 +46,9 @@ const (
 	RoundRobin Kind = "round-robin"
 	// Swiss seats each round by the standings after the one before.
 	Swiss Kind = "swiss"
+	// Knockout plays ties of two entrants, whose winners go on to the next round.
+	// The order of the entrants is the seeding.
+	Knockout Kind = "knockout"
 	// Gauntlet plays only the tables that hold the first entrant.
 	Gauntlet Kind = "gauntlet"
 	// Match compares the first two entrants. Any others are the field: then
@@ -79,12 +82,14 @@ type Spec struct {
 	GameOrigin string `json:"game_origin,omitempty"`
 	// Players is the number of seats in a game.
 	Players int `json:"players"`
-	// Games is how many each table plays: in a swiss, each entrant, and in a
-	// match, both sides together. It is rounded up to whole rounds.
+	// Games is how many each table plays: in a swiss, each entrant, in a knockout,
+	// each tie, and in a match, both sides together. It is rounded up to whole rounds.
 	Games int `json:"games"`
 	// Tables is about how many tables of three or more seats a round has.
 	Tables int    `json:"tables,omitempty"`
 	Points string `json:"points"`
+	// ExtraPairs is, in a knockout, how many more pairs of games a level tie may play.
+	ExtraPairs *int `json:"extra_pairs,omitempty"`
 	// Compress stores replays gzipped.
 	Compress bool `json:"compress,omitempty"`
 	// Keep says which replays stay.
@@ -107,7 +112,7 @@ type Spec struct {
 }
 
 func (s *Spec) format() int {
-	if s.Kind == League || s.Keep != KeepAll {
+	if s.Kind == League || s.Kind == Knockout || s.Keep != KeepAll {
 		return laterFormat
 	}
 	if limits := s.Settings.Limits; s.Settings.Info != nil || limits.Banked() || limits.Forfeit || s.Kind == Grade || len(s.Latecomers()) > 0 {
@@ -128,6 +133,9 @@ func (s *Spec) hasField() bool { return s.twoSided() && (len(s.Entrants) > 2 || 
 
 // perTable is the number of games that a table plays in a round.
 func (s *Spec) perTable() int {
+	if s.Kind == Knockout {
+		return 2
+	}
 	if s.hasField() {
 		return 2 * s.Players
 	}
@@ -171,8 +179,8 @@ func (s *Spec) Check() error {
 	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, s.Settings.UsualSeats()), cmp.Or(s.Points, PointsStandard)
 	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
-	case !slices.Contains([]Kind{RoundRobin, Swiss, Gauntlet, Match, League, Grade, Tune}, s.Kind):
-		return badinput.Flag("format", fmt.Errorf("there is no format called %q: choose round-robin, swiss or gauntlet", text.Clip(string(s.Kind), 40)))
+	case !slices.Contains([]Kind{RoundRobin, Swiss, Knockout, Gauntlet, Match, League, Grade, Tune}, s.Kind):
+		return badinput.Flag("format", fmt.Errorf("there is no format called %q: choose round-robin, swiss, knockout or gauntlet", text.Clip(string(s.Kind), 40)))
 	case s.Points != PointsStandard && s.Points != PointsICFP:
 		return badinput.Flagf("points", "must be standard or icfp, not %q", text.Clip(s.Points, 40))
 	case s.Seed < 0 || s.Seed > judge.MaxSeed:
@@ -195,6 +203,8 @@ func (s *Spec) Check() error {
 		return badinput.Flag("format", errors.New(`a tune, and no other format, has "tuning": start one with gavel tune`))
 	case s.Settings.Cycle() == 0:
 		return errors.New("the settings have no map or no rules")
+	case s.checkKnockout() != nil:
+		return s.checkKnockout()
 	case s.checkKeep() != nil:
 		return s.checkKeep()
 	case s.SPRT != nil && s.Kind != Match:
@@ -217,7 +227,7 @@ func (s *Spec) checkEntrants() error {
 		return fmt.Errorf("a contest needs at least 2 entrants, and has %d", n)
 	case len(s.Entrants) > maxEntrants:
 		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(len(s.Entrants), "entrant"), text.Number(maxEntrants))
-	case !s.twoSided() && n < s.Players:
+	case !s.twoSided() && s.Kind != Knockout && n < s.Players:
 		return badinput.Flagf("players", "%d needs at least as many entrants, and there are %d", s.Players, n)
 	case s.twoSided() && n == 2 && s.Players > 2:
 		return fmt.Errorf("a %s with --players %d needs --field BOT to fill the other seats", s.Kind, s.Players)

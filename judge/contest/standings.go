@@ -19,6 +19,11 @@ type Standings struct {
 	// Torn counts the replays that lack their end, and are left out.
 	Torn int   `json:"torn,omitempty"`
 	Rows []Row `json:"standings"`
+	// Excluded names the entrants who are left out. Their ExcludedGames are not in Games or Planned.
+	Excluded      []string `json:"excluded,omitempty"`
+	ExcludedGames int      `json:"excluded_games,omitempty"`
+	// Bracket is set in a knockout, whose Rounds are the bracket's.
+	Bracket *Bracket `json:"bracket,omitempty"`
 	// Cross holds the points that each row's entrant took from each other's,
 	// at 1 for ranking above it and ½ for a tie, in the Met games that they shared.
 	Cross [][]float64 `json:"-"`
@@ -45,6 +50,8 @@ type Row struct {
 	Elo     *float64 `json:"elo"`
 	EloLow  *float64 `json:"elo_low"`
 	EloHigh *float64 `json:"elo_high"`
+	// Reached is set in a knockout: the name of the last round that it got to, or "winner".
+	Reached string `json:"reached,omitempty"`
 	// Retired is set for an entrant of a league who plays no more.
 	Retired bool `json:"retired,omitempty"`
 	// Entrant is the position in Spec.Entrants.
@@ -54,7 +61,7 @@ type Row struct {
 // Standings derives the table from the index and the replays. While Run
 // runs on this Folder it reads nothing.
 func (f *Folder) Standings() (*Standings, error) {
-	if t := f.live.Load(); t != nil {
+	if t := f.live.Load(); t != nil && f.excluded == nil {
 		return t.standings(), nil
 	}
 	t, err := f.tally(nil)
@@ -109,10 +116,16 @@ func (t *tally) standings() *Standings {
 func (t *tally) unrated() *Standings {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	n, sum := len(t.rows), t.sum()
+	sum := t.sum()
+	sum.rows = slices.DeleteFunc(sum.rows, func(r Row) bool { return t.excluded.has(r.Entrant) })
+	n := len(sum.rows)
 	s := &Standings{
-		Games: t.games, Planned: t.plan.games, Rounds: t.wholeRounds(), Torn: t.torn,
+		Games: t.games, Planned: t.planned() - t.excludedGames, Rounds: t.wholeRounds(), Torn: t.torn,
 		Rows: sum.rows, Cross: grid[float64](n), Met: grid[int](n),
+		Excluded: t.spec.namesIn(t.excluded), ExcludedGames: t.excludedGames,
+	}
+	if t.bracket != nil {
+		t.bracket.describe(s)
 	}
 	if t.testOver() || t.plan.league != nil {
 		s.Planned = s.Games

@@ -18,6 +18,9 @@ func (f *Folder) Summary() string {
 	if s.Kind == League {
 		return fmt.Sprintf("a league of %s", text.Count(len(s.Entrants)-len(s.Retired), "bot"))
 	}
+	if s.Kind == Knockout {
+		return f.knockoutSummary()
+	}
 	if s.Kind == Grade {
 		return fmt.Sprintf("%s: %s against %s, in %s", text.Count(f.Planned(), "game"),
 			text.Count(len(s.Entrants)-len(s.Needs), "hand-in"), text.Count(len(s.Needs), "baseline"), text.Count(f.plan.rounds, "round"))
@@ -57,11 +60,15 @@ func (f *Folder) matchSummary() string {
 func (f *Folder) Coverage() string {
 	s := &f.Spec
 	cycle, what := s.Settings.Cycle(), "maps"
-	if f.plan.rounds >= cycle {
+	rounds := f.plan.rounds
+	if s.Kind == Knockout {
+		rounds = f.plan.knockout.pairs
+	}
+	if rounds >= cycle {
 		return ""
 	}
 	if len(s.Settings.Variants) > 1 {
 		what = "combinations of map and rules"
 	}
-	return fmt.Sprintf("--games %d plays only %d of the %d %s; --games %d plays them all", s.Games, f.plan.rounds, cycle, what, cycle*s.perTable())
+	return fmt.Sprintf("--games %d plays only %d of the %d %s; --games %d plays them all", s.Games, rounds, cycle, what, cycle*s.perTable())
 }

@@ -24,6 +24,11 @@ type tally struct {
 	pairs *pairCount
 	// path is set in a tune.
 	path *tunePath
+	// bracket is set in a knockout.
+	bracket *bracketCount
+	// excluded holds the entrants whose games, excludedGames in all, are left out.
+	excluded      indexSet
+	excludedGames int
 }
 
 // totals are by entrant.
@@ -44,6 +49,9 @@ func newTally(s *Spec, p *plan) *tally {
 	if s.SPRT != nil {
 		t.pairs = newPairCount(s)
 	}
+	if p.knockout != nil {
+		t.bracket = newBracketCount(s, p)
+	}
 	if s.Tuning != nil {
 		t.path = newTunePath(s)
 	}
@@ -57,6 +65,9 @@ func (t *tally) add(o Outcome) {
 	defer t.mu.Unlock()
 	t.games++
 	t.done.add(o.Index)
+	if t.bracket != nil {
+		t.bracket.add(o)
+	}
 	if t.path != nil {
 		t.path.add(o)
 	}
@@ -148,6 +159,9 @@ func (s *Spec) scoreSign() int {
 
 // order sorts the better row first. Points are halves, so it is exact.
 func (t *tally) order(a, b *Row) int {
+	if t.bracket != nil {
+		return t.bracket.standing(b.Entrant) - t.bracket.standing(a.Entrant)
+	}
 	if !t.plan.uneven {
 		return cmp.Or(cmp.Compare(b.Points, a.Points), t.spec.scoreSign()*cmp.Compare(b.Score, a.Score))
 	}
@@ -158,7 +172,7 @@ func (t *tally) order(a, b *Row) int {
 // gaps returns the games that are lacking before the last round that has any.
 func (t *tally) gaps() (lacking []int) {
 	for position := range t.plan.start(t.plan.lastRound(t.done.has, len(t.done)*64)) {
-		if index := t.plan.index(t.plan.roundAt(position)); !t.done.has(index) {
+		if index := t.plan.index(t.plan.roundAt(position)); !t.done.has(index) && !t.plan.spare(index) {
 			lacking = append(lacking, index)
 		}
 	}

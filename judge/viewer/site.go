@@ -117,10 +117,10 @@ func (s *Site) file(name string, snapshot *standings.Snapshot) (_ []byte, err er
 	entrant, isEntrant := numbered(name, "entrants/", len(s.folder.Spec.Entrants))
 	switch {
 	case name == "site.css":
-		return []byte(Stylesheet() + source("site.css") + source("projector.css")), nil
+		return []byte(Stylesheet() + source("site.css") + source("projector.css") + source("bracket.css")), nil
 	case name == "site.js":
 		return []byte(join("site.js")), nil
-	case isEntrant:
+	case isEntrant && snapshot.HasPage(entrant):
 		if page.Entrant, err = snapshot.Entrant(entrant); err != nil {
 			return nil, err
 		}
@@ -142,7 +142,7 @@ func (s *Site) gamePage(r *replay.Replay) (page replayPage, board game.Board, er
 	page.Links = append(slices.Clone(s.options.Links), Link{"Standings", "../index.html"})
 	names := r.Header.Names()
 	for _, name := range names {
-		if entrant, ok := s.cast.Find(name); ok {
+		if entrant, ok := s.cast.Find(name); ok && !slices.Contains(s.folder.Excluded(), name) {
 			page.Entrants = append(page.Entrants, Link{s.cast.Names[entrant], fmt.Sprintf("../entrants/%d.html", entrant)})
 		}
 	}

@@ -80,8 +80,8 @@ func (w *siteWriter) writeAll(ctx context.Context) error {
 		return err
 	}
 	var names []string
-	for i := range w.folder.Spec.Entrants {
-		names = append(names, fmt.Sprintf("entrants/%d.html", i))
+	for _, row := range snapshot.Rows {
+		names = append(names, fmt.Sprintf("entrants/%d.html", row.Entrant))
 	}
 	for _, name := range append(names, siteFiles()...) {
 		var data []byte

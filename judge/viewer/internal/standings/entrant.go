@@ -86,8 +86,10 @@ func (s *Snapshot) readGames() (*gameList, error) {
 	}
 	rounds := map[int][]contest.Outcome{}
 	for _, g := range l.all {
-		for _, entrant := range g.Entrants {
-			l.byEntrant[entrant] = append(l.byEntrant[entrant], g)
+		for seat, entrant := range g.Entrants {
+			if slices.Index(g.Entrants, entrant) == seat { // It may have several seats.
+				l.byEntrant[entrant] = append(l.byEntrant[entrant], g)
+			}
 		}
 		if s.Solo() {
 			rounds[g.Round] = append(rounds[g.Round], g.Outcome)
@@ -112,7 +114,7 @@ func (s *Snapshot) Entrant(page int) (*Entrant, error) {
 			g.Outcome = games.cases[g.Round]
 		}
 		seat := slices.Index(g.Entrants, page)
-		e.Played = append(e.Played, s.result(g, seat, bestRival(g.Result.Ranks, seat)))
+		e.Played = append(e.Played, s.result(g, seat, bestRival(g.Outcome, seat)))
 		for rival := 0; rival < len(g.Entrants) && !s.Solo(); rival++ {
 			against[g.Entrants[rival]] = append(against[g.Entrants[rival]], s.result(g, seat, rival))
 		}
@@ -126,10 +128,11 @@ func (s *Snapshot) Entrant(page int) (*Entrant, error) {
 }
 
 // bestRival returns seat itself if there is no other.
-func bestRival(ranks []int, seat int) int {
+func bestRival(o contest.Outcome, seat int) int {
+	ranks := o.Result.Ranks
 	rival := (seat + 1) % len(ranks)
 	for other, rank := range ranks {
-		if other != seat && rank < ranks[rival] {
+		if o.Entrants[other] != o.Entrants[seat] && rank < ranks[rival] {
 			rival = other
 		}
 	}

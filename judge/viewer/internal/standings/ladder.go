@@ -32,7 +32,7 @@ func (s *Snapshot) Unprojected() int { return max(0, len(s.Rows)-mostProjected) 
 func (s *Snapshot) ScoreDecides() bool {
 	for i, r := range s.Rows[1:] {
 		if above := s.Rows[i]; s.merit(r) == s.merit(above) && r.Rank != above.Rank {
-			return !s.IsMatch()
+			return !s.IsMatch() && !s.IsKnockout()
 		}
 	}
 	return false

@@ -84,7 +84,7 @@ func Take(f *contest.Folder, cast *Cast, title string, running bool, before *Sna
 	}
 	s := &Snapshot{folder: f, standings: standings, cast: cast, Games: standings.Games, Planned: standings.Planned, Complete: standings.Games >= standings.Planned}
 	s.Live = running && !s.Complete
-	if before != nil && before.Games == s.Games && before.Live == s.Live {
+	if before != nil && before.Games == s.Games && before.standings.ExcludedGames == standings.ExcludedGames && before.Live == s.Live {
 		return before, nil
 	}
 	if !running && !s.Complete && f.OutOfTime(standings) {
@@ -152,7 +152,7 @@ func (s *Snapshot) addRows() {
 		row.Entrant = s.cast.Pages[row.Entrant]
 		row.Name, row.Label = s.cast.Names[row.Entrant], labels[row.Entrant]
 		// Points are no ranking where entrants play unequal numbers of games.
-		if row.Points > 0 && row.Rank <= 3 && !s.PerGame() && !s.IsMatch() {
+		if row.Points > 0 && row.Rank <= 3 && !s.PerGame() && !s.IsMatch() && (s.Complete || !s.IsKnockout()) {
 			row.Medal = row.Rank
 		}
 		s.Rows = append(s.Rows, row)
@@ -230,13 +230,13 @@ func (s *Snapshot) Progress() string {
 // Uneven reports whether some entrants have played more games than others. It
 // holds throughout a live contest, so that the pages do not flicker.
 func (s *Snapshot) Uneven() bool {
-	return s.Live || slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Games != s.Rows[0].Games })
+	return !s.IsKnockout() && (s.Live || slices.ContainsFunc(s.Rows, func(r Row) bool { return r.Games != s.Rows[0].Games }))
 }
 
 // Leaders returns the rows for a podium, or none if that would be the whole
 // table or a crowd of ties.
 func (s *Snapshot) Leaders() []Row {
-	if len(s.Rows) <= 3 || s.Rows[2].Medal == 0 || s.Rows[3].Medal != 0 {
+	if len(s.Rows) <= 3 || s.IsKnockout() || s.Rows[2].Medal == 0 || s.Rows[3].Medal != 0 {
 		return nil
 	}
 	return s.Rows[:3]
