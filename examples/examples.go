@@ -49,11 +49,23 @@ func Has(name string) bool {
 	return slices.ContainsFunc(List(), func(b Info) bool { return b.Name == name })
 }
 
-// Names returns the names of a game's bundled bots.
+// IsExtra reports whether a bundled bot of that name plays only when asked for.
+// It is no baseline in an arena, and a file or a program of the same name wins
+// over it, so that bundling one more bot changes nobody's command or ladder.
+func IsExtra(name string) bool {
+	for _, g := range byGame {
+		if slices.ContainsFunc(g.bots, func(b catalog.Bot) bool { return b.Name == name && b.Extra }) {
+			return true
+		}
+	}
+	return false
+}
+
+// Names returns the names of a game's bundled bots, other than the extra ones.
 func Names(game string) []string {
 	var names []string
 	for _, b := range List() {
-		if b.Game == game {
+		if b.Game == game && !IsExtra(b.Name) {
 			names = append(names, b.Name)
 		}
 	}

@@ -34,7 +34,7 @@ type studentCheck struct {
 
 func isClass(c *cli.Context) bool {
 	// A bundled bot's name wins over a folder's.
-	if path := c.Args().First(); examples.Has(path) || !paths.Exists(path) {
+	if path := c.Args().First(); examples.Has(path) && !examples.IsExtra(path) || !paths.Exists(path) {
 		return false
 	}
 	game, err := findGame(c.String("game"))

@@ -83,7 +83,7 @@ func (r Resolver) FindSpec(spec string) (Bot, error) {
 		return Bot{}, fmt.Errorf("%s: needs a path after it", dialect)
 	case blank:
 		return Bot{}, errors.New("give a bundled bot's name, a path or a quoted command")
-	case paths.Exists(path) && (dialect != "" || !examples.Has(rest)):
+	case paths.Exists(path) && (dialect != "" || !meansBundled(rest, dir)):
 		return Open(path, dialect, game)
 	case strings.HasPrefix(rest, gitPrefix):
 		return fromGit(rest, dialect, dir, game)
@@ -95,7 +95,7 @@ func (r Resolver) FindSpec(spec string) (Bot, error) {
 		return Bot{}, err
 	}
 	var b Bot
-	if dialect == "" && examples.Has(words[0]) {
+	if dialect == "" && meansBundled(words[0], dir) {
 		b, err = fromBundled(words, dir, game)
 	} else if err = checkNotAPath(rest, words, dir); err == nil {
 		b, err = fromCommand(words, dir, game)
@@ -108,6 +108,15 @@ func (r Resolver) FindSpec(spec string) (Bot, error) {
 	}
 	b.SHA256, err = b.Hash()
 	return b, err
+}
+
+// meansBundled reports whether a word stands for a bundled bot.
+func meansBundled(word, dir string) bool {
+	if !examples.IsExtra(word) {
+		return examples.Has(word)
+	}
+	_, isProgram := findProgram(word, dir)
+	return !isProgram && !paths.Exists(within(dir, word))
 }
 
 func fromBundled(words []string, dir, game string) (Bot, error) {

@@ -217,3 +217,16 @@ func FuzzParse(f *testing.F) {
 		}
 	})
 }
+
+func TestAFileOrProgramWinsOverAnExtraBot(t *testing.T) {
+	empty, dir := t.TempDir(), folderOf(t, map[string]string{"deep*": script})
+	for _, arg := range []string{"deep", "deep --width 2"} {
+		if parse(t, arg, empty, "punter").Kind != bot.Bundled || parse(t, arg, dir, "punter").Kind == bot.Bundled {
+			t.Errorf("%q should be the bundled bot only where no file has its name", arg)
+		}
+	}
+	t.Setenv("PATH", dir)
+	if parse(t, "deep", empty, "voronoi").Kind == bot.Bundled {
+		t.Error("the bundled bot hides a program")
+	}
+}

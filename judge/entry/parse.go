@@ -56,7 +56,8 @@ func submissionAt(spec string, r bot.Resolver) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.Dir, spec)
 	}
-	if spec == "" || !paths.Exists(filepath.Join(path, recordFile)) || r.Baselines[spec] != "" || examples.Check(r.Game, spec, nil) == nil {
+	isBundled := !examples.IsExtra(spec) && examples.Check(r.Game, spec, nil) == nil
+	if spec == "" || !paths.Exists(filepath.Join(path, recordFile)) || r.Baselines[spec] != "" || isBundled {
 		return ""
 	}
 	// A bot may have an entry.json of its own.

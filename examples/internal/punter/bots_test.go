@@ -154,6 +154,7 @@ func TestEveryMoveIsLegal(t *testing.T) {
 	specs := []string{
 		"random", "greedy", "sparring", "bananas", "bananas --save --exact", "bananas --options freely --discount 0.9",
 		"search --effort 500", "search --effort 0 --exact", "search --effort 500 --chance 1 --nerve 1 --options never",
+		"deep --effort 10000",
 	}
 	testenv.Property(t, func(t *rapid.T) {
 		sites := rapid.IntRange(2, 30).Draw(t, "sites")

@@ -35,6 +35,9 @@ type planner struct {
 	queue          []int32
 	offers, buying []hop // that need an option, for the next pass and for this one
 
+	// prospect is what a path gains, beyond its points, from two mines that it joins.
+	prospect float64
+
 	// The best path so far.
 	best []hop
 	rate float64
@@ -173,6 +176,7 @@ func (p *planner) reach(start int32, h hop, options int32) {
 			next.lastMined = c
 		}
 	}
+	points += p.prospect * float64(p.own.mines[start]*p.own.mines[c])
 	next.gain = here.gain + next.weight*points
 	if !known {
 		p.queue = append(p.queue, c)

@@ -40,6 +40,10 @@ type player struct {
 	deadline time.Time
 	// note, if a strategy sets it, goes into the replay with the move.
 	note string
+	// stats, if a strategy sets them, go there too.
+	stats protocol.Stats
+	// bank is the time in the seat's bank, under a clock that has one.
+	bank time.Duration
 }
 
 func (p *player) Setup(s *protocol.Setup) (protocol.Ready, error) {
@@ -97,10 +101,11 @@ func (p *player) Turn(t *protocol.Turn[rules.View, rules.Move]) (answer protocol
 			return answer, err
 		}
 	}
-	p.view, p.note = t.State, ""
+	p.view, p.note, p.stats = t.State, "", nil
+	p.bank = time.Duration(t.BankMS) * time.Millisecond
 	p.deadline = t.Received.Add(time.Duration(t.BudgetMS(t.State.Left)) * time.Millisecond / 2)
 	answer.Move = p.strategy.move()
-	answer.Note = p.note
+	answer.Note, answer.Stats = p.note, &p.stats
 	return answer, nil
 }
 

@@ -15,6 +15,9 @@ type tactics struct {
 	effort                                  int
 }
 
+// usualTactics are the defaults of its flags.
+var usualTactics = tactics{chance: 0.72, block: 1.5, path: 0.35, nerve: 0.5, optionNerve: 0.82, effort: 20_000}
+
 // These settings were tuned together with the flags' defaults.
 const (
 	// With all its options in hand, a seat gets a taken river with buyChance,
@@ -107,6 +110,13 @@ func (s *search) move() rules.Move {
 		return s.moveFor(s.richest())
 	}
 	clear(s.stakes)
+	s.assessAll()
+	s.favourPath()
+	return s.moveFor(s.highestStake())
+}
+
+// assessAll adds to the stakes a survey for the seat and for its strongest rivals.
+func (s *search) assessAll() {
 	s.assess(s.own, 1, s.effort)
 	for _, rival := range s.rivals {
 		rival.update()
@@ -116,14 +126,17 @@ func (s *search) move() rules.Move {
 	for _, rival := range watched {
 		s.assess(rival, s.block/float64(len(s.rivals)), s.effort/len(watched))
 	}
-	// Any river of the path will do, so the survey picks the weakest link.
+}
+
+// favourPath adds to the stakes along the best path. Any river of it will do,
+// so the survey picks the weakest link.
+func (s *search) favourPath() {
 	bonus := float32(s.rate * s.path * math.Pow(float64(s.seats-1), crowding))
 	for i, h := range s.best {
 		if s.stakes[h.River] += bonus; i == 0 {
 			s.stakes[h.River] += bonus / 20
 		}
 	}
-	return s.moveFor(s.highestStake())
 }
 
 // assess adds to the stakes what hangs on each river for a table's holder.

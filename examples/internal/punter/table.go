@@ -15,6 +15,7 @@ type table struct {
 	component []int32
 	next      []int32 // a ring through the sites of its component
 	size      []int32
+	mines     []int32 // how many its component has
 	// worth[a][b] is what the mines of component a score from the sites of
 	// component b. It is nil where a has no mine.
 	worth [][]float64
@@ -26,13 +27,13 @@ func newTable(p *position, holder int) *table {
 	n := len(p.m.Sites)
 	t := &table{
 		position: p, holder: holder, worth: make([][]float64, n),
-		component: make([]int32, n), next: make([]int32, n), size: make([]int32, n),
+		component: make([]int32, n), next: make([]int32, n), size: make([]int32, n), mines: make([]int32, n),
 	}
 	for site := range int32(n) {
 		t.component[site], t.next[site], t.size[site] = site, site, 1
 	}
 	for mine, site := range p.m.Mines {
-		t.worth[site] = make([]float64, n)
+		t.worth[site], t.mines[site] = make([]float64, n), 1
 		for to, d := range p.m.Distances(int32(mine)) {
 			t.worth[site][to] = float64(d) * float64(d)
 		}
@@ -64,6 +65,7 @@ func (t *table) join(a, b int32) {
 	}
 	t.next[a], t.next[b] = t.next[b], t.next[a]
 	t.size[a] += t.size[b]
+	t.mines[a] += t.mines[b]
 	for _, c := range t.mined {
 		t.worth[c][a] += t.worth[c][b]
 	}
