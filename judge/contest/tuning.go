@@ -177,14 +177,17 @@ func (s *Spec) checkTunedFlags() error {
 	if s.Tuning == nil || s.Entrants[0].Kind != bot.Bundled {
 		return nil
 	}
-	for _, share := range []float64{0, 0.377, 1} {
+	for _, try := range []struct {
+		share float64
+		cure  string
+	}{{0, ""}, {1, ""}, {0.377, "; if it takes only whole numbers, say so as in --param x=1..3,int"}} {
 		var values []float64
 		for _, a := range s.search().Axes {
-			values = append(values, a.Round(a.Min+share*(a.Max-a.Min)))
+			values = append(values, a.Round(a.Min+try.share*(a.Max-a.Min)))
 		}
 		b := s.Tuning.with(s.Entrants[0], values)
 		if err := examples.Check(s.Settings.Game, b.Args[0], slices.Concat(b.Args[1:], b.Flags)); err != nil {
-			return fmt.Errorf("bot %s: %w; narrow the range, or mark it as in --param x=1..3,int", text.Shell(s.Tuning.fill(s.Tuning.Command, values)), err)
+			return fmt.Errorf("bot %s: %w%s", text.Shell(s.Tuning.fill(s.Tuning.Command, values)), err, try.cure)
 		}
 	}
 	return nil
