@@ -23,17 +23,19 @@ func check(t testing.TB, err error) {
 	}
 }
 
-// game writes a replay with a turn for each set of stats.
+const seats = 64
+
+// game writes a replay in which the first seat has a turn for each set of stats.
 func game(t testing.TB, name, note string, stats ...map[string]float64) string {
 	var out bytes.Buffer
 	w := replay.NewWriter(&out)
 	check(t, w.Write(&replay.Header{
-		Format: 1, Game: "voronoi", Rules: []byte(`{"tokens":1}`), Map: []byte(`{"vertices":[1,2]}`), Players: []replay.Player{{Name: name}, {Name: "b"}},
+		Format: 1, Game: "voronoi", Rules: []byte(`{"tokens":1}`), Map: []byte(`{"vertices":[1,2]}`), Players: slices.Repeat([]replay.Player{{Name: name}}, seats),
 	}))
 	for i, numbers := range stats {
 		check(t, w.Write(&replay.Turn{Turn: i, Move: []byte(`{"pass":true}`), Stats: numbers, Exchange: replay.Exchange{MS: 1, Note: note}}))
 	}
-	check(t, w.Write(&replay.Result{Scores: []int64{1 << 62, 0}, Ranks: []int{1, 2}, Faults: []int{0, 0}}))
+	check(t, w.Write(&replay.Result{Scores: slices.Repeat([]int64{1 << 62}, seats), Ranks: slices.Repeat([]int{1}, seats), Faults: make([]int, seats)}))
 	path := filepath.Join(t.TempDir(), "game.jsonl")
 	check(t, os.WriteFile(path, out.Bytes(), 0o644))
 	return path
@@ -55,8 +57,8 @@ func TestPandasAndDuckDBReadItWithNoOptions(t *testing.T) {
 	if exec.Command(python, "-c", "import duckdb, pandas").Run() != nil {
 		testenv.Lack(t, "%s lacks pandas or duckdb: name a Python that has them in GAVEL_TEST_PANDAS", python)
 	}
-	const plainGames = 10_500
-	plain := game(t, "a", "", map[string]float64{"depth": 2}, map[string]float64{"depth": 2})
+	const plainGames = 330
+	plain := game(t, "a", "", slices.Repeat([]map[string]float64{{"depth": 2}}, seats)...)
 	odd := game(t, `z, "é" it's`, "=1+1\r\n\x00\x1b[31m\\\"", map[string]float64{"depth": 0.5, "Depth": 1, "late": 3, "a,\"b\"\n": -1e300})
 	source, args := Files(append(slices.Repeat([]string{plain}, plainGames), odd)), []string{"-c", readers}
 	for _, name := range []string{"seats.csv", "seats.jsonl", "turns.csv", "turns.jsonl"} {
@@ -67,7 +69,7 @@ func TestPandasAndDuckDBReadItWithNoOptions(t *testing.T) {
 	}
 	got, err := exec.Command(python, args...).CombinedOutput()
 	twice := func(line string) string { return strings.Repeat(line+" "+line+"\n", 2) }
-	if want := twice(`21002 21000.5 3.0 z, "é" it's`) + twice(`21001 42000.5 3.0 z, "é" it's`); err != nil || string(got) != want {
+	if want := twice(`21184 660.5 3.0 z, "é" it's`) + twice(`21121 42240.5 3.0 z, "é" it's`); err != nil || string(got) != want {
 		t.Errorf("%v\ngot\n%swant\n%s", err, got, want)
 	}
 }

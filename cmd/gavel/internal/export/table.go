@@ -18,9 +18,10 @@ const mostNamed = 500
 // A column looks the same in every row, since readers guess its type, and
 // whether the file has quotes, from the first rows alone.
 type column struct {
-	name   string
-	kind   kind
-	quoted bool
+	// title is the name as it is written, which no other column has in any case.
+	name, title string
+	kind        kind
+	quoted      bool
 	// key starts its member in JSON.
 	key []byte
 }
@@ -34,15 +35,17 @@ func (c *column) learn(value cell) {
 type table struct {
 	columns []*column
 	named   map[string]*column
+	// titles holds those of the named columns, in lower case.
+	titles map[string]bool
 	// overflow is set if there were more than mostNamed.
 	overflow bool
 	cells    []cell
 }
 
 func newTable(fixed []string) *table {
-	t := &table{named: map[string]*column{}}
+	t := &table{named: map[string]*column{}, titles: map[string]bool{}}
 	for _, name := range fixed {
-		t.columns = append(t.columns, &column{name: name})
+		t.columns = append(t.columns, &column{name: name, title: name})
 	}
 	return t
 }
@@ -62,10 +65,20 @@ func (t *table) learn(r row) {
 	slices.Sort(unknown)
 	for _, name := range unknown {
 		if t.overflow = len(t.named) == mostNamed; !t.overflow {
-			t.named[name] = &column{name: name}
+			t.named[name] = &column{name: name, title: t.newTitle(name)}
 			t.named[name].learn(r.named[name])
 		}
 	}
+}
+
+// newTitle numbers a name that SQL would take for an earlier one.
+func (t *table) newTitle(name string) string {
+	title := name
+	for n := 2; t.titles[strings.ToLower(text.Line(title))]; n++ {
+		title = fmt.Sprintf("%s_%d", name, n)
+	}
+	t.titles[strings.ToLower(text.Line(title))] = true
+	return title
 }
 
 func (t *table) settle(notice func(string)) {
@@ -74,7 +87,7 @@ func (t *table) settle(notice func(string)) {
 	}
 	t.columns = append(t.columns, slices.SortedFunc(maps.Values(t.named), func(a, b *column) int { return cmp.Compare(a.name, b.name) })...)
 	for _, c := range t.columns {
-		c.key = append(appendString(nil, c.name), ':')
+		c.key = append(appendString(nil, c.title), ':')
 	}
 }
 
@@ -89,7 +102,7 @@ func (t *table) arrange(r row) []cell {
 
 func (t *table) csvHeader() (line []byte) {
 	for _, c := range t.columns {
-		line = append(appendField(line, c.name, needsQuotes(c.name)), ',')
+		line = append(appendField(line, c.title, needsQuotes(c.title)), ',')
 	}
 	return append(line[:len(line)-1], '\n')
 }
