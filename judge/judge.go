@@ -106,7 +106,7 @@ func (g *Game) Header() *replay.Header {
 		h.Format = replay.RefereedFormat
 	}
 	for seat, b := range g.Bots {
-		h.Players = append(h.Players, replay.Player{Name: b.Name, SHA256: b.SHA256, Seed: g.SeatSeeds[seat]})
+		h.Players = append(h.Players, replay.Player{Name: b.Name, SHA256: b.SHA256, Seed: g.SeatSeeds[seat], Flags: b.FlagLine(), Commit: b.Commit})
 	}
 	return h
 }

@@ -60,6 +60,8 @@ func compareHeaders(got, want *replay.Header) error {
 			return fmt.Errorf("seat %d is not %s, as the plan has it", seat, planned.Name)
 		case p.SHA256 != planned.SHA256:
 			return fmt.Errorf("seat %d has another hash than %s entered with", seat, planned.Name)
+		case p.Flags != planned.Flags:
+			return fmt.Errorf("seat %d has the flags %.100q, and the plan's are %.100q", seat, p.Flags, planned.Flags)
 		case p.Seed != planned.Seed:
 			return fmt.Errorf("seat %d has another seed than the plan's", seat)
 		}

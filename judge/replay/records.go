@@ -86,6 +86,10 @@ type Player struct {
 	Name   string `json:"name"`
 	SHA256 string `json:"sha256"`
 	Seed   int64  `json:"seed"`
+	// Flags are the arguments that its hash does not cover, as they would be typed.
+	Flags string `json:"flags,omitempty"`
+	// Commit is the git commit that it was taken from, if it was.
+	Commit string `json:"commit,omitempty"`
 }
 
 // A Header says what was played, and by whom.
