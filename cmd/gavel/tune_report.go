@@ -15,8 +15,9 @@ import (
 // A tuneProgress says what is tuned, and then the values after each tenth of the games.
 type tuneProgress struct {
 	folder *contest.Folder
-	tenths int
-	warned bool
+	// tenths and games are how far the tune was when its values were last shown.
+	tenths, games int
+	warned        bool
 }
 
 func (t *tuneProgress) update(p contest.Progress) {
@@ -33,8 +34,8 @@ func (t *tuneProgress) update(p contest.Progress) {
 	if tenths == t.tenths {
 		return
 	}
-	t.tenths = tenths
-	if tuned, err := t.folder.Tuned(); err == nil {
+	if tuned, err := t.folder.Tuned(); err == nil && tuned.Games > t.games {
+		t.tenths, t.games = tenths, tuned.Games
 		var values []string
 		for _, param := range params {
 			path := tuned.Path[param.Name]

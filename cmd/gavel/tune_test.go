@@ -27,7 +27,7 @@ func TestAWorkerPlaysATuneAndItsClosingMatchAsThisMachineWould(t *testing.T) {
 		"--map", "grid:rows=3,cols=3", "--tokens", "1", "--turn-ms", "60000", "--setup-ms", "120000", "--json", "--out",
 	}
 	far := r.start(nil, slices.Concat(args, []string{"far", "--listen", "127.0.0.1:0", "--jobs", "0"})...)
-	worker := r.worker(far.url(), "w")
+	worker := r.start(nil, "worker", "--nats", far.url(), "--name", "w", "--jobs", "1", "--no-sandbox", "--once")
 	values := regexp.MustCompile(`^.*"wins":\d+,"draws":\d+,"losses":\d+,"pairs":[^"]*"elo":[^"]*"elo_low":[^"]*"elo_high":[^"]*"margin":[^"]*"los"`)
 	got, want := values.FindString(far.result()), values.FindString(r.start(nil, append(args, "near")...).result())
 	if got != want || got == "" {

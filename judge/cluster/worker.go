@@ -255,7 +255,7 @@ func (w *worker) dropGone(ctx context.Context) (some bool) {
 	for _, r := range w.current() {
 		ctx, cancel := context.WithTimeout(ctx, fetchWait)
 		if _, err := w.js.Consumer(ctx, r.Run, jobsConsumer); isGone(err) {
-			w.drop(r.Run, "has lost its coordinator")
+			w.drop(r.Run, "is gone from the server")
 			some = true
 		}
 		cancel()
