@@ -52,6 +52,13 @@ func entrantCommand() *cli.Command {
 			Name: "revoke", ArgsUsage: "NAME", Usage: "end an entrant's token, and take its entry out",
 			Flags: []cli.Flag{dataFlag()}, Action: withRoster(1, 1, revokeEntrant),
 		}, {
+			Name: "exclude", ArgsUsage: "NAME", Usage: "rank everyone else as if an entrant's games had not been played",
+			Flags: []cli.Flag{
+				dataFlag(), &cli.StringFlag{Name: "reason", Usage: "why, in a `TEXT` that is kept, and that the entrant sees"},
+				boolFlag("undo", "put the entrant back"),
+			},
+			Action: withRoster(1, 1, excludeEntrant),
+		}, {
 			Name: "token", ArgsUsage: "NAME", Usage: "replace a lost or revoked token, and print the new one",
 			Flags:  []cli.Flag{dataFlag(), boolFlag("organiser", "the organiser's, in place of NAME's")},
 			Action: withRoster(0, 1, replaceToken),
@@ -176,7 +183,9 @@ func listEntrants(c *cli.Context, r *arena.Roster) error {
 		if e.Rank != nil {
 			rank = fmt.Sprintf("%d (%s)", *e.Rank, e.Table)
 		}
-		if e.Revoked {
+		if e.Excluded != "" {
+			remark = "excluded: " + e.Excluded
+		} else if e.Revoked {
 			remark = "revoked"
 		} else if e.Playing != nil && !e.Latest.Playing {
 			remark = "an earlier one plays"
@@ -196,6 +205,20 @@ func revokeEntrant(c *cli.Context, r *arena.Roster) error {
 	return nil
 }
 
+func excludeEntrant(c *cli.Context, r *arena.Roster) error {
+	name := c.Args().First()
+	if c.Bool("undo") == c.IsSet("reason") {
+		return usagef(c, "give --reason TEXT to exclude an entrant, or --undo to put it back")
+	} else if c.Bool("undo") {
+		return r.Include(name)
+	}
+	if err := r.Exclude(name, c.String("reason")); err != nil {
+		return err
+	}
+	progressf("Excluded %s. To undo that: gavel entrant exclude %s --undo --data %s", name, text.Shell(name), text.Shell(c.String("data")))
+	return nil
+}
+
 func replaceToken(c *cli.Context, r *arena.Roster) error {
 	switch {
 	case c.Bool("organiser") == (c.NArg() == 1):
@@ -212,8 +235,12 @@ func setDeadline(c *cli.Context, r *arena.Roster) error {
 	}
 	if c.NArg() > 0 {
 		// Without quotes, the date, the time and the zone are an argument each.
-		if err := r.SetDeadline(c.String("section"), strings.Join(c.Args().Slice(), " "), c.Bool("reopen")); err != nil {
+		warnings, err := r.MoveDeadline(c.String("section"), strings.Join(c.Args().Slice(), " "), c.Bool("reopen"))
+		if err != nil {
 			return err
+		}
+		for _, warning := range warnings {
+			notice("warning: %s", warning)
 		}
 	}
 	return printSections(r)

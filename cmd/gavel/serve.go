@@ -74,6 +74,7 @@ func readArena(c *cli.Context) (config arena.Config, err error) {
 			return stdout.failure()
 		},
 	}
+	config.Executable, _ = os.Executable() // Without it, the site only says how to build gavel.
 	config.Keep = !config.Change && !slices.ContainsFunc(arenaPlanFlags(), func(f cli.Flag) bool {
 		return c.IsSet(f.Names()[0]) && f.Names()[0] != "sandbox" && f.Names()[0] != "fresh"
 	})

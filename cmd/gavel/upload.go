@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"fmt"
 	"net"
 	"net/url"
 	"os"
@@ -75,9 +76,11 @@ func printSubmission(c *cli.Context, sub *arena.Submission) (err error) {
 			*arena.Submission
 		}{passed, sub})
 	case !passed:
-		printf("%sRefused: %s\nIf an earlier submission passed, it still plays.\n", text.Lines(sub.Log), text.Line(sub.Reason))
+		printf("%sRefused: %s\n%s\n", text.Lines(sub.Log), text.Line(sub.Reason), whatPlays(sub))
 	case sub.Playing:
 		printf("%sEntered %s as submission %d\nSHA-256 %s\n", text.Lines(sub.Log), text.Line(sub.Entrant), sub.ID, text.Line(sub.SHA256))
+	case sub.PlayingID != nil && *sub.PlayingID == 0:
+		printf("%sSubmission %d passed, but the organiser has taken you out, so it does not play.\n", text.Lines(sub.Log), sub.ID)
 	default:
 		printf("%sSubmission %d passed, but a later one plays.\n", text.Lines(sub.Log), sub.ID)
 	}
@@ -85,4 +88,14 @@ func printSubmission(c *cli.Context, sub *arena.Submission) (err error) {
 		return errReported
 	}
 	return err
+}
+
+func whatPlays(refused *arena.Submission) string {
+	switch {
+	case refused.PlayingID == nil:
+		return "If an earlier submission passed, it still plays."
+	case *refused.PlayingID == 0:
+		return "None of your submissions plays."
+	}
+	return fmt.Sprintf("Your submission %d still plays.", *refused.PlayingID)
 }

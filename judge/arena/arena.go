@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -18,7 +19,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/arena/internal/deadline"
 	"github.com/gavel-judge/gavel/judge/arena/internal/director"
 	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
@@ -56,6 +59,8 @@ type Config struct {
 	Log *slog.Logger
 	// ShowToken is given the organiser's token, at the first start.
 	ShowToken func(token string) error
+	// Executable, if set, is the path of a gavel that entrants may download.
+	Executable string
 
 	// public replaces web.PublicAllowance, which a slow machine could never spend in a test.
 	public *rate.Limiter
@@ -107,19 +112,31 @@ func (c *Config) direct(ctx context.Context, s *store.Store) (*director.Director
 	}
 	return director.New(ctx, director.Config{
 		Store: s, Results: results.New(s), Plan: plan, Log: c.Log, LadderBytes: cmp.Or(c.LadderBytes, DefaultLadderBytes),
-		Jobs: max(1, c.Jobs), Remote: c.Remote, RemoteOnly: c.Jobs == 0 && c.Remote != nil,
+		Jobs: max(1, c.Jobs), Remote: c.Remote, RemoteOnly: c.Jobs == 0 && c.Remote != nil, Executable: c.Executable,
 	})
 }
 
 func (c *Config) schedule(s *store.Store) error {
-	for _, given := range c.Deadlines {
+	now := time.Now()
+	changes := make([]store.Reschedule, len(c.Deadlines))
+	for i, given := range c.Deadlines {
 		at := strings.LastIndex(given, "=")
-		change := store.Reschedule{Section: given[:max(0, at)], Deadline: given[at+1:], Flag: true}
-		if err := s.SetDeadline(change, time.Now()); err != nil {
+		changes[i] = store.Reschedule{Section: given[:max(0, at)], Deadline: given[at+1:], Flag: true}
+		changes[i].Review = warnOfEarlier(func(warning string) { c.Log.Warn(warning) })
+		if err := s.SetDeadline(changes[i], now); err != nil {
 			return err
 		}
 	}
 	sections, err := s.Sections()
+	for i, change := range changes {
+		due, _ := deadline.Parse(change.Deadline, now) // SetDeadline has read it.
+		if err == nil && !slices.ContainsFunc(sections, func(section store.Section) bool {
+			return section.Deadline.At.Equal(due.At) && (change.Section == "" || text.NameKey(change.Section) == text.NameKey(section.Name))
+		}) {
+			c.Log.Warn("this --deadline holds for no section: each has its own, or keeps the one that it had before this start; to move one, use gavel entrant deadline TIME --section NAME",
+				"deadline", c.Deadlines[i])
+		}
+	}
 	for _, section := range sections {
 		c.Log.Info("section", "name", section.Name, "entrants", section.Entrants, "deadline", section.Deadline.String(), "stage", section.Stage(time.Now()))
 	}

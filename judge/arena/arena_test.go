@@ -45,7 +45,7 @@ func TestSectionsHaveTheirOwnDeadlinesAndFinales(t *testing.T) {
 	if other := get[api.Standings](s, "/standings", green); other.Table != "ladder" || other.Section.Seed != nil || slices.Contains(names(other), "red") {
 		t.Errorf("the other section is %+v", other)
 	}
-	for _, want := range []string{"blue,mon,,,no,yes,1,", ",finale,1,1\n", "gone,mon,,,yes,yes,1,", goneEntry.SHA256, "\n'=green,tue,"} {
+	for _, want := range []string{"blue,mon,,,no,yes,1,", ",finale,1,1,", "gone,mon,,,yes,yes,1,", goneEntry.SHA256, "\n'=green,tue,"} {
 		if got := s.export(); !strings.Contains(got, want) {
 			t.Errorf("the export lacks %q:\n%s", want, got)
 		}

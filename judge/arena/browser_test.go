@@ -51,7 +51,7 @@ func TestAContestInTheBrowser(t *testing.T) {
 		b.Do(chromedp.SetUploadFiles(chromedp.CSS("#file"), []string{path}))
 	}
 
-	b.Open(s.url + "/games")
+	b.Open(s.url + "/")
 	b.Follow(".end a")
 	signIn("gavel_mistyped")
 	refused("401", "That token is wrong")

@@ -3,6 +3,7 @@ package arena
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"io"
 	"log/slog"
 	"net"
@@ -16,6 +17,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	json "github.com/goccy/go-json"
 
@@ -62,6 +64,8 @@ type site struct {
 	// organiser is its token.
 	organiser string
 	stop      func()
+	// tls trusts the proxy in front, if there is one.
+	tls *tls.Config
 }
 
 func planOf(t testing.TB, o judge.Options) Plan {
@@ -161,7 +165,7 @@ func (s *site) send(method, path string, body io.Reader, headers ...string) answ
 	for pair := range slices.Chunk(headers, 2) {
 		r.Header.Set(pair[0], pair[1])
 	}
-	response, err := (&http.Transport{DisableKeepAlives: true}).RoundTrip(r)
+	response, err := (&http.Transport{DisableKeepAlives: true, TLSClientConfig: s.tls}).RoundTrip(r)
 	check(s.t, err)
 	defer response.Body.Close()
 	data, err := io.ReadAll(response.Body)
@@ -203,10 +207,13 @@ func (s *site) upload(token, filename, content string) answer {
 // checked waits for a submission's check.
 func (s *site) checked(token string, id int64) (sub Submission) {
 	s.t.Helper()
-	testenv.Eventually(s.t, "a check", func() bool {
+	// A check may begin with a build, so it gets more patience than other waits.
+	for start := time.Now(); sub.Status == "" || sub.Status == "waiting"; {
+		if time.Since(start) > 5*time.Minute {
+			s.t.Fatalf("waited five minutes for the check of %+v", sub)
+		}
 		sub = get[Submission](s, "/submissions/"+strconv.FormatInt(id, 10)+"?wait=5", token)
-		return sub.Status != "waiting"
-	})
+	}
 	return sub
 }
 

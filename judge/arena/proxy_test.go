@@ -1,10 +1,14 @@
 package arena
 
 import (
+	"crypto/tls"
+	"crypto/x509"
+	"encoding/pem"
 	"fmt"
 	"io"
 	"net"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,16 +21,21 @@ import (
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
 )
 
-// behindNginx puts nginx in front of the arena, with the manual's settings less TLS.
-func (s *site) behindNginx() {
+// behindNginx puts nginx in front of the arena, with the manual's settings, or those less TLS.
+func (s *site) behindNginx(secure bool) {
 	nginx := testenv.Program(s.t, "nginx", "/usr/sbin/nginx")
 	manual, err := os.ReadFile("../../docs/arena.md")
 	check(s.t, err)
 	dir, address := s.t.TempDir(), testnats.Reserve(s.t).String()
 	server := regexp.MustCompile("(?s)```nginx(.*?)```").FindStringSubmatch(string(manual))[1]
-	server = regexp.MustCompile(`listen .*`).ReplaceAllString(server, "listen "+address+";")
+	server = strings.NewReplacer("listen 443", "listen "+address, "/etc/ssl/arena/", "").Replace(server)
 	server = regexp.MustCompile(`proxy_pass .*`).ReplaceAllString(server, "proxy_pass "+s.url+";")
-	server = regexp.MustCompile(`ssl_.*`).ReplaceAllString(server, "")
+	scheme := "https://"
+	if secure {
+		s.tls = writeCertificate(s.t, dir)
+	} else {
+		scheme, server = "http://", regexp.MustCompile(` ssl_.*| ssl`).ReplaceAllString(server, "")
+	}
 	for _, kind := range []string{"client_body", "proxy", "fastcgi", "uwsgi", "scgi"} {
 		server += kind + "_temp_path temp;\n"
 	}
@@ -40,13 +49,25 @@ func (s *site) behindNginx() {
 		conn, err := net.Dial("tcp", address)
 		return err == nil && conn.Close() == nil
 	})
-	s.url = "http://" + address
+	s.url = scheme + address
+}
+
+// writeCertificate writes httptest's, which is of a kind that browsers know, and returns what trusts it.
+func writeCertificate(t testing.TB, dir string) *tls.Config {
+	lender := httptest.NewTLSServer(nil)
+	defer lender.Close()
+	key, err := x509.MarshalPKCS8PrivateKey(lender.TLS.Certificates[0].PrivateKey)
+	check(t, err)
+	for name, block := range map[string]*pem.Block{"fullchain.pem": {Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}, "key.pem": {Type: "PRIVATE KEY", Bytes: key}} {
+		check(t, os.WriteFile(filepath.Join(dir, name), pem.EncodeToMemory(block), 0o600))
+	}
+	return lender.Client().Transport.(*http.Transport).TLSClientConfig
 }
 
 func TestAnEarlyRefusalGetsThroughNginx(t *testing.T) {
 	s := newSite(t).start()
 	red := s.add("red", "")
-	s.behindNginx()
+	s.behindNginx(false)
 	s.enter(red, "x")
 	check(t, s.roster.Freeze(""))
 	client, err := NewClient(s.url, red)

@@ -12,6 +12,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
 	"github.com/gavel-judge/gavel/judge/arena/internal/classlist"
+	"github.com/gavel-judge/gavel/judge/arena/internal/deadline"
 	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 )
@@ -137,8 +138,34 @@ func (r *Roster) NewOrganiserToken(out io.Writer) error {
 // SetDeadline sets a section's deadline or, for "", that of all without their
 // own. Where entries are frozen it needs reopen, and a new finale will follow.
 func (r *Roster) SetDeadline(section, deadline string, reopen bool) error {
-	return r.store.SetDeadline(store.Reschedule{Section: section, Deadline: deadline, Reopen: reopen}, time.Now())
+	_, err := r.MoveDeadline(section, deadline, reopen)
+	return err
 }
+
+// MoveDeadline is SetDeadline, with a warning for each section that has lost time.
+func (r *Roster) MoveDeadline(section, to string, reopen bool) (warnings []string, err error) {
+	review := warnOfEarlier(func(warning string) { warnings = append(warnings, warning) })
+	err = r.store.SetDeadline(store.Reschedule{Section: section, Deadline: to, Reopen: reopen, Review: review}, time.Now())
+	return warnings, err
+}
+
+func warnOfEarlier(warn func(string)) func([]deadline.Move) error {
+	return func(moves []deadline.Move) error {
+		for _, m := range moves {
+			if m.Earlier() {
+				warn(m.Warning())
+			}
+		}
+		return nil
+	}
+}
+
+// Exclude takes an entrant out of the results, as if its games had not been
+// played. The reason is kept, and only the entrant and the organiser see it.
+func (r *Roster) Exclude(name, reason string) error { return r.store.Exclude(name, reason, time.Now()) }
+
+// Include undoes Exclude.
+func (r *Roster) Include(name string) error { return r.store.Include(name, time.Now()) }
 
 // Freeze closes a section's entries now, so that its finale begins. If there
 // is only one section, its name may be "".

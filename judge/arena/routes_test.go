@@ -54,6 +54,11 @@ func TestEveryRouteWithEveryToken(t *testing.T) {
 	}{
 		{"GET /healthz", [6]int{200, 200, 200, 200, 200, 200}, false},
 		{"GET /arena.css", [6]int{200, 200, 200, 200, 200, 200}, false},
+		{"GET /arena.js", [6]int{200, 200, 200, 200, 200, 200}, false},
+		{"GET /rules", [6]int{200, 200, 200, 200, 200, 200}, false},
+		{"GET /protocol", [6]int{200, 200, 200, 200, 200, 200}, false},
+		{"GET /kits/{file}", [6]int{404, 404, 404, 404, 404, 404}, false},
+		{"GET /gavel", [6]int{401, 401, 401, 404, 404, 404}, false},
 		{"GET /{$}", [6]int{200, 200, 200, 200, 200, 200}, false},
 		{"GET /games", [6]int{200, 200, 200, 200, 200, 200}, false},
 		{"GET /games/{id}", [6]int{200, 200, 200, 200, 200, 200}, true},
@@ -79,7 +84,13 @@ func TestEveryRouteWithEveryToken(t *testing.T) {
 		{"POST /submissions", [6]int{401, 401, 401, 303, 303, 403}, false},
 		{"POST /api/v1/submissions", [6]int{401, 401, 401, 201, 201, 403}, false},
 		{"POST /submissions/{id}/refuse", [6]int{401, 401, 401, 403, 403, 303}, false},
+		{"POST /submissions/{id}/restore", [6]int{401, 401, 401, 403, 403, 303}, false},
 		{"POST /api/v1/submissions/{id}/refuse", [6]int{401, 401, 401, 403, 403, 200}, false},
+		{"POST /api/v1/submissions/{id}/restore", [6]int{401, 401, 401, 403, 403, 200}, false},
+		{"POST /exclude", [6]int{401, 401, 401, 403, 403, 303}, false},
+		{"POST /include", [6]int{401, 401, 401, 403, 403, 303}, false},
+		{"POST /api/v1/exclude", [6]int{401, 401, 401, 403, 403, 200}, false},
+		{"POST /api/v1/include", [6]int{401, 401, 401, 403, 403, 200}, false},
 		{"POST /deadline", [6]int{401, 401, 401, 403, 403, 303}, false},
 		{"POST /api/v1/deadline", [6]int{401, 401, 401, 403, 403, 200}, false},
 		{"POST /finale", [6]int{401, 401, 401, 403, 403, 303}, false},
@@ -91,7 +102,7 @@ func TestEveryRouteWithEveryToken(t *testing.T) {
 		tried = append(tried, route.pattern)
 		method, path, _ := strings.Cut(route.pattern, " ")
 		path = strings.NewReplacer(
-			"{$}", "", "{id}/{file...}", "1/entrants/0.html", "/games/{id}", "/games/"+game, "{id}/refuse", fmt.Sprint(spare.ID, "/refuse"), "{id}", fmt.Sprint(own.ID),
+			"{$}", "", "{id}/{file...}", "1/entrants/0.html", "/games/{id}", "/games/"+game, "{id}/re", fmt.Sprint(spare.ID, "/re"), "{id}", fmt.Sprint(own.ID),
 		).Replace(path) + "?entrant=red"
 		for i, user := range users {
 			var body io.Reader = strings.NewReader("section=other&deadline=%2B1h&reason=copied&key=" + sessions[i].key + "&token=" + tokens[i])

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,8 @@ func TestOpensVersion1(t *testing.T) {
 	s := siteIn(t, dir)
 	want, err := os.ReadFile(filepath.Join(sample, "entrants.csv"))
 	check(t, err)
-	if got := s.export(); got != string(want) {
+	// The last two columns are newer than the sample.
+	if got := regexp.MustCompile(`(?m),[^,\n]*,[^,\n]*$`).ReplaceAllString(s.export(), ""); got != string(want) {
 		t.Errorf("the export is\n%s\nand was\n%s", got, want)
 	}
 
@@ -87,5 +89,21 @@ func TestOpensVersion2(t *testing.T) {
 	check(t, s.roster.Freeze(""))
 	if table := s.finished("main"); table.Rows[0].Name != "red" || table.Games != 2 {
 		t.Errorf("the finale is %+v", table)
+	}
+}
+
+// Version 3 adds exclusions. Its sample is a database for the files of version 2's.
+func TestOpensVersion3(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "moved")
+	check(t, os.CopyFS(dir, os.DirFS("../../testdata/arena-2/data")))
+	check(t, os.Remove(filepath.Join(dir, "arena.db")))
+	check(t, os.CopyFS(dir, os.DirFS("../../testdata/arena-3")))
+	s := siteIn(t, dir)
+	if export := s.export(); !strings.Contains(export, ",,,,copied from a classmate\n") {
+		t.Errorf("the export is\n%s", export)
+	}
+	check(t, s.roster.Include("red"))
+	if export := s.export(); !strings.Contains(export, ",ladder,1,") {
+		t.Errorf("with red put back, the export is\n%s", export)
 	}
 }

@@ -4,13 +4,14 @@ import (
 	"context"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"regexp"
 )
 
 // A Language is one that this machine can build or run.
 type Language struct {
 	Name string
-	// Version is the compiler's or interpreter's own, or "" if it does not tell.
+	// Version is the compiler's or interpreter's, with its name where that is not the language's.
 	Version string
 }
 
@@ -24,15 +25,17 @@ func Languages(ctx context.Context) (found []Language) {
 		name string
 		find func(context.Context) (toolchain, error)
 		ask  string
+		// named is for a program whose version is not the language's.
+		named bool
 	}{
-		{"Python", interpreter("python3"), "--version"},
-		{"JavaScript (Node.js)", interpreter("node"), "--version"},
-		{"Java", findJDK, "-version"},
-		{"C", findC, "--version"},
-		{"C++", findCPP, "--version"},
-		{"C#", findCSharp, "--version"},
-		{"Go", findGo, "version"},
-		{"Rust", findRust, "--version"},
+		{"Python", interpreter("python3"), "--version", false},
+		{"JavaScript", interpreter("node"), "--version", true},
+		{"Java", findJDK, "-version", false},
+		{"C", findC, "--version", true},
+		{"C++", findCPP, "--version", true},
+		{"C#", findCSharp, "--version", true},
+		{"Go", findGo, "version", false},
+		{"Rust", findRust, "--version", false},
 	} {
 		tool, err := l.find(ctx)
 		if err != nil {
@@ -40,9 +43,15 @@ func Languages(ctx context.Context) (found []Language) {
 		}
 		command := exec.CommandContext(ctx, tool.program, l.ask)
 		command.Dir, command.Env = "/", append(os.Environ(), offline...)
-		if answer, err := command.CombinedOutput(); err == nil {
-			found = append(found, Language{l.name, string(number.Find(answer))})
+		answer, err := command.CombinedOutput()
+		if err != nil {
+			continue
 		}
+		version := string(number.Find(answer))
+		if l.named {
+			version = "(" + filepath.Base(tool.program) + " " + version + ")"
+		}
+		found = append(found, Language{l.name, version})
 	}
 	return found
 }

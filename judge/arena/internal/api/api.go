@@ -23,6 +23,8 @@ type Arena struct {
 	Settings judge.Settings `json:"settings"`
 	Players  int            `json:"players"`
 	Sections []Section      `json:"sections"`
+	// Warnings answer a change of deadline that took time away.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // A Section is a group of entrants with its own deadline and finale.
@@ -47,6 +49,8 @@ type Standings struct {
 	Games   int           `json:"games"`
 	Planned int           `json:"planned,omitempty"`
 	Rows    []contest.Row `json:"standings"`
+	// Excluded names the entrants whose games the table leaves out.
+	Excluded []string `json:"excluded,omitempty"`
 }
 
 // Games is one page of games, the latest first.
@@ -63,6 +67,10 @@ type GameSummary struct {
 	Scores  []int64  `json:"scores"`
 	Ranks   []int    `json:"ranks"`
 	Faults  []int    `json:"faults"`
+	// Submissions is set on the ladder. A bundled bot's is 0.
+	Submissions []int64 `json:"submissions,omitempty"`
+	// Counts is false once one of its entries has been replaced or taken out.
+	Counts bool `json:"counts"`
 }
 
 // Me is the holder of a token.
@@ -87,6 +95,11 @@ type Submission struct {
 	Status  string `json:"status"`
 	Reason  string `json:"reason"`
 	Playing bool   `json:"playing"`
+	// PlayingID is that of the entrant's submission that plays, or 0 if none does.
+	// An arena of an earlier release does not tell.
+	PlayingID *int64 `json:"playing_id"`
+	// Overruled marks a refusal as the organiser's, which can be undone.
+	Overruled bool `json:"overruled,omitempty"`
 	// Log is the check's report. Lists leave it out.
 	Log string `json:"log,omitempty"`
 }
@@ -111,6 +124,10 @@ type Entrant struct {
 	Table  string   `json:"table"`
 	Rank   *int     `json:"rank"`
 	Points *float64 `json:"points"`
+	// Score is the total that decides between equal points.
+	Score *int64 `json:"score"`
+	// Excluded is the organiser's reason, while the entrant is out of the results.
+	Excluded string `json:"excluded,omitempty"`
 }
 
 // Entrants is the organiser's export.

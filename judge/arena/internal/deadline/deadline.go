@@ -113,6 +113,17 @@ func (t Time) Local(other time.Time) time.Time {
 	return other.In(time.FixedZone("", offset))
 }
 
+// Typed returns the deadline as Parse takes it.
+func (t Time) Typed() string {
+	if t.IsZero() {
+		return "none"
+	}
+	if named, err := parse(t.At.Format(time.DateTime+" ")+t.Zone, t.At); err == nil && t.Zone != "" && named.At.Equal(t.At) {
+		return t.At.Format(time.DateTime+" ") + t.Zone
+	}
+	return t.At.Format(time.RFC3339)
+}
+
 // String is as in "Fri 1 Mar 2030, 17:00 Europe/Paris (UTC+01:00)".
 func (t Time) String() string {
 	if t.IsZero() {

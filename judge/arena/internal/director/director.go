@@ -20,6 +20,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/gamedir"
+	"github.com/gavel-judge/gavel/judge/internal/build"
 )
 
 // tick is how often the store is read for deadlines, and for what other processes changed.
@@ -40,6 +41,8 @@ type Config struct {
 	RemoteOnly bool
 	// LadderBytes is the most that the ladder's replays may take.
 	LadderBytes int64
+	// Executable is the path of a gavel that entrants may download, or "".
+	Executable string
 }
 
 // A Director runs an arena.
@@ -49,6 +52,10 @@ type Director struct {
 	bundled []bot.Bot
 	cores   cores
 	files   submissionFiles
+
+	languages onDemand[[]build.Language]
+	exchange  onDemand[Exchange]
+
 	// gate is read-locked while an upload is being stored, so that entries
 	// freeze only after the last one that came in time.
 	gate sync.RWMutex
@@ -112,6 +119,8 @@ func (d *Director) Run(ctx context.Context) {
 		workers.Go(func() { d.repeat(ctx, "checks", d.checkNext) })
 		workers.Go(func() { d.repeat(ctx, "ladder", d.ladderNext) })
 	}
+	workers.Go(func() { d.repeat(ctx, "listing the languages", d.languages.step(d, findLanguages)) })
+	workers.Go(func() { d.repeat(ctx, "the protocol page's game", d.exchange.step(d, d.playExchange)) })
 	finales := map[int64]context.CancelFunc{}
 	d.repeat(ctx, "deadlines", func(ctx context.Context) (bool, error) { return false, d.advance(ctx, &workers, finales) })
 }

@@ -18,6 +18,7 @@ func Submission(s store.Submission) api.Submission {
 	return api.Submission{
 		ID: s.ID, Entrant: s.Entrant, Section: s.Section, Received: s.Received, Filename: s.Filename, Dialect: s.Dialect,
 		Size: s.Size, SHA256: s.SHA256, Kept: s.Kept, Status: string(s.Status), Reason: s.Reason, Playing: s.Playing,
+		PlayingID: &s.PlayingID, Overruled: s.Overruled,
 	}
 }
 
@@ -31,7 +32,7 @@ func (r *Results) Entrants() ([]api.Entrant, error) {
 	}
 	list, byName := make([]api.Entrant, len(entrants)), map[string]*api.Entrant{}
 	for i, e := range entrants {
-		list[i] = api.Entrant{Name: e.Name, Section: e.Section, Email: e.Email, Number: e.Number, Revoked: e.Revoked}
+		list[i] = api.Entrant{Name: e.Name, Section: e.Section, Email: e.Email, Number: e.Number, Revoked: e.Revoked, Excluded: e.Excluded}
 		byName[e.Name] = &list[i]
 	}
 	for _, c := range sections {
@@ -53,8 +54,8 @@ func count(e *api.Entrant, s store.Submission) {
 	if e.Submissions++; e.Latest == nil {
 		e.Latest = new(Submission(s))
 	}
-	// A revoked entrant's plays no more, but may have earned its rank.
-	if s.Playing || e.Revoked && e.Playing == nil && s.Status == store.Passed {
+	// A revoked or excluded entrant's plays no more, but may have earned its rank.
+	if s.Playing || (e.Revoked || e.Excluded != "") && e.Playing == nil && s.Status == store.Passed {
 		e.Playing = new(Submission(s))
 	}
 }
@@ -70,7 +71,7 @@ func (r *Results) rank(c *store.Section, byName map[string]*api.Entrant) error {
 	}
 	for _, row := range standings.Rows {
 		if e := byName[row.Name]; e != nil && row.Games > 0 {
-			e.Table, e.Rank, e.Points = table, &row.Rank, &row.Points
+			e.Table, e.Rank, e.Points, e.Score = table, &row.Rank, &row.Points, &row.Score
 		}
 	}
 	return nil
@@ -84,7 +85,10 @@ func WriteCSV(out io.Writer, rows [][]string) error {
 	}
 	for _, row := range rows {
 		for i := range row {
-			row[i] = text.Cell(row[i])
+			// A negative score is no formula, and must stay a number.
+			if n, err := strconv.ParseInt(row[i], 10, 64); err != nil || n >= 0 {
+				row[i] = text.Cell(row[i])
+			}
 		}
 	}
 	return csv.NewWriter(out).WriteAll(rows)
@@ -94,11 +98,11 @@ func WriteCSV(out io.Writer, rows [][]string) error {
 func Export(out io.Writer, entrants []api.Entrant) error {
 	rows := [][]string{{
 		"name", "section", "email", "id", "revoked", "submitted", "submissions", "submitted_at", "check", "reason",
-		"playing_submitted_at", "playing_sha256", "table", "rank", "points",
+		"playing_submitted_at", "playing_sha256", "table", "rank", "points", "score", "excluded",
 	}}
 	yes := map[bool]string{true: "yes", false: "no"}
 	for _, e := range entrants {
-		latest, playing, rank := make([]string, 3), make([]string, 2), make([]string, 3)
+		latest, playing, rank := make([]string, 3), make([]string, 2), make([]string, 4)
 		if s := e.Latest; s != nil {
 			latest = []string{s.Received.Format(time.RFC3339), s.Status, s.Reason}
 		}
@@ -106,10 +110,10 @@ func Export(out io.Writer, entrants []api.Entrant) error {
 			playing = []string{s.Received.Format(time.RFC3339), s.SHA256}
 		}
 		if e.Rank != nil {
-			rank = []string{e.Table, strconv.Itoa(*e.Rank), strconv.FormatFloat(*e.Points, 'f', -1, 64)}
+			rank = []string{e.Table, strconv.Itoa(*e.Rank), strconv.FormatFloat(*e.Points, 'f', -1, 64), strconv.FormatInt(*e.Score, 10)}
 		}
 		who := []string{e.Name, e.Section, e.Email, e.Number, yes[e.Revoked], yes[e.Latest != nil], strconv.Itoa(e.Submissions)}
-		rows = append(rows, slices.Concat(who, latest, playing, rank))
+		rows = append(rows, slices.Concat(who, latest, playing, rank, []string{e.Excluded}))
 	}
 	return WriteCSV(out, rows)
 }

@@ -1,7 +1,6 @@
 package results
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -19,17 +19,28 @@ import (
 // only those seats that the user may see. It never returns a game that has not
 // ended, so what a seat has declared in secret stays secret until then.
 // While entries are open, a game with secrets is shown as the user's seats knew it.
-func (r *Results) Replay(id string, user store.User) (*replay.Replay, error) {
-	none := store.NotFound("there is no finished game called %q: the ladder keeps only its latest replays", text.Clip(id, 60))
-	path, err := r.replayPath(id)
-	if path == "" {
-		return nil, cmp.Or(err, none)
+func (r *Results) Replay(id string, user store.User) (*replay.Replay, Place, error) {
+	place, err := r.find(id, user)
+	if err != nil {
+		return nil, place, err
 	}
+	game, err := r.read(place.path, user)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = errNoGame(id)
+	}
+	return game, place, err
+}
+
+func errNoGame(id string) error {
+	return store.NotFound("there is no finished game called %q: the ladder keeps only its latest replays", text.Clip(id, 60))
+}
+
+func (r *Results) read(path string, user store.User) (*replay.Replay, error) {
 	game, err := replay.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || err == nil && game.Result == nil {
-		return nil, none
-	} else if err != nil {
+	if err != nil {
 		return nil, err
+	} else if game.Result == nil {
+		return nil, fs.ErrNotExist
 	}
 	game.Header.Redacted = !user.Organiser
 	for seat, p := range game.Header.Players {
@@ -79,21 +90,52 @@ func conceal(game *replay.Replay, seats []int) {
 	game.Header, game.Result = replay.Conceal(game.Header, seats).(*replay.Header), replay.Conceal(game.Result, seats).(*replay.Result)
 }
 
-// replayPath returns "" for an id that names no game.
-func (r *Results) replayPath(id string) (string, error) {
+// A Place is where in the arena a game was played.
+type Place struct {
+	Section string
+	// Table is "" for a finale that is void.
+	Table Table
+	path  string
+}
+
+func (r *Results) find(id string, user store.User) (Place, error) {
 	var number int64
 	var index int
 	if _, err := fmt.Sscanf(id, "ladder-%d", &number); err == nil && id == fmt.Sprint("ladder-", number) {
-		return r.store.LadderPath(number), nil
+		section, err := r.store.LadderSection(number)
+		if errors.Is(err, store.ErrNotFound) {
+			err = errNoGame(id)
+		}
+		return Place{section.Name, Ladder, r.store.LadderPath(number)}, err
 	}
 	if _, err := fmt.Sscanf(id, "finale-%d-%d", &number, &index); err != nil || id != fmt.Sprintf("finale-%d-%d", number, index) {
-		return "", nil
+		return Place{}, errNoGame(id)
 	}
-	folder, err := r.Finale(number)
+	folder, section, err := r.FinaleFor(number, user)
 	if err != nil {
-		return "", err
+		return Place{}, err
 	}
-	return folder.ReplayPath(index), nil
+	place := Place{Section: section.Name, path: folder.ReplayPath(index)}
+	if section.Finale.ID == number {
+		place.Table = Finale
+	}
+	return place, nil
+}
+
+// ErrVoid is the error for a finale whose section has been reopened.
+var ErrVoid = errors.New("that finale is void: the organiser took entries again, and a new finale decides")
+
+// FinaleFor returns a finale and its section. Only the organiser may see one that is void.
+func (r *Results) FinaleFor(id int64, user store.User) (*contest.Folder, store.Section, error) {
+	folder, err := r.Finale(id)
+	if err != nil {
+		return nil, store.Section{}, err
+	}
+	section, err := r.store.FinaleSection(id)
+	if err == nil && section.Finale.ID != id && !user.Organiser {
+		err = ErrVoid
+	}
+	return folder, section, err
 }
 
 // WriteReplay writes a finished game as JSON Lines.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -59,6 +60,7 @@ type cacheKey struct {
 	section, finale int64
 	table           Table
 	finished        bool
+	excluded        string
 }
 
 type cached[T any] struct {
@@ -69,7 +71,7 @@ type cached[T any] struct {
 func (c *cache[T]) get(section *store.Section, table Table, derive func() (T, error)) (T, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	key := cacheKey{section.ID, section.Finale.ID, table, !section.Finale.Finished.IsZero()}
+	key := cacheKey{section.ID, section.Finale.ID, table, !section.Finale.Finished.IsZero(), strings.Join(section.Excluded, "\n")}
 	start := time.Now()
 	if item, ok := c.items[key]; ok && (start.Before(item.until) || key.finished && table == Finale) {
 		return item.value, nil
@@ -124,9 +126,41 @@ func (r *Results) Standings(c *store.Section, table Table) (*contest.Standings, 
 		if err != nil {
 			return nil, err
 		}
-		standings, err := folder.Standings()
+		standings, err := standingsWithout(folder, c.Excluded)
 		return standings, ownFault(err)
 	})
+}
+
+func standingsWithout(folder *contest.Folder, excluded []string) (*contest.Standings, error) {
+	all, err := folder.Standings()
+	if err != nil || len(excluded) == 0 {
+		return all, err
+	}
+	var outcomes []contest.Outcome
+	err = folder.Outcomes(func(o contest.Outcome) error {
+		if !slices.ContainsFunc(o.Entrants, func(e int) bool { return slices.Contains(excluded, folder.Spec.Entrants[e].Name) }) {
+			outcomes = append(outcomes, o)
+		}
+		return nil
+	})
+	s := contest.Tabulate(&folder.Spec, outcomes)
+	s.Rows = slices.DeleteFunc(s.Rows, func(row contest.Row) bool { return slices.Contains(excluded, row.Name) })
+	return &contest.Standings{Games: all.Games, Planned: all.Planned, Rows: s.Rows}, err
+}
+
+// playing holds the ids of the submissions that play, and 0 for the bundled bots.
+type playing map[int64]bool
+
+func playingOf(entries []store.Submission) playing {
+	ids := playing{0: true}
+	for _, e := range entries {
+		ids[e.ID] = true
+	}
+	return ids
+}
+
+func (p playing) counts(g store.LadderGame) bool {
+	return !slices.ContainsFunc(g.Seats, func(s store.Seat) bool { return !p[s.Submission] })
 }
 
 // ladder rates the entries that play now, by their games against each other
@@ -138,7 +172,7 @@ func (r *Results) ladder(section int64) (*contest.Standings, error) {
 		return &contest.Standings{Rows: []contest.Row{}}, err
 	}
 	spec := &contest.Spec{Players: 2}
-	places, playing := map[string]int{}, map[int64]bool{0: true}
+	places, playing := map[string]int{}, playingOf(entries)
 	place := func(name string) int {
 		if _, known := places[name]; !known {
 			places[name], spec.Entrants = len(spec.Entrants), append(spec.Entrants, bot.Bot{Name: name})
@@ -146,12 +180,11 @@ func (r *Results) ladder(section int64) (*contest.Standings, error) {
 		return places[name]
 	}
 	for _, e := range entries {
-		playing[e.ID] = true
 		place(e.Entrant)
 	}
 	var outcomes []contest.Outcome
 	for _, g := range games {
-		if slices.ContainsFunc(g.Seats, func(s store.Seat) bool { return !playing[s.Submission] }) {
+		if !playing.counts(g) {
 			continue
 		}
 		summary := ladderGame(g)
@@ -185,6 +218,7 @@ func ladderGame(g store.LadderGame) api.GameSummary {
 		summary.Scores = append(summary.Scores, seat.Score)
 		summary.Ranks = append(summary.Ranks, seat.Rank)
 		summary.Faults = append(summary.Faults, seat.Faults)
+		summary.Submissions = append(summary.Submissions, seat.Submission)
 	}
 	return summary
 }
@@ -193,19 +227,24 @@ func ladderGame(g store.LadderGame) api.GameSummary {
 func (r *Results) Games(c *store.Section, table Table) ([]api.GameSummary, error) {
 	return r.games.get(c, table, func() (list []api.GameSummary, err error) {
 		if table == Finale {
-			return r.finaleGames(c.Finale.ID)
+			return r.finaleGames(c)
 		}
-		games, err := r.store.LadderGames(c.ID)
+		entries, errEntries := r.store.Entries(c.ID)
+		games, errGames := r.store.LadderGames(c.ID)
+		playing := playingOf(entries)
 		for _, g := range games {
 			if g.Kept {
-				list = append(list, ladderGame(g))
+				summary := ladderGame(g)
+				summary.Counts = playing.counts(g)
+				list = append(list, summary)
 			}
 		}
-		return list, err
+		return list, errors.Join(errEntries, errGames)
 	})
 }
 
-func (r *Results) finaleGames(id int64) (list []api.GameSummary, err error) {
+func (r *Results) finaleGames(c *store.Section) (list []api.GameSummary, err error) {
+	id := c.Finale.ID
 	folder, err := r.Finale(id)
 	if err != nil {
 		return nil, err
@@ -215,6 +254,7 @@ func (r *Results) finaleGames(id int64) (list []api.GameSummary, err error) {
 		for _, e := range o.Entrants {
 			g.Players = append(g.Players, folder.Spec.Entrants[e].Name)
 		}
+		g.Counts = !slices.ContainsFunc(g.Players, func(name string) bool { return slices.Contains(c.Excluded, name) })
 		list = append(list, g)
 		return nil
 	})

@@ -25,19 +25,25 @@ type Entrant struct {
 	classlist.Row
 	SectionID int64
 	Revoked   bool
+	// Excluded is the organiser's reason, while it is out of the results.
+	Excluded string
 }
 
-const selectEntrants = `SELECT e.id, e.name, e.email, e.number, c.name, c.id, e.token IS NULL
+const selectEntrants = `SELECT e.id, e.name, e.email, e.number, c.name, c.id, e.token IS NULL,
+	coalesce((SELECT reason FROM excluded WHERE entrant = e.id), '')
 	FROM entrants e JOIN sections c ON c.id = e.section `
 
 func scanEntrant(rows *sql.Rows, e *Entrant) error {
-	return rows.Scan(&e.ID, &e.Name, &e.Email, &e.Number, &e.Section, &e.SectionID, &e.Revoked)
+	return rows.Scan(&e.ID, &e.Name, &e.Email, &e.Number, &e.Section, &e.SectionID, &e.Revoked, &e.Excluded)
 }
 
 // Entrants returns everyone, by section and name.
 func (s *Store) Entrants() ([]Entrant, error) {
 	return all(s.reads, scanEntrant, selectEntrants+`ORDER BY c.key, e.key`)
 }
+
+// Entrant returns the one of that name.
+func (s *Store) Entrant(name string) (Entrant, error) { return entrantCalled(s.reads, name) }
 
 func entrantCalled(q querier, name string) (Entrant, error) {
 	e, err := one(q, scanEntrant, selectEntrants+`WHERE e.key = ?`, text.NameKey(name))

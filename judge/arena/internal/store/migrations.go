@@ -104,6 +104,20 @@ INSERT OR REPLACE INTO refusals SELECT sha256, entrant, reason FROM submissions
 ALTER TABLE ladder_seats ADD COLUMN place INTEGER NOT NULL DEFAULT 0; -- its rank, from 1
 UPDATE ladder_seats SET place = 1 +
 	(SELECT count(*) FROM ladder_seats other WHERE other.game = ladder_seats.game AND other.score > ladder_seats.score)
+`, `
+CREATE TABLE exclusions (
+	id      INTEGER PRIMARY KEY,
+	entrant INTEGER NOT NULL REFERENCES entrants,
+	reason  TEXT NOT NULL,
+	made    INTEGER NOT NULL,
+	lifted  INTEGER -- NULL while it holds
+) STRICT;
+CREATE VIEW excluded AS SELECT entrant, reason FROM exclusions WHERE lifted IS NULL;
+
+DROP VIEW playing;
+CREATE VIEW playing AS
+	SELECT max(s.id) AS id FROM submissions s JOIN entrants e ON e.id = s.entrant
+	WHERE s.status = 'passed' AND s.kept AND e.token IS NOT NULL AND e.id NOT IN (SELECT entrant FROM excluded) GROUP BY s.entrant
 `}
 
 func (s *Store) migrate(steps []string) error {

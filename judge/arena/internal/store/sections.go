@@ -40,6 +40,8 @@ type Section struct {
 	Closed time.Time
 	// Finale has an ID once every entry has been checked.
 	Finale Finale
+	// Excluded names its entrants who are out of the results.
+	Excluded []string
 }
 
 // A Finale is one contest between a section's entries.
@@ -80,13 +82,17 @@ func (c *Section) Accepts(now time.Time) error {
 
 const selectSections = `SELECT c.id, c.name, (SELECT count(*) FROM entrants WHERE section = c.id),
 	coalesce(c.deadline, (SELECT value FROM settings WHERE key = '` + keyDeadline + `'), ''), c.closed,
-	coalesce(f.id, 0), coalesce(f.seed, 0), coalesce(f.folder, ''), f.finished
+	coalesce(f.id, 0), coalesce(f.seed, 0), coalesce(f.folder, ''), f.finished,
+	(SELECT coalesce(group_concat(e.name, char(10) ORDER BY e.key), '') FROM excluded x JOIN entrants e ON e.id = x.entrant WHERE e.section = c.id)
 	FROM sections c LEFT JOIN finales f ON f.id = c.finale `
 
 func scanSection(rows *sql.Rows, c *Section) error {
-	var due string
+	var due, excluded string
 	err := rows.Scan(&c.ID, &c.Name, &c.Entrants, &due, moment{&c.Closed},
-		&c.Finale.ID, &c.Finale.Seed, &c.Finale.Folder, moment{&c.Finale.Finished})
+		&c.Finale.ID, &c.Finale.Seed, &c.Finale.Folder, moment{&c.Finale.Finished}, &excluded)
+	if excluded != "" {
+		c.Excluded = strings.Split(excluded, "\n")
+	}
 	if at, zone, _ := strings.Cut(due, " "); err == nil && due != "" {
 		c.Deadline.Zone = zone
 		c.Deadline.At, err = time.Parse(time.RFC3339, at)
@@ -175,6 +181,8 @@ type Reschedule struct {
 	// Flag marks one from the server's command line. It is skipped if the last
 	// start had the same time, so that a restart undoes no extension. It may have passed.
 	Flag bool
+	// Review, if set, is shown the change before it is stored. Its error stops it.
+	Review func([]deadline.Move) error
 }
 
 // SetDeadline changes a deadline.
@@ -207,7 +215,16 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 				err = reopen(tx, &affected[i], r.Reopen, now)
 			}
 		}
-		return err
+		if err != nil || r.Review == nil {
+			return err
+		}
+		var moves []deadline.Move
+		for _, c := range affected {
+			if c.Entrants > 0 || len(affected) == 1 {
+				moves = append(moves, deadline.Move{Section: c.Name, From: c.Deadline, To: due})
+			}
+		}
+		return r.Review(moves)
 	})
 }
 
@@ -236,7 +253,7 @@ func checkNoneLate(tx querier, c *Section, due deadline.Time) error {
 func reopen(tx querier, c *Section, consent bool, now time.Time) error {
 	empty := c.Entrants == 0 || c.Stage(now) == Finished && c.Finale.Folder == ""
 	if c.Stage(now) != Ladder && !empty && !consent {
-		return badinput.Errorf("%w in section %q: to take entries again and play a new finale, use gavel entrant deadline with --reopen (in the API, reopen)", ErrClosed, c.Name)
+		return badinput.Errorf("%w in section %q: to take entries again and play a new finale, reopen it: on the organiser's page, by gavel entrant deadline with --reopen, or with reopen in the API", ErrClosed, c.Name)
 	}
 	return exec(tx, `UPDATE sections SET closed = NULL, finale = NULL WHERE id = ?`, c.ID)
 }
@@ -292,9 +309,15 @@ func (s *Store) FinaleFolder(id int64) (string, error) {
 	return one(s.reads, scanText, `SELECT folder FROM finales WHERE id = ? AND folder != ''`, id)
 }
 
-// FinaleSection returns the name of the section that a finale is of.
-func (s *Store) FinaleSection(id int64) (string, error) {
-	return one(s.reads, scanText, `SELECT c.name FROM finales f JOIN sections c ON c.id = f.section WHERE f.id = ?`, id)
+// FinaleSection returns the section that a finale is of. If that has been
+// reopened since, its Finale is another.
+func (s *Store) FinaleSection(id int64) (Section, error) {
+	return one(s.reads, scanSection, selectSections+`WHERE c.id = (SELECT section FROM finales WHERE id = ?)`, id)
+}
+
+// LadderSection returns the section that a ladder game is of.
+func (s *Store) LadderSection(game int64) (Section, error) {
+	return one(s.reads, scanSection, selectSections+`WHERE c.id = (SELECT section FROM ladder_games WHERE id = ?)`, game)
 }
 
 // SetFinaleFolder records that a finale's contest has been made.

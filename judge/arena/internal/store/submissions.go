@@ -41,16 +41,23 @@ type Submission struct {
 	Failures int
 	// Playing marks an entrant's latest that passed.
 	Playing bool
+	// PlayingID is that of the entrant's submission that plays, or 0 if none does.
+	PlayingID int64
+	// Overruled marks bytes that the organiser has refused.
+	Overruled bool
 }
 
 const selectSubmissions = `SELECT s.id, e.name, c.name, s.received, s.filename, s.dialect, s.size, s.sha256, s.kept,
-	s.status, s.reason, s.failures, e.token IS NOT NULL AND s.id IS
-		(SELECT max(id) FROM submissions WHERE entrant = e.id AND status = 'passed' AND kept)
+	s.status, s.reason, s.failures, s.status = 'refused' AND s.sha256 IN (SELECT sha256 FROM refusals),
+	coalesce((SELECT max(id) FROM submissions WHERE entrant = e.id AND status = 'passed' AND kept
+		AND e.token IS NOT NULL AND e.id NOT IN (SELECT entrant FROM excluded)), 0)
 	FROM submissions s JOIN entrants e ON e.id = s.entrant JOIN sections c ON c.id = e.section `
 
 func scanSubmission(rows *sql.Rows, s *Submission) error {
-	return rows.Scan(&s.ID, &s.Entrant, &s.Section, moment{&s.Received}, &s.Filename, &s.Dialect, &s.Size, &s.SHA256, &s.Kept,
-		&s.Status, &s.Reason, &s.Failures, &s.Playing)
+	err := rows.Scan(&s.ID, &s.Entrant, &s.Section, moment{&s.Received}, &s.Filename, &s.Dialect, &s.Size, &s.SHA256, &s.Kept,
+		&s.Status, &s.Reason, &s.Failures, &s.Overruled, &s.PlayingID)
+	s.Playing = s.ID == s.PlayingID
+	return err
 }
 
 // FilePath returns where a submission's file is, exactly as it was uploaded.
@@ -149,10 +156,36 @@ func (s *Store) Refuse(id int64, why string) error {
 		if err != nil {
 			return err
 		} else if len(added) == 0 {
-			return badinput.Errorf("%w, and the finale has begun with them: reopen the section first", ErrClosed)
+			return errFinaleBegun()
 		}
 		return applyRefusals(tx)
 	})
+}
+
+// Restore undoes Refuse. Each copy that is still kept waits to be checked again.
+func (s *Store) Restore(id int64) error {
+	return s.write(func(tx querier) error {
+		sub, err := one(tx, scanSubmission, selectSubmissions+`WHERE s.id = ?`, id)
+		if err != nil {
+			return err
+		} else if !sub.Overruled {
+			return badinput.Errorf("the organiser has not refused submission %d, so there is nothing to undo", id)
+		}
+		if section, err := sectionCalled(tx, sub.Section); err != nil {
+			return err
+		} else if section.Finale.ID != 0 {
+			return errFinaleBegun()
+		}
+		return errors.Join(
+			exec(tx, `DELETE FROM refusals WHERE sha256 = ?`, sub.SHA256),
+			exec(tx, `UPDATE submissions SET status = iif(kept, 'waiting', status), log = '',
+				reason = iif(kept, '', 'its refusal was undone after its file had been removed: upload it again')
+				WHERE sha256 = ? AND entrant IN `+beforeFinale, sub.SHA256))
+	})
+}
+
+func errFinaleBegun() error {
+	return badinput.Errorf("%w, and the finale has begun with them: reopen the section on the organiser's page first, or exclude the entrant", ErrClosed)
 }
 
 // beforeFinale selects the entrants whose entries may still change.

@@ -2,7 +2,6 @@ package web
 
 import (
 	"bytes"
-	"cmp"
 	"crypto/sha256"
 	"crypto/subtle"
 	"encoding/hex"
@@ -11,6 +10,7 @@ import (
 	"mime"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -73,6 +73,40 @@ func (c *call) download(name, kind string) {
 	c.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 }
 
+// sendFile answers with a file to save, which may be large.
+func (c *call) sendFile(path, name string) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := http.NewResponseController(c).SetWriteDeadline(time.Now().Add(uploadTime)); err != nil {
+		return err
+	}
+	c.download(name, "application/octet-stream")
+	http.ServeContent(c, c.r, "", time.Time{}, file)
+	return nil
+}
+
+// waitUntil asks done at each change in the arena, until it holds or patience runs out.
+func (s *Site) waitUntil(c *call, patience time.Duration, done func() (bool, error)) error {
+	limit := time.After(patience)
+	for last := false; ; {
+		changed := s.Changed()
+		if ok, err := done(); ok || last || err != nil {
+			return err
+		}
+		select {
+		case <-changed:
+			continue
+		case <-limit:
+		case <-s.stopping:
+		case <-c.r.Context().Done():
+		}
+		last = true
+	}
+}
+
 func (c *call) redirect(path string) error {
 	http.Redirect(c, c.r, path, http.StatusSeeOther)
 	return nil
@@ -117,7 +151,7 @@ func (s *Site) admit(c *call, r route) error {
 	case r.access.needsToken() && !c.user.Known() && c.api:
 		return refusef(http.StatusUnauthorized, "this needs a token: send the header Authorization: Bearer TOKEN")
 	case r.access.needsToken() && !c.user.Known():
-		return refusef(http.StatusUnauthorized, "sign in first")
+		return errSignedOut(r)
 	case r.access == entrants && c.user.Entrant == nil:
 		return refusef(http.StatusForbidden, "the organiser cannot submit: use an entrant's token")
 	case r.access == organiser && !c.user.Organiser:
@@ -194,42 +228,4 @@ func (s *Site) identify(c *call) (err error) {
 		return errToken()
 	}
 	return err
-}
-
-func (s *Site) signInPage(c *call) error {
-	return render(c, http.StatusOK, "signin", frame{Title: "Sign in"}, "")
-}
-
-func (s *Site) signIn(c *call) error {
-	token := c.r.PostForm.Get("token")
-	user, err := s.Store.User(token)
-	if err != nil {
-		return err
-	}
-	if !user.Known() {
-		return cmp.Or(s.throttle(c, 1), errToken())
-	}
-	cookie, err := s.Store.SignIn(token, time.Now())
-	if err != nil {
-		return err
-	}
-	c.setCookie(cookie, int(store.SessionLife.Seconds()))
-	if c.user = user; user.Organiser {
-		return c.redirect("/organiser")
-	}
-	return c.redirect("/submissions")
-}
-
-func (s *Site) signOut(c *call) error {
-	if err := s.Store.SignOut(c.cookie); err != nil {
-		return err
-	}
-	c.setCookie("", -1)
-	return c.redirect("/")
-}
-
-func (c *call) setCookie(value string, seconds int) {
-	http.SetCookie(c, &http.Cookie{
-		Name: cookieName, Value: value, Path: "/", MaxAge: seconds, HttpOnly: true, Secure: c.secure(), SameSite: http.SameSiteLaxMode,
-	})
 }

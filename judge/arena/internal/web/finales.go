@@ -14,13 +14,19 @@ import (
 // finaleSites holds the viewer's site of each finale, which caches its results.
 type finaleSites struct {
 	mu   sync.Mutex
-	byID map[int64]*viewer.Site
+	byID map[int64]finaleSite
+}
+
+// A finaleSite is made anew when its title changes.
+type finaleSite struct {
+	*viewer.Site
+	title string
 }
 
 // finalePage serves a finale's live standings, cross-table and projector view.
 func (s *Site) finalePage(c *call) error {
 	id, _ := strconv.ParseInt(c.r.PathValue("id"), 10, 64) // None has the id 0.
-	folder, err := s.Results.Finale(id)
+	folder, section, err := s.Results.FinaleFor(id, c.user)
 	if err != nil {
 		return err
 	}
@@ -32,18 +38,22 @@ func (s *Site) finalePage(c *call) error {
 		}
 		return c.redirect(fmt.Sprintf("/games/finale-%d-%d", id, index))
 	}
-	section, err := s.Store.FinaleSection(id)
-	if err != nil {
-		return err
-	}
 	title := fmt.Sprint("Finale ", id)
-	if section != store.MainSection {
-		title += ": " + section
+	if section.Name != store.MainSection {
+		title += ": " + section.Name
+	}
+	void := section.Finale.ID != id
+	if void {
+		title = "Void, since its section was reopened. " + title
 	}
 	s.finales.mu.Lock()
 	site := s.finales.byID[id]
-	if site == nil {
-		site = viewer.NewSite(folder, viewer.PageOptions{Title: title, Redact: true, Links: []viewer.Link{{Text: "Arena", URL: "/"}}})
+	if site.title != title {
+		links := []viewer.Link{{Text: "Arena", URL: link("/", "section", section.Name)}}
+		site = finaleSite{viewer.NewSite(folder, viewer.PageOptions{Title: title, Redact: true, Links: links}), title}
+		if void {
+			site.Stop()
+		}
 		s.finales.byID[id] = site
 	}
 	s.finales.mu.Unlock()

@@ -29,6 +29,17 @@ func (v *sectionView) Early() bool {
 	return !v.stored.Closed.IsZero() && !v.stored.Deadline.Passed(v.stored.Closed)
 }
 
+// refresh is how long a page about the section may go without news.
+func (v *sectionView) refresh() int {
+	switch stage := store.Stage(v.Stage); {
+	case stage == store.Frozen || stage == store.Playing || v.Waiting > 0 && stage == store.Ladder:
+		return soon
+	case stage == store.Ladder && v.Deadline != nil:
+		return max(1, min(slowly, int(time.Until(*v.Deadline).Seconds()/2)))
+	}
+	return slowly // Even a finished section can be reopened.
+}
+
 func (s *Site) describe(c store.Section) (*sectionView, error) {
 	waiting, err := s.Store.Unchecked(c.ID)
 	view := &sectionView{stored: c, Section: api.Section{
@@ -75,12 +86,14 @@ func (s *Site) section(c *call) (*sectionView, error) {
 	return s.describe(stored[0])
 }
 
-func (s *Site) arenaJSON(c *call) error {
+func (s *Site) arenaJSON(c *call) error { return s.writeArena(c, nil) }
+
+func (s *Site) writeArena(c *call, warnings []string) error {
 	views, err := s.sections()
 	if err != nil {
 		return err
 	}
-	arena := api.Arena{Now: time.Now().UTC(), Settings: s.Plan.Contest.Settings, Players: s.Plan.Seats()}
+	arena := api.Arena{Now: time.Now().UTC(), Settings: s.Plan.Contest.Settings, Players: s.Plan.Seats(), Warnings: warnings}
 	for _, view := range views {
 		arena.Sections = append(arena.Sections, view.Section)
 	}
@@ -99,20 +112,6 @@ func (s *Site) meJSON(c *call) error {
 	return writeJSON(c, http.StatusOK, me)
 }
 
-func (s *Site) setDeadline(c *call) error {
-	change := store.Reschedule{Section: c.r.Form.Get("section"), Deadline: c.r.Form.Get("deadline")}
-	if word := c.r.Form.Get("reopen"); word == "true" {
-		change.Reopen = true
-	} else if word != "" && word != "false" {
-		return refusef(http.StatusBadRequest, "reopen is true or false")
-	}
-	if err := s.Store.SetDeadline(change, time.Now()); err != nil {
-		return err
-	}
-	s.Log.Info("deadline set", "section", change.Section, "deadline", change.Deadline, "reopen", change.Reopen)
-	return s.changedSections(c)
-}
-
 func (s *Site) startFinale(c *call) error {
 	name, err := s.Store.NameOrOnly(c.r.Form.Get("section"))
 	if err != nil {
@@ -121,10 +120,6 @@ func (s *Site) startFinale(c *call) error {
 	if err := s.Freeze(name); err != nil {
 		return err
 	}
-	return s.changedSections(c)
-}
-
-func (s *Site) changedSections(c *call) error {
 	if s.Wake(); c.api {
 		return s.arenaJSON(c)
 	}
@@ -151,30 +146,4 @@ func (s *Site) export(c *call) error {
 	c.download("entrants.csv", "text/csv; charset=utf-8")
 	_, err = table.WriteTo(c)
 	return err
-}
-
-type organiserView struct {
-	Sections []*sectionView
-	Entrants []api.Entrant
-	Trouble  map[string]string
-}
-
-func (s *Site) organiserPage(c *call) (err error) {
-	view := organiserView{Trouble: s.Trouble()}
-	if view.Sections, err = s.sections(); err != nil {
-		return err
-	}
-	if view.Entrants, err = s.Results.Entrants(); err != nil {
-		return err
-	}
-	waiting, err := s.Store.Queue(time.Now().Add(time.Hour), -1)
-	if err != nil {
-		return err
-	}
-	for _, sub := range waiting {
-		if sub.Reason != "" {
-			view.Trouble["the check of "+sub.Entrant+"'s "+sub.Filename] = sub.Reason
-		}
-	}
-	return render(c, http.StatusOK, "organiser", frame{Title: "Organiser", Tab: "organiser"}, view)
 }

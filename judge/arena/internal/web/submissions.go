@@ -1,22 +1,19 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"net/http"
-	"os"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
-	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
 	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
-	"github.com/gavel-judge/gavel/judge/internal/archive"
 )
 
 // maxWait is how long a request may wait for a check, in seconds. Proxies allow 60.
@@ -73,25 +70,15 @@ func (s *Site) submissionJSON(c *call) error {
 	if err != nil {
 		return err
 	}
-	patience := time.After(time.Duration(min(seconds, maxWait)) * time.Second)
-	for last := false; ; {
-		changed := s.Changed()
-		sub, err := s.submission(c)
-		if err != nil {
-			return err
-		}
-		if last || sub.Status != string(store.Waiting) {
-			return writeJSON(c, http.StatusOK, sub)
-		}
-		select {
-		case <-changed:
-			continue
-		case <-patience:
-		case <-s.stopping:
-		case <-c.r.Context().Done():
-		}
-		last = true
+	var sub api.Submission
+	err = s.waitUntil(c, time.Duration(min(seconds, maxWait))*time.Second, func() (done bool, err error) {
+		sub, err = s.submission(c)
+		return sub.Status != string(store.Waiting), err
+	})
+	if err != nil {
+		return err
 	}
+	return writeJSON(c, http.StatusOK, sub)
 }
 
 // number reads a whole number of at least least from the query, where least is also its default.
@@ -111,31 +98,31 @@ func (s *Site) submissionFile(c *call) error {
 	if err != nil {
 		return err
 	}
-	file, err := os.Open(s.Store.FilePath(sub.ID))
+	err = c.sendFile(s.Store.FilePath(sub.ID), sub.Filename)
 	if errors.Is(err, fs.ErrNotExist) {
 		return refusef(http.StatusGone, "that file has been removed, to make room for the entrant's later ones")
-	} else if err != nil {
-		return err
 	}
-	defer file.Close()
-	if err := http.NewResponseController(c).SetWriteDeadline(time.Now().Add(uploadTime)); err != nil {
-		return err
-	}
-	c.download(sub.Filename, "application/octet-stream")
-	http.ServeContent(c, c.r, "", time.Time{}, file)
-	return nil
+	return err
 }
 
 func (s *Site) refuse(c *call) error {
+	return s.changeSubmission(c, func(id int64) error {
+		why, err := store.CleanReason(c.r.Form.Get("reason"))
+		if err != nil {
+			return err
+		}
+		return s.Store.Refuse(id, why)
+	})
+}
+
+func (s *Site) restore(c *call) error { return s.changeSubmission(c, s.Store.Restore) }
+
+func (s *Site) changeSubmission(c *call, change func(id int64) error) error {
 	sub, err := s.submission(c)
 	if err != nil {
 		return err
 	}
-	why := strings.TrimSpace(c.r.Form.Get("reason"))
-	if why == "" {
-		return badinput.Errorf("give a reason, which the entrant will see")
-	}
-	if err := s.Store.Refuse(sub.ID, text.Clip(text.Line(why), 500)); err != nil {
+	if err := change(sub.ID); err != nil {
 		return err
 	}
 	if s.Wake(); c.api {
@@ -145,17 +132,18 @@ func (s *Site) refuse(c *call) error {
 }
 
 type submissionsView struct {
-	// Section is nil for the organiser.
+	// Entrant and Section are nil in the organiser's list of everyone's.
+	Entrant     *store.Entrant
 	Section     *sectionView
 	Submissions []api.Submission
 	// ICFP offers the dialect that cannot be told from a file.
 	ICFP   string
-	MaxMiB int
+	Steps  firstSteps
 	Origin string
 }
 
 func (s *Site) submissionsPage(c *call) (err error) {
-	view := submissionsView{MaxMiB: archive.MaxBytes >> 20, Origin: "http://" + c.r.Host}
+	view := submissionsView{Entrant: c.user.Entrant, Origin: "http://" + c.r.Host}
 	if c.secure() {
 		view.Origin = "https://" + c.r.Host
 	}
@@ -165,15 +153,27 @@ func (s *Site) submissionsPage(c *call) (err error) {
 	if view.Submissions, err = s.submissions(c); err != nil {
 		return err
 	}
-	if c.user.Entrant != nil {
-		if view.Section, err = s.sectionCalled(c.user.Entrant.Section); err != nil {
+	if name := c.query("entrant"); name != "" && c.user.Organiser {
+		e, err := s.Store.Entrant(name)
+		if err != nil {
 			return err
 		}
+		view.Entrant = &e
+	}
+	f := frame{Title: "Submissions", Tab: "submissions", Refresh: slowly}
+	if view.Entrant != nil {
+		if view.Section, err = s.sectionCalled(view.Entrant.Section); err != nil {
+			return err
+		}
+		f.Refresh = view.Section.refresh()
+	}
+	if !c.user.Organiser {
+		view.Steps = s.firstSteps(c)
 	}
 	if err := s.localise(view.Submissions); err != nil {
 		return err
 	}
-	return render(c, http.StatusOK, "submissions", frame{Title: "Submissions", Tab: "submissions"}, view)
+	return render(c, http.StatusOK, "submissions", f, view)
 }
 
 // localise puts times at the offset of their deadline, so that the two can be compared.
@@ -198,10 +198,22 @@ func (s *Site) submissionPage(c *call) error {
 	if err := s.localise(list); err != nil {
 		return err
 	}
-	f := frame{Title: fmt.Sprint("Submission ", sub.ID), Tab: "submissions"}
-	// The organiser's page has a form, which a refresh would clear.
-	if sub.Status == string(store.Waiting) && !c.user.Organiser {
-		f.Refresh = 2
+	view := submissionView{Submission: list[0], Plays: *sub.PlayingID}
+	section, errSection := s.Store.Section(sub.Section)
+	entrant, errEntrant := s.Store.Entrant(sub.Entrant)
+	if err := errors.Join(errSection, errEntrant); err != nil {
+		return err
 	}
-	return render(c, http.StatusOK, "submission", f, list[0])
+	view.Settled, view.Excluded = section.Finale.ID != 0, entrant.Excluded
+	f := frame{Title: fmt.Sprint("Submission ", sub.ID), Tab: "submissions", Refresh: cmp.Or(soonIf(sub.Status == string(store.Waiting)), slowly)}
+	return render(c, http.StatusOK, "submission", f, view)
+}
+
+type submissionView struct {
+	api.Submission
+	// Plays is the id of the entrant's submission that does, or 0.
+	Plays int64
+	// Settled holds once the finale has its entries.
+	Settled  bool
+	Excluded string
 }

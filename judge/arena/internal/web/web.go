@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"html/template"
 	"log/slog"
 	"net/http"
 	"strings"
@@ -15,15 +16,16 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/starter"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
 	"github.com/gavel-judge/gavel/judge/arena/internal/director"
+	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
-	"github.com/gavel-judge/gavel/judge/viewer"
 )
 
 const (
-	policy = "default-src 'none'; style-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	policy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; img-src data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
 	// maxForm bounds every body but an upload.
 	maxForm = 16 << 10
 )
@@ -41,6 +43,9 @@ type Site struct {
 	stopping           <-chan struct{}
 	public             *rate.Limiter
 	crowded            rate.Sometimes
+	// What teaches the game never changes while the arena runs.
+	rules, protocol func() (template.HTML, error)
+	kits            func() []string
 }
 
 // An access says who may use a route.
@@ -68,6 +73,11 @@ func (s *Site) routes() []route {
 	return []route{
 		{"GET /healthz", always, s.health},
 		{"GET /arena.css", always, stylesheet},
+		{"GET /arena.js", always, script},
+		{"GET /rules", anyone, s.rulesPage},
+		{"GET /protocol", anyone, s.protocolPage},
+		{"GET /kits/{file}", anyone, s.kitFile},
+		{"GET /gavel", members, s.executableFile},
 		{"GET /{$}", anyone, s.standingsPage},
 		{"GET /games", anyone, s.gamesPage},
 		{"GET /games/{id}", anyone, s.replayPage},
@@ -81,9 +91,12 @@ func (s *Site) routes() []route {
 		{"GET /submissions/{id}", members, s.submissionPage},
 		{"GET /submissions/{id}/file", members, s.submissionFile},
 		{"POST /submissions/{id}/refuse", organiser, s.refuse},
+		{"POST /submissions/{id}/restore", organiser, s.restore},
 		{"GET /organiser", organiser, s.organiserPage},
 		{"GET /entrants.csv", organiser, s.export},
 		{"POST /deadline", organiser, s.setDeadline},
+		{"POST /exclude", organiser, s.exclude},
+		{"POST /include", organiser, s.include},
 		{"POST /finale", organiser, s.startFinale},
 
 		{"GET /api/v1/arena", anyone, s.arenaJSON},
@@ -96,9 +109,12 @@ func (s *Site) routes() []route {
 		{"GET /api/v1/submissions/{id}", members, s.submissionJSON},
 		{"GET /api/v1/submissions/{id}/file", members, s.submissionFile},
 		{"POST /api/v1/submissions/{id}/refuse", organiser, s.refuse},
+		{"POST /api/v1/submissions/{id}/restore", organiser, s.restore},
 		{"GET /api/v1/entrants", organiser, s.entrantsJSON},
 		{"GET /api/v1/entrants.csv", organiser, s.export},
 		{"POST /api/v1/deadline", organiser, s.setDeadline},
+		{"POST /api/v1/exclude", organiser, s.exclude},
+		{"POST /api/v1/include", organiser, s.include},
 		{"POST /api/v1/finale", organiser, s.startFinale},
 	}
 }
@@ -108,7 +124,10 @@ func (s *Site) routes() []route {
 func New(d *director.Director, public *rate.Limiter, stopping <-chan struct{}) *Site {
 	s := &Site{Director: d, mux: http.NewServeMux(), origins: http.NewCrossOriginProtection(), public: public, stopping: stopping}
 	s.crowded.Interval = time.Minute
-	s.finales.byID, s.uploaders.byID = map[int64]*viewer.Site{}, map[int64]*uploader{}
+	s.rules = sync.OnceValues(s.renderRules)
+	s.protocol = sync.OnceValues(func() (template.HTML, error) { return s.manualPage("PROTOCOL.md") })
+	s.kits = sync.OnceValue(func() []string { return starter.Offered(s.game()) })
+	s.finales.byID, s.uploaders.byID = map[int64]finaleSite{}, map[int64]*uploader{}
 	for _, r := range append(s.routes(), route{"/", anyone, s.noRoute}) {
 		s.mux.HandleFunc(r.pattern, func(w http.ResponseWriter, req *http.Request) { s.serve(r, w, req) })
 	}
@@ -192,6 +211,8 @@ func statusOf(err error) int {
 		return own.status
 	case errors.Is(err, store.ErrClosed):
 		return http.StatusConflict
+	case errors.Is(err, results.ErrVoid):
+		return http.StatusGone
 	case errors.Is(err, store.ErrNotFound):
 		return http.StatusNotFound
 	case badinput.Is(err):
@@ -215,7 +236,7 @@ func (s *Site) explain(c *call, err error) {
 	case c.api:
 		_ = writeJSON(c, status, api.Error{Error: message})
 	case status == http.StatusUnauthorized:
-		_ = render(c, status, "signin", frame{Title: "Sign in"}, message)
+		_ = renderSignIn(c, status, message)
 	default:
 		_ = render(c, status, "error", frame{Title: http.StatusText(status)}, message)
 	}
