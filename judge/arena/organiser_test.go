@@ -1,15 +1,21 @@
 package arena
 
 import (
+	"errors"
 	"fmt"
 	"html"
 	"log/slog"
 	"net/url"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/gavel-judge/gavel/judge/arena/internal/api"
+	"github.com/gavel-judge/gavel/judge/arena/internal/store"
+	"github.com/gavel-judge/gavel/judge/contest"
 )
 
 // post sends one of a session's forms.
@@ -111,7 +117,7 @@ func TestAnExclusionHoldsEverywhereAndIsKept(t *testing.T) {
 		t.Errorf("without the cheat, the finale is %+v", table)
 	}
 	for _, path := range []string{"/", "/finales/1/", "/finales/1/projector.html"} {
-		if page := s.send("GET", path, nil).body; !strings.Contains(page, "had not been played") || strings.Contains(page, "copied") {
+		if page := s.send("GET", path, nil).body; !strings.Contains(page, "The standings leave out their") || strings.Contains(page, "copied") {
 			t.Errorf("%s should tell of the exclusion, and not its reason:\n%s", path, page)
 		}
 	}
@@ -181,4 +187,34 @@ func TestSigningInKeepsThePlace(t *testing.T) {
 	}
 	body, kind := uploadForm(t, "old", crasher)
 	wantSays(t, s.send("POST", "/submissions", body, "Content-Type", kind, "Cookie", "gavel_session=ended"), 401, "the file was not submitted")
+}
+
+func TestAKnockoutIsSeededByTheLadder(t *testing.T) {
+	s := newSite(t)
+	s.playCards("", "", "")
+	s.config.Plan.Contest.Kind = contest.Knockout
+	s.start().enterCaller("z", "", "1")
+	s.ladderGame("z")
+	s.stop()
+	// These two are checked only once entries have closed, so the ladder never sees them.
+	db, err := store.Open(s.config.Dir)
+	check(t, err)
+	for name, call := range map[string]string{"a": "3", "b": "2"} {
+		s.add(name, "")
+		path, script := filepath.Join(db.Scratch(), name), caller(t, call)
+		check(t, os.WriteFile(path, []byte(script), 0o644))
+		_, err := db.Submit(store.Submission{Entrant: name, Filename: "bot.sh", Size: int64(len(script)), Received: time.Now(), Status: store.Waiting}, path)
+		check(t, err)
+	}
+	check(t, errors.Join(db.Close(), s.roster.Freeze("")))
+	table := s.start().finished("main")
+	bye := table.Bracket.Rounds[0].Ties[0]
+	if bye.By != contest.ByBye || bye.Winner != "z" || !slices.Equal(names(table), []string{"z", "b", "a"}) {
+		t.Errorf("the finale is %+v, with %+v", table, table.Bracket)
+	}
+	s.wantPage("/", "", "Reached", "semi-final", ">Bracket</a>")
+	for _, name := range []string{"z", "b", "a"} {
+		check(t, s.roster.Exclude(name, "why not"))
+		s.wantPage("/", "", "Excluded by the organiser")
+	}
 }

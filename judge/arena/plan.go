@@ -56,8 +56,8 @@ func (c *Config) settle(s *store.Store) (*store.Plan, error) {
 
 // checkPlan finds now what would otherwise stop the finale at the deadline.
 func checkPlan(plan *store.Plan) error {
-	if kind := plan.Contest.Kind; kind != "" && kind != contest.RoundRobin && kind != contest.Swiss {
-		return fmt.Errorf("a finale's format is %s or %s, not %q", contest.RoundRobin, contest.Swiss, kind)
+	if kind := plan.Contest.Kind; kind != "" && kind != contest.RoundRobin && kind != contest.Swiss && kind != contest.Knockout {
+		return fmt.Errorf("a finale's format is %s, %s or %s, not %q", contest.RoundRobin, contest.Swiss, contest.Knockout, kind)
 	}
 	if info := plan.Contest.Settings.Info; info != nil && info.Protocol == referee.Command {
 		return fmt.Errorf("%s has protocol = %q, whose referee starts the bots itself, so an arena cannot confine them", plan.Contest.Settings.Game, info.Protocol)
@@ -112,6 +112,7 @@ func finaleSettings(p *store.Plan) []setting {
 	return []setting{
 		settingOf("--format", cmp.Or(p.Contest.Kind, contest.RoundRobin)), settingOf("--points", cmp.Or(p.Contest.Points, contest.PointsStandard)),
 		count("--games", p.Contest.Games), count("--tables", p.Contest.Tables), seed,
+		settingOf("--extra-pairs", *cmp.Or(p.Contest.ExtraPairs, new(0))),
 	}
 }
 

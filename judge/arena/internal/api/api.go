@@ -49,6 +49,8 @@ type Standings struct {
 	Games   int           `json:"games"`
 	Planned int           `json:"planned,omitempty"`
 	Rows    []contest.Row `json:"standings"`
+	// Bracket is set if the table is a knockout's.
+	Bracket *contest.Bracket `json:"bracket,omitempty"`
 	// Excluded names the entrants whose games the table leaves out.
 	Excluded []string `json:"excluded,omitempty"`
 }

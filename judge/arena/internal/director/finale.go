@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/sourcegraph/conc"
@@ -14,6 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/contest"
 )
@@ -138,7 +140,14 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 	if len(entries) == 0 {
 		return err
 	}
-	if len(entries)+len(d.bundled) < d.seats() {
+	least := d.seats()
+	if d.Plan.Contest.Kind == contest.Knockout {
+		least = 2 // The two sides of a tie share the seats.
+		if err := d.seedByLadder(c, entries); err != nil {
+			return err
+		}
+	}
+	if len(entries)+len(d.bundled) < least {
 		d.Log.Warn("no finale is played: there are fewer entries than seats, and the game has no baselines", "section", c.Name)
 		return nil
 	}
@@ -152,7 +161,7 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 		defer putBack()
 		spec.Entrants = append(spec.Entrants, b)
 	}
-	spec.Entrants = append(spec.Entrants, d.bundled[:max(0, d.seats()-len(entries))]...)
+	spec.Entrants = append(spec.Entrants, d.bundled[:max(0, least-len(entries))]...)
 	name := fmt.Sprintf("%d-%s", c.Finale.ID, text.Slug(c.Name))
 	if err := d.clearWay(d.Store.FinalePath(name)); err != nil {
 		return err
@@ -164,6 +173,20 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 		return err
 	}
 	c.Finale.Folder = name
+	return nil
+}
+
+// seedByLadder puts the entries in the ladder's order, and last those that came too late for it.
+func (d *Director) seedByLadder(c *store.Section, entries []store.Submission) error {
+	ladder, err := d.Results.Standings(c, results.Ladder)
+	if err != nil {
+		return err
+	}
+	above := map[string]int{}
+	for at, row := range ladder.Rows {
+		above[row.Name] = len(ladder.Rows) - at
+	}
+	slices.SortStableFunc(entries, func(a, b store.Submission) int { return above[b.Entrant] - above[a.Entrant] })
 	return nil
 }
 

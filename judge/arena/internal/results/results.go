@@ -126,26 +126,28 @@ func (r *Results) Standings(c *store.Section, table Table) (*contest.Standings, 
 		if err != nil {
 			return nil, err
 		}
-		standings, err := standingsWithout(folder, c.Excluded)
+		if folder, err = Ranked(folder, c); folder == nil {
+			return &contest.Standings{Rows: []contest.Row{}}, err
+		}
+		standings, err := folder.Standings()
 		return standings, ownFault(err)
 	})
 }
 
-func standingsWithout(folder *contest.Folder, excluded []string) (*contest.Standings, error) {
-	all, err := folder.Standings()
-	if err != nil || len(excluded) == 0 {
-		return all, err
-	}
-	var outcomes []contest.Outcome
-	err = folder.Outcomes(func(o contest.Outcome) error {
-		if !slices.ContainsFunc(o.Entrants, func(e int) bool { return slices.Contains(excluded, folder.Spec.Entrants[e].Name) }) {
-			outcomes = append(outcomes, o)
+// Ranked returns a finale less the games of the section's excluded entrants,
+// or nil if that leaves nobody.
+func Ranked(folder *contest.Folder, c *store.Section) (*contest.Folder, error) {
+	var names []string
+	for _, e := range folder.Spec.Entrants {
+		if slices.Contains(c.Excluded, e.Name) {
+			names = append(names, e.Name)
 		}
-		return nil
-	})
-	s := contest.Tabulate(&folder.Spec, outcomes)
-	s.Rows = slices.DeleteFunc(s.Rows, func(row contest.Row) bool { return slices.Contains(excluded, row.Name) })
-	return &contest.Standings{Games: all.Games, Planned: all.Planned, Rows: s.Rows}, err
+	}
+	if len(names) == len(folder.Spec.Entrants) {
+		return nil, nil
+	}
+	view, err := folder.Excluding(names...)
+	return view, ownFault(err)
 }
 
 // playing holds the ids of the submissions that play, and 0 for the bundled bots.

@@ -3,10 +3,12 @@ package web
 import (
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
+	"github.com/gavel-judge/gavel/judge/arena/internal/results"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/viewer"
 )
@@ -17,10 +19,11 @@ type finaleSites struct {
 	byID map[int64]finaleSite
 }
 
-// A finaleSite is made anew when its title changes.
+// A finaleSite is made anew when its title changes, or who is excluded.
 type finaleSite struct {
 	*viewer.Site
-	title string
+	title    string
+	excluded []string
 }
 
 // finalePage serves a finale's live standings, cross-table and projector view.
@@ -38,6 +41,11 @@ func (s *Site) finalePage(c *call) error {
 		}
 		return c.redirect(fmt.Sprintf("/games/finale-%d-%d", id, index))
 	}
+	if folder, err = results.Ranked(folder, &section); err != nil {
+		return err
+	} else if folder == nil {
+		return refusef(http.StatusNotFound, "the organiser has excluded every entrant of that finale")
+	}
 	title := fmt.Sprint("Finale ", id)
 	if section.Name != store.MainSection {
 		title += ": " + section.Name
@@ -48,9 +56,9 @@ func (s *Site) finalePage(c *call) error {
 	}
 	s.finales.mu.Lock()
 	site := s.finales.byID[id]
-	if site.title != title {
+	if site.title != title || !slices.Equal(site.excluded, section.Excluded) {
 		links := []viewer.Link{{Text: "Arena", URL: link("/", "section", section.Name)}}
-		site = finaleSite{viewer.NewSite(folder, viewer.PageOptions{Title: title, Redact: true, Links: links}), title}
+		site = finaleSite{viewer.NewSite(folder, viewer.PageOptions{Title: title, Redact: true, Links: links}), title, section.Excluded}
 		if void {
 			site.Stop()
 		}

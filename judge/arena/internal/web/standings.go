@@ -51,7 +51,7 @@ func (s *Site) standings(ch choice) (api.Standings, error) {
 	}
 	return api.Standings{
 		Section: ch.Section.Section, Table: string(ch.Table), Games: table.Games, Planned: table.Planned, Rows: table.Rows,
-		Excluded: ch.Section.stored.Excluded,
+		Bracket: table.Bracket, Excluded: ch.Section.stored.Excluded,
 	}, nil
 }
 
