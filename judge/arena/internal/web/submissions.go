@@ -165,7 +165,7 @@ func (s *Site) submissionsPage(c *call) (err error) {
 		if view.Section, err = s.sectionCalled(view.Entrant.Section); err != nil {
 			return err
 		}
-		f.Refresh = view.Section.refresh()
+		f.Refresh = min(steadily, view.Section.refresh())
 	}
 	if !c.user.Organiser {
 		view.Steps = s.firstSteps(c)
