@@ -4,8 +4,8 @@ import (
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/binary"
-	"fmt"
 	"slices"
+	"strconv"
 )
 
 // MaxSeed is the largest seed. 53 bits are exact in every JSON reader.
@@ -22,7 +22,10 @@ func NewSeed() int64 {
 // so that what a bot is told gives away nothing about other maps and seats.
 // Stored contests depend on it never changing.
 func DeriveSeed(seed int64, purpose string, n int) int64 {
-	sum := sha256.Sum256(fmt.Appendf(nil, "gavel/%d/%s/%d", seed, purpose, n))
+	// Standings derive one for every game, so this allocates nothing.
+	words := strconv.AppendInt(append(make([]byte, 0, 64), "gavel/"...), seed, 10)
+	words = append(append(append(words, '/'), purpose...), '/')
+	sum := sha256.Sum256(strconv.AppendInt(words, int64(n), 10))
 	return int64(binary.BigEndian.Uint64(sum[:]) & MaxSeed)
 }
 

@@ -1,7 +1,7 @@
 package contest
 
 import (
-	"maps"
+	"math"
 	"slices"
 
 	"github.com/gavel-judge/gavel/internal/means"
@@ -24,11 +24,15 @@ type Conduct struct {
 // Means has the mean of each of a bot's stats, over the turns that gave it.
 type Means map[string]float64
 
+// decade is room for the digits from 0 to 1,000, and decades for any number.
+const decade, decades = 1001, 17
+
 // A conductCounter sums the turns of a match, by entrant.
 type conductCounter struct {
 	bots []Conduct
-	// times counts each bot's turns by their rounded microseconds.
-	times []map[int64]int
+	// times counts each bot's turns by their microseconds, in three digits: those
+	// of d times 10 to the power p are at p*decade + d.
+	times [][]int
 	// moved and lost count the turns without a fault and with one.
 	moved, lost []int
 	stats       []means.ByName
@@ -38,7 +42,7 @@ func newConductCounter(spec *Spec) *conductCounter {
 	s := &conductCounter{moved: make([]int, len(spec.Entrants)), lost: make([]int, len(spec.Entrants))}
 	s.stats = make([]means.ByName, len(spec.Entrants))
 	for _, e := range spec.Entrants {
-		s.bots, s.times = append(s.bots, Conduct{Name: e.Name}), append(s.times, map[int64]int{})
+		s.bots, s.times = append(s.bots, Conduct{Name: e.Name}), append(s.times, make([]int, decades*decade))
 	}
 	return s
 }
@@ -56,11 +60,11 @@ func (s *conductCounter) neverMoved() (names []string) {
 func (s *conductCounter) addTime(e int, micros int64) {
 	s.bots[e].Turns++
 	s.bots[e].WorstMS = max(s.bots[e].WorstMS, float64(micros)/1000)
-	unit := int64(1)
-	for micros > 1000*unit {
-		unit *= 10
+	power := 0
+	for ; micros > 1000; power++ {
+		micros = (micros-1)/10 + 1
 	}
-	s.times[e][(micros+unit-1)/unit*unit]++
+	s.times[e][power*decade+int(max(0, micros))]++
 }
 
 func (s *conductCounter) conduct() []Conduct {
@@ -69,15 +73,18 @@ func (s *conductCounter) conduct() []Conduct {
 		if stats := s.stats[e].Means(); stats != nil {
 			b.Stats = new(Means(stats))
 		}
-		for _, micros := range slices.Backward(slices.Sorted(maps.Keys(s.times[e]))) {
-			ms := min(float64(micros)/1000, b.WorstMS)
+		for at, turns := range slices.Backward(s.times[e]) {
+			if turns == 0 {
+				continue
+			}
+			ms := min(float64(at%decade)*math.Pow10(at/decade)/1000, b.WorstMS)
 			if 100*slower <= b.Turns {
 				b.P99MS = ms
 			}
 			if 2*slower <= b.Turns {
 				b.MedianMS = ms
 			}
-			slower += s.times[e][micros]
+			slower += turns
 		}
 	}
 	return s.bots

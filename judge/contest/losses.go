@@ -37,11 +37,16 @@ func (l *defeatList) add(f *Folder, p pair, duels [2]duel, hashes [2]gameHash) {
 			continue
 		}
 		mapAt, _ := f.Spec.Settings.Pick(o.Round)
-		lost := Defeat{o.Index, f.Spec.Settings.Maps[mapAt].Name, d.seat, d.margin, o.Result.Faults[d.seat], f.keptPath(o)}
-		*l = append(*l, rankedDefeat{lost, hashes[i], duels[0].halves + duels[1].halves})
-		slices.SortStableFunc(*l, func(a, b rankedDefeat) int {
+		lost := rankedDefeat{Defeat{o.Index, f.Spec.Settings.Maps[mapAt].Name, d.seat, d.margin, o.Result.Faults[d.seat], ""}, hashes[i], duels[0].halves + duels[1].halves}
+		order := func(a, b rankedDefeat) int {
 			return cmp.Or(f.Spec.scoreSign()*cmp.Compare(a.Margin, b.Margin), cmp.Compare(b.Faults, a.Faults), cmp.Compare(a.pairHalves, b.pairHalves))
-		})
+		}
+		if len(*l) == mostLosses && order(lost, (*l)[mostLosses-1]) >= 0 {
+			continue // Finding its replay would ask the file system.
+		}
+		lost.Replay = f.keptPath(o)
+		*l = append(*l, lost)
+		slices.SortStableFunc(*l, order)
 		*l = (*l)[:min(len(*l), mostLosses)]
 	}
 }

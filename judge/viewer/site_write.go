@@ -70,7 +70,7 @@ func (w *siteWriter) writeAll(ctx context.Context) error {
 	jobs := pool.New().WithMaxGoroutines(runtime.GOMAXPROCS(0)).WithContext(ctx).WithCancelOnError().WithFirstError()
 	for _, g := range games {
 		jobs.Go(func(ctx context.Context) error {
-			if err := ctx.Err(); err != nil {
+			if err := ctx.Err(); err != nil || !g.Kept {
 				return err
 			}
 			return w.writeGame(g.Index, g.Page)

@@ -101,8 +101,8 @@ func TestHalfARoundRobinsGamesFindTheBestOfThirty(t *testing.T) {
 func BenchmarkBestOfThirty(b *testing.B) {
 	const worlds = 200
 	for b.Loop() {
-		for _, spread := range []float64{50, 150} {
-			for _, rounds := range []int{1, 2, 10} {
+		for _, spread := range []float64{150, 50} {
+			for _, rounds := range []int{1, 2} {
 				roundRobin, league := compare(worlds, rounds, spread)
 				b.Logf("spread %g Elo, %d games: round robin %d of %d, league with half the games %d", spread, rounds*870, roundRobin, worlds, league)
 			}

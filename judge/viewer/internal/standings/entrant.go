@@ -33,6 +33,8 @@ type GameResult struct {
 	// entrants on that case.
 	Rival      string
 	RivalScore int64
+	// Kept says that it has a replay, and so a page.
+	Kept bool
 
 	mapAt int
 }
@@ -46,10 +48,11 @@ func (s *Snapshot) Duel() bool { return s.folder.Spec.Players == 2 }
 // Solo reports whether each game has one seat.
 func (s *Snapshot) Solo() bool { return s.folder.Spec.Players == 1 }
 
-// A Finished game has a page. Its Entrants are pages too.
+// A Finished game has a page if its replay is Kept. Its Entrants are pages too.
 type Finished struct {
 	contest.Outcome
 	Page int
+	Kept bool
 }
 
 type gameList struct {
@@ -68,11 +71,12 @@ func (s *Snapshot) Finished() ([]Finished, error) {
 func (s *Snapshot) readGames() (*gameList, error) {
 	l := &gameList{byEntrant: map[int][]Finished{}, cases: map[int]contest.Outcome{}}
 	err := s.folder.Outcomes(func(o contest.Outcome) error {
+		kept := s.folder.HasReplay(o)
 		o.Entrants = slices.Clone(o.Entrants)
 		for seat, entrant := range o.Entrants {
 			o.Entrants[seat] = s.cast.Pages[entrant]
 		}
-		l.all = append(l.all, Finished{o, o.Index})
+		l.all = append(l.all, Finished{o, o.Index, kept})
 		return nil
 	})
 	if s.cast.Anonymous {
@@ -145,7 +149,7 @@ func (s *Snapshot) result(g Finished, seat, rival int) GameResult {
 	result := GameResult{
 		Page: g.Page, Seat: seat, Rank: r.Ranks[seat], Faults: r.Faults[seat], Deal: s.maps[mapAt], mapAt: mapAt,
 		Outcome: [...]string{"won", "drawn", "lost"}[1+cmp.Compare(r.Ranks[seat], r.Ranks[rival])],
-		Score:   r.Scores[seat], RivalScore: r.Scores[rival],
+		Score:   r.Scores[seat], RivalScore: r.Scores[rival], Kept: g.Kept,
 	}
 	if rival != seat {
 		result.Rival = s.cast.Names[g.Entrants[rival]]

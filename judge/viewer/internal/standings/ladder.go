@@ -32,13 +32,16 @@ func (s *Snapshot) Unprojected() int { return max(0, len(s.Rows)-mostProjected) 
 func (s *Snapshot) ScoreDecides() bool {
 	for i, r := range s.Rows[1:] {
 		if above := s.Rows[i]; s.merit(r) == s.merit(above) && r.Rank != above.Rank {
-			return !s.IsMatch() && !s.IsKnockout()
+			return !s.IsMatch() && !s.IsKnockout() && !s.IsLeague()
 		}
 	}
 	return false
 }
 
 func (s *Snapshot) merit(r Row) float64 {
+	if s.IsLeague() && r.Elo != nil {
+		return 1 / (1 + math.Pow(10, -*r.Elo/400)) // what it would take from an average bot
+	}
 	if s.PerGame() {
 		return r.Points / float64(max(1, r.Games))
 	}

@@ -65,6 +65,8 @@ type Case struct {
 	A, B  int64
 	Lead  *float64
 	Pages [2]int
+	// Kept says which of the games have a page.
+	Kept [2]bool
 }
 
 // A Share is an entrant's relative score.
@@ -164,7 +166,7 @@ func (s *Snapshot) addCases(m *Match) error {
 	}
 	for _, c := range m.Report.Cases {
 		name := cmp.Or(c.Map, fmt.Sprint("round ", c.Round))
-		m.Cases = append(m.Cases, Case{name, c.A, c.B, &c.Lead, [2]int{pages[c.Replays[0]], pages[c.Replays[1]]}})
+		m.Cases = append(m.Cases, Case{name, c.A, c.B, &c.Lead, [2]int{pages[c.Replays[0]], pages[c.Replays[1]]}, [2]bool{c.Replays[0] != "", c.Replays[1] != ""}})
 	}
 	for page, share := range m.Relative {
 		m.Shares = append(m.Shares, Share{s.cast.Names[page], &share})

@@ -83,7 +83,7 @@ func Take(f *contest.Folder, cast *Cast, title string, running bool, before *Sna
 		return nil, err
 	}
 	s := &Snapshot{folder: f, standings: standings, cast: cast, Games: standings.Games, Planned: standings.Planned, Complete: standings.Games >= standings.Planned}
-	s.Live = running && !s.Complete
+	s.Live = running && (!s.Complete || s.IsLeague())
 	if before != nil && before.Games == s.Games && before.standings.ExcludedGames == standings.ExcludedGames && before.Live == s.Live {
 		return before, nil
 	}
@@ -112,6 +112,9 @@ func Take(f *contest.Folder, cast *Cast, title string, running bool, before *Sna
 func (s *Snapshot) describe() {
 	spec := &s.folder.Spec
 	name := strings.TrimSpace(spec.Settings.Game + " contest")
+	if s.IsLeague() {
+		name = spec.Settings.Game + " league"
+	}
 	s.Name = strings.ToUpper(name[:1]) + name[1:]
 	if spec.Kind == contest.Match {
 		s.Name = s.cast.Names[0] + " vs " + s.cast.Names[1]
