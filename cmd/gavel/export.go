@@ -60,5 +60,8 @@ func folderSource(dir string) (export.Source, error) {
 	if noteTorn(folder, s); s.Games < s.Planned {
 		progressf("%s is not over: it has %s so far.", dir, text.Count(s.Games, "game"))
 	}
+	if keep := folder.Spec.Keep; keep != contest.KeepAll {
+		notice("warning: %s was played with --keep %s, so the games without a replay have no turns, times or stats", dir, keep)
+	}
 	return export.Folder(folder), nil
 }

@@ -177,7 +177,6 @@ func roundUp(n, step int) int { return (n + step - 1) / step * step }
 // spec, leaving its entrants aside.
 func (s *Spec) Check() error {
 	s.Kind, s.Players, s.Points = cmp.Or(s.Kind, RoundRobin), cmp.Or(s.Players, s.Settings.UsualSeats()), cmp.Or(s.Points, PointsStandard)
-	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
 	switch {
 	case !slices.Contains([]Kind{RoundRobin, Swiss, Knockout, Gauntlet, Match, League, Grade, Tune}, s.Kind):
 		return badinput.Flag("format", fmt.Errorf("there is no format called %q: choose round-robin, swiss, knockout or gauntlet", text.Clip(string(s.Kind), 40)))
@@ -195,6 +194,14 @@ func (s *Spec) Check() error {
 		return badinput.Flagf("games", "must be from 1 to the limit of %s, not %d", text.Number(maxGames), s.Games)
 	case s.Tables < 0 || s.Tables > tables.MaxDesign:
 		return badinput.Flagf("tables", "must be from 1 to the limit of %s, not %d", text.Number(tables.MaxDesign), s.Tables)
+	}
+	return s.checkFormat()
+}
+
+// checkFormat reports the settings that the kind of contest cannot have, or lacks.
+func (s *Spec) checkFormat() error {
+	mayBeDesigned := s.Kind == RoundRobin && s.Players > 2 || s.Kind == Gauntlet && s.Players > 3
+	switch {
 	case s.Tables > 0 && !mayBeDesigned:
 		return badinput.Flagf("tables", "is for a round robin with --players 3 or more, or a gauntlet with 4 or more")
 	case (s.Kind == Grade) != (len(s.Needs) > 0) || slices.ContainsFunc(s.Needs, func(share float64) bool { return !(share >= 0 && share <= 1) }):
@@ -229,12 +236,8 @@ func (s *Spec) checkEntrants() error {
 		return fmt.Errorf("%s is past the limit of %s in a contest", text.Count(len(s.Entrants), "entrant"), text.Number(maxEntrants))
 	case !s.twoSided() && s.Kind != Knockout && n < s.Players:
 		return badinput.Flagf("players", "%d needs at least as many entrants, and there are %d", s.Players, n)
-	case s.twoSided() && n == 2 && s.Players > 2:
-		return fmt.Errorf("a %s with --players %d needs --field BOT to fill the other seats", s.Kind, s.Players)
-	case s.twoSided() && n > 2 && s.solo():
-		return errors.New("a game with one seat has no room for a --field")
-	case s.twoSided() && n-2 >= s.Players:
-		return fmt.Errorf("%s in the field need --players %d or more", text.Count(n-2, "bot"), n-1)
+	case s.twoSided() && s.checkField(n) != nil:
+		return s.checkField(n)
 	}
 	seen := map[string]bool{}
 	for i, e := range s.Entrants {
@@ -247,4 +250,17 @@ func (s *Spec) checkEntrants() error {
 		seen[e.Name] = true
 	}
 	return s.checkRetired()
+}
+
+// checkField reports why n entrants are not two sides and a field for the other seats.
+func (s *Spec) checkField(n int) error {
+	switch {
+	case n == 2 && s.Players > 2:
+		return fmt.Errorf("a %s with --players %d needs --field BOT to fill the other seats", s.Kind, s.Players)
+	case n > 2 && s.solo():
+		return errors.New("a game with one seat has no room for a --field")
+	case n-2 >= s.Players:
+		return fmt.Errorf("%s in the field need --players %d or more", text.Count(n-2, "bot"), n-1)
+	}
+	return nil
 }
