@@ -11,6 +11,8 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -93,6 +95,9 @@ func edit(t testing.TB, path, old, with string) {
 	}
 	check(t, os.WriteFile(path, bytes.Replace(data, []byte(old), []byte(with), 1), 0o644))
 }
+
+// anyPath compares reports without regard to where their replays lie.
+var anyPath = cmpopts.IgnoreFields(Defeat{}, "Replay")
 
 func wantAuditOK(t testing.TB, f *Folder) *Audit {
 	t.Helper()

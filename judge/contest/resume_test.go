@@ -136,7 +136,7 @@ func TestReplaysMayBePackedAfterwards(t *testing.T) {
 	f := played(t, Spec{Kind: Match, Entrants: field(2), Games: 4})
 	standings, report := must(f.Standings()), must(f.Report())
 	check(t, exec.Command(testenv.Program(t, "gzip"), f.ReplayPath(0), f.ReplayPath(3)).Run())
-	if diff := cmp.Diff(standings, must(f.Standings())) + cmp.Diff(report, must(f.Report())); diff != "" || !strings.HasSuffix(f.ReplayPath(3), ".gz") {
+	if diff := cmp.Diff(standings, must(f.Standings())) + cmp.Diff(report, must(f.Report()), anyPath); diff != "" || !strings.HasSuffix(f.ReplayPath(3), ".gz") {
 		t.Error(diff)
 	}
 	wantAuditOK(t, f)

@@ -177,7 +177,7 @@ func TestSequentialTestCountsPairsInPlanOrder(t *testing.T) {
 			reports = append(reports, r)
 		})
 	}
-	if diff := cmp.Diff(reports[0], reports[1]); diff != "" {
+	if diff := cmp.Diff(reports[0], reports[1], anyPath); diff != "" {
 		t.Error(diff)
 	}
 }
