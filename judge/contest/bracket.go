@@ -70,7 +70,7 @@ func (t Tie) Remark() string {
 	case ByScore:
 		parts = append(parts, fmt.Sprintf("won on score, %s to %s", text.Number(t.side(true).Score), text.Number(t.side(false).Score)))
 	case BySeed:
-		parts = append(parts, "won by the better seed")
+		parts = append(parts, "won on seeding")
 	case ByBye, ByPoints:
 	}
 	return strings.Join(parts, ", then ")

@@ -11,8 +11,8 @@ import (
 
 // byTable gives scores that follow from the round and the entrants alone.
 func byTable(fx Fixture) (scores []int64) {
-	for seat, e := range fx.Entrants {
-		scores = append(scores, int64((e*7+fx.Round*e+seat)%5))
+	for _, e := range fx.Entrants {
+		scores = append(scores, int64((e*7+fx.Round*e)%5))
 	}
 	return scores
 }
@@ -20,16 +20,10 @@ func byTable(fx Fixture) (scores []int64) {
 func TestExcludingIsAsIfTheyHadNotEntered(t *testing.T) {
 	for _, seats := range []int{2, 3} {
 		f := create(t, Spec{Players: seats, Games: 6, Entrants: field(6)})
-		byEntrant := func(fx Fixture) (scores []int64) {
-			for _, e := range fx.Entrants {
-				scores = append(scores, int64((e*7+fx.Round*e)%5))
-			}
-			return scores
-		}
-		faked(t, f, byEntrant)
+		faked(t, f, byTable)
 		before := files(f)
 		got := must(must(f.Excluding("e5", "e4", "e5")).Standings())
-		want := faked(t, create(t, Spec{Players: seats, Games: 6, Entrants: field(4)}), byEntrant)
+		want := faked(t, create(t, Spec{Players: seats, Games: 6, Entrants: field(4)}), byTable)
 		want.Excluded, want.ExcludedGames = []string{"e4", "e5"}, len(before)-want.Games
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); diff != "" || !maps.Equal(before, files(f)) {
 			t.Errorf("%d seats:\n%s", seats, diff)

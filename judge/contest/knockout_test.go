@@ -104,7 +104,7 @@ func TestALevelTie(t *testing.T) {
 			return []int64{1, 0}
 		}, "e1 in 6: 2 extra pairs"},
 		"then score":       {nil, bySeat, "e1 in 8: 3 extra pairs, then won on score, 8 to 4"},
-		"then seed":        {new(1), func(Fixture) []int64 { return []int64{1, 1} }, "e0 in 4: 1 extra pair, then won by the better seed"},
+		"then seed":        {new(1), func(Fixture) []int64 { return []int64{1, 1} }, "e0 in 4: 1 extra pair, then won on seeding"},
 		"no pair to spare": {new(0), bySeat, "e1 in 2: won on score, 2 to 1"},
 	} {
 		s := faked(t, create(t, Spec{Kind: Knockout, Games: 2, ExtraPairs: c.extra, Entrants: field(2)}), c.play)

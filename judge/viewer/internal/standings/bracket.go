@@ -131,8 +131,9 @@ func (b *Bracket) orderByPage(round, at int) (lowest int) {
 	return min(first, second)
 }
 
-// Projected returns as much of the bracket as a room can read: the last rounds,
-// or while those are far off, the open ties.
+// Projected returns as much of the bracket as a room can read: the rounds from
+// the one just played, or while those are too large, the open ties. At the end it
+// has the last four rounds.
 func (b *Bracket) Projected() *Bracket {
 	shown := *b
 	if b.Winner == nil && len(b.Rounds[b.current].Ties) > mostInTree {
@@ -142,6 +143,9 @@ func (b *Bracket) Projected() *Bracket {
 		return &shown
 	}
 	first := slices.IndexFunc(b.Rounds, func(r Round) bool { return len(r.Ties) <= mostInTree/2 })
-	shown.Rounds = b.Rounds[min(first, b.current):]
+	if b.Winner == nil {
+		first = min(max(first, b.current-1), b.current)
+	}
+	shown.Rounds = b.Rounds[first:]
 	return &shown
 }
