@@ -52,17 +52,18 @@ func TestABracketWorksForEveryone(t *testing.T) {
 	}
 
 	testbrowser.Each(t, func(t *testing.T, b *testbrowser.Browser) {
-		for _, page := range []string{half + "/index.html", half + "/projector.html", whole + "/projector.html"} {
+		for _, page := range []string{half + "/index.html", half + "/projector.html"} {
 			b.Open("file://" + page)
 			b.Survey()
 		}
 		b.Resize(1280, 720)
+		b.Open("file://" + whole + "/projector.html")
 		b.Settle()
 		const fits = `[...document.querySelectorAll(".tie")].filter(tie => tie.offsetHeight <= tie.parentNode.offsetHeight && tie.getBoundingClientRect().bottom <= innerHeight).length`
 		if ties := testbrowser.Eval[int](b, fits); ties != 15 {
 			t.Errorf("%d of 15 ties have room on the projector", ties)
 		}
-		b.Follow(".round:last-child .through")
+		b.Follow(".round:last-child .tie")
 		b.Wait(`document.querySelector("tr:target .chips a")`)
 	})
 }

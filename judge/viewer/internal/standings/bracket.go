@@ -1,6 +1,7 @@
 package standings
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -44,16 +45,18 @@ type Tie struct {
 	// Open says that it is in the current round, and not decided.
 	Open, Bye, Begun bool
 	Remark           string
+	// Link leads to its games, or else to a side's page. It is "" if neither has one.
+	Link string
 }
 
 // A Contender is an entrant in a Tie. It has no Name until the tie before is decided.
 type Contender struct {
 	Name  string
 	Label Label
-	// Entrant and Opponent are pages, unless it is Excluded. Seed is 0 under aliases.
-	Entrant, Opponent, Seed int
-	Points                  float64
-	Won, Lost, Excluded     bool
+	// Entrant is its page's number. Seed is 0 under aliases.
+	Entrant, Seed       int
+	Points              float64
+	Won, Lost, Excluded bool
 }
 
 // IsKnockout reports whether the ranking is by the round reached.
@@ -97,9 +100,8 @@ func (s *Snapshot) newTie(t contest.Tie, current bool, labels []Label) Tie {
 		if !known {
 			continue
 		}
-		opponent, _ := s.cast.Find(t.Sides[1-i].Name)
 		tie.Sides[i] = Contender{
-			Name: s.cast.Names[page], Label: labels[page], Entrant: page, Opponent: opponent, Seed: from.Seed, Points: from.Points,
+			Name: s.cast.Names[page], Label: labels[page], Entrant: page, Seed: from.Seed, Points: from.Points,
 			Won: t.Winner == from.Name, Lost: t.Winner != from.Name && t.Winner != "", Excluded: !s.HasPage(page),
 		}
 		if s.cast.Anonymous {
@@ -109,7 +111,25 @@ func (s *Snapshot) newTie(t contest.Tie, current bool, labels []Label) Tie {
 	if tie.Bye {
 		tie.Sides = tie.Sides[:1]
 	}
+	tie.Link = tie.link()
 	return tie
+}
+
+func (t Tie) link() string {
+	var pages []int
+	for _, side := range t.Sides {
+		if side.Name != "" && !side.Excluded {
+			pages = append(pages, side.Entrant)
+		}
+	}
+	slices.Sort(pages) // Under aliases, the order of the sides would tell of their seeds.
+	switch {
+	case len(pages) == 0:
+		return ""
+	case len(pages) == 2 && t.Begun:
+		return fmt.Sprintf("entrants/%d.html#vs-%d", pages[0], pages[1])
+	}
+	return fmt.Sprintf("entrants/%d.html", pages[0])
 }
 
 // orderByPage puts first, in a tie and all that lead to it, the side that comes
