@@ -59,9 +59,12 @@ func (s *Snapshot) Chart() *Chart {
 	}
 	late := s.folder.Spec.Latecomers()
 	for entrant, page := range s.cast.Pages {
+		if !s.HasPage(page) {
+			continue
+		}
 		r := s.Rows[s.rowOf[page]]
-		v := Version{Row: r, Short: text.Clip(r.Name, versionName), Day: "at the start", X: chartLeft + versionWidth*entrant + versionWidth/2}
-		if at := entrant - len(s.Rows) + len(late); at >= 0 {
+		v := Version{Row: r, Short: text.Clip(r.Name, versionName), Day: "at the start", X: chartLeft + versionWidth*len(c.Versions) + versionWidth/2}
+		if at := entrant - len(s.cast.Pages) + len(late); at >= 0 {
 			v.Day, v.Hour = late[at].Time.Format("2 Jan 2006"), late[at].Time.Format("15:04 MST")
 		}
 		if r.Elo != nil {
