@@ -77,7 +77,7 @@ func TestAClassHandsInWhatItHas(t *testing.T) {
 	if sub := s.submit(s.add("broken", ""), "handin.zip", zipOf(t, "bot.cpp", "int main() { return missing; }\n")); sub.Playing || !strings.Contains(sub.Log, "missing") {
 		t.Errorf("a compiler's error is not shown: %+v", sub)
 	}
-	if sub := s.submit(s.add("report", ""), "handin.zip", zipOf(t, "report.pdf", "%PDF-1.4")); sub.Playing || !strings.Contains(sub.Reason, "report.pdf") || strings.Contains(sub.Reason, "scratch") {
+	if sub := s.submit(s.add("report", ""), "handin.zip", zipOf(t, "report.pdf", "%PDF-1.4")); sub.Playing || !strings.Contains(sub.Reason, "only report.pdf, and it is a PDF") || strings.Contains(sub.Reason, "scratch") {
 		t.Errorf("a report alone gives %+v", sub)
 	}
 	table := s.finish("main")

@@ -74,6 +74,8 @@ func checkFormat(f *os.File, head []byte) error {
 		return requireSystem("windows", "Windows")
 	case starts("PK\x03\x04", "\x1f\x8b"):
 		return errors.New("it is a document or a compressed file, and holds no program that gavel can unpack")
+	case starts("%PDF-"):
+		return errors.New("it is a PDF document, and no program: hand in the code too")
 	case IsSource(f.Name()):
 		return errors.New("it is source code, which takes no arguments here: give the file alone, or a folder with a bot.toml")
 	case NeedsCompiler(f.Name()):

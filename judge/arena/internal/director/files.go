@@ -12,6 +12,7 @@ import (
 	"syscall"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/arena/internal/store"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/archive"
@@ -79,6 +80,9 @@ func (s *submissionFiles) prepare(sub store.Submission) (string, bot.Bot, error)
 	if err == nil {
 		b, err = bot.Open(path, sub.Dialect, s.game)
 		if err != nil && !errors.As(err, new(syscall.Errno)) && !errors.As(err, new(*handin.Error)) {
+			if info, missing := os.Stat(path); missing == nil && !info.IsDir() && filepath.Dir(path) != dir {
+				err = fmt.Errorf("it holds only %s, and %w", text.Line(filepath.Base(path)), err)
+			}
 			err = badinput.Errorf("%s", strings.ReplaceAll(err.Error(), dir+"/", ""))
 		}
 	}
