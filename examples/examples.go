@@ -61,11 +61,11 @@ func IsExtra(name string) bool {
 	return false
 }
 
-// Names returns the names of a game's bundled bots, other than the extra ones.
+// Names returns the names of a game's bundled bots.
 func Names(game string) []string {
 	var names []string
 	for _, b := range List() {
-		if b.Game == game && !IsExtra(b.Name) {
+		if b.Game == game {
 			names = append(names, b.Name)
 		}
 	}

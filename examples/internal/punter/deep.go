@@ -25,6 +25,9 @@ const (
 	bankParts, bankReserve = 20, 5 * time.Millisecond
 	// minPositions is the size of the smallest tree that is worth growing.
 	minPositions = 12
+	// These replace the chance and the path of usualTactics with more than two
+	// seats. Joining mines raises a path's rate, so the path needs less weight.
+	crowdedChance, crowdedPath = 0.63, 0.07
 )
 
 // deep searches a tree of moves and replies where the game is a duel for free
@@ -40,6 +43,9 @@ type deep struct {
 func newDeep(p *player, f foresight) *deep {
 	d := &deep{search: newSearch(p, style{discount: 1, options: optionsLast}, usualTactics)}
 	d.tree = tree{player: p, foresight: f}
+	if p.seats > 2 {
+		d.chance, d.path = crowdedChance, crowdedPath
+	}
 	if p.seats == 2 && len(d.rivals) == 1 {
 		d.tree.sides[p.seat], d.tree.sides[1-p.seat] = newOutlook(d.own), newOutlook(d.rivals[0])
 	}

@@ -32,10 +32,10 @@ func searchFlags(flags *flag.FlagSet) catalog.Serve {
 func deepFlags(flags *flag.FlagSet) catalog.Serve {
 	var f foresight
 	catalog.Number(flags, &f.work, "effort", 0, 0, 1e9, "about how many sites and rivers it visits in a turn at most; 0 goes by the clock")
-	catalog.Number(flags, &f.open, "chance", 0.65, 0, 1, "how likely a seat is to get a free river")
+	catalog.Number(flags, &f.open, "chance", 0.52, 0, 1, "how likely a seat is to get a free river")
 	catalog.Number(flags, &f.safe, "safe", 0.95, 0, 1, "as --chance, where the seat has an answer to every cut")
-	catalog.Number(flags, &f.weak, "weak", 0.7, 0, 1, "what the chance is multiplied by at a site with no third way")
-	catalog.Number(flags, &f.cut, "block", 1.1, 0, 1000, "the weight of what a river means to its opponent")
+	catalog.Number(flags, &f.weak, "weak", 0.5, 0, 1, "what the chance is multiplied by at a site with no third way")
+	catalog.Number(flags, &f.cut, "block", 0.8, 0, 1000, "the weight of what a river means to its opponent")
 	catalog.Number(flags, &f.width, "width", 8, 1, 64, "the moves tried in a position; 1 looks at no replies")
 	catalog.Number(flags, &f.explore, "explore", 0.5, 0, 1000, "how readily it tries moves that have done badly so far")
 	catalog.Number(flags, &f.gather, "gather", 0.5, 0, 1000, "with more than two seats, the weight of joining mines for the sake of later sites")

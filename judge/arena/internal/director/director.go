@@ -88,7 +88,7 @@ func New(ctx context.Context, c Config) (*Director, error) {
 // baselines returns the bots that come with a game, which may be none. Some are
 // repeated, if that is what it takes for them and one entry to fill a table.
 func baselines(ctx context.Context, settings *judge.Settings, seats int) ([]bot.Bot, error) {
-	names := slices.DeleteFunc(examples.Names(settings.Game), func(name string) bool { return name == examples.Sparring })
+	names := slices.DeleteFunc(examples.Names(settings.Game), func(name string) bool { return name == examples.Sparring || examples.IsExtra(name) })
 	for _, baseline := range settings.Referee.Info().Baselines {
 		names = append(names, baseline.Name)
 	}
