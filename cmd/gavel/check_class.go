@@ -52,7 +52,7 @@ func checkClass(c *cli.Context) error {
 	}
 	results, err := iter.MapErr(class.Handins, func(h *entry.Handin) (studentCheck, error) { return checkHandin(c, h, settings) })
 	if err != nil {
-		return cmp.Or(c.Context.Err(), err)
+		return cmp.Or(c.Err(), err)
 	}
 	report := &classCheck{OK: true}
 	for i, result := range results {

@@ -82,6 +82,15 @@ func (c *clock) left() time.Duration { return c.limit - c.Elapsed }
 
 func (c *clock) interval() time.Duration { return min(max(c.limit/10, shortestLook), longestLook) }
 
+// nextLook returns how long the judge may wait.
+func (c *clock) nextLook() time.Duration {
+	wait := min(c.interval(), c.left())
+	if c.grace > 0 {
+		return min(wait, c.grace-c.Elapsed)
+	}
+	return wait
+}
+
 // advance moves the clock to a time, and counts used of the way there.
 func (c *clock) advance(to, used time.Duration) {
 	c.Elapsed, c.Stalled, c.looked = c.Elapsed+used, c.Stalled+to-c.looked-used, to
@@ -154,14 +163,11 @@ func (p *Process) run(ctx context.Context, c *clock, sink Sink, done func() bool
 				p.signal(unix.SIGKILL)
 			}
 		}
-		wait := min(c.interval(), c.left())
 		if c.grace > 0 && c.Elapsed >= c.grace {
 			c.grace = 0
 			p.pool.settleDown(c)
-			continue
-		} else if c.grace > 0 {
-			wait = min(wait, c.grace-c.Elapsed)
 		}
+		wait := c.nextLook()
 		due := c.looked + wait
 		p.announce(c, waiting, due)
 		// A bot that computes for a third of the last stretch dies at the deadline.
