@@ -176,10 +176,8 @@ func (d *description) table(name string, add func(key string, value any) error) 
 			return fmt.Errorf("it is a table: write [%s] on a line, and its entries beneath", name)
 		}
 		for _, key := range d.keysInOrder(table, name) {
-			// A key that is added at the end of the file lands in the last table.
-			_, misplaced := d.readers()[key]
 			err := add(key, table[key])
-			if misplaced && (err != nil || strings.HasSuffix(key, "_ms") || key == "seats") {
+			if d.isSetting(key, table[key]) {
 				err = fmt.Errorf("it stands under [%s]: move it above the first [table]", name)
 			}
 			if err != nil {
@@ -188,6 +186,15 @@ func (d *description) table(name string, add func(key string, value any) error) 
 		}
 		return nil
 	}
+}
+
+// isSetting reports whether a line in a table would do above the tables, where a
+// line that was added at the end of the file was surely meant to go.
+func (d *description) isSetting(key string, value any) bool {
+	trial := description{doc: d.doc, info: referee.Info{Dir: d.info.Dir}}
+	read, known := trial.readers()[key]
+	_, isTable := value.(map[string]any)
+	return known && !isTable && key != "name" && read(value) == nil
 }
 
 func (d *description) addBaseline(name string, value any) error {

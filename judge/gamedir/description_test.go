@@ -40,6 +40,7 @@ func TestAMistakeGetsItsKeyItsLineAndItsCure(t *testing.T) {
 		leastFile + "[bots]\n\nrandom = 3":      "line 5: bots.random: it takes text in quotes",
 		leastFile + "[bots]\nhidden = true":     "line 4: bots.hidden: it stands under [bots]: move it above",
 		leastFile + "[options]\nturn_ms = 100":  "line 4: options.turn_ms: it stands under [options]",
+		leastFile + "[options]\nhidden = true":  "line 4: options.hidden: it stands under [options]",
 		leastFile + "[options]\nd = 2020-01-01": "line 4: options.d: an option is a number",
 		leastFile + "[kits]\npython = \"kits\"": "line 4: kits.python: there is no kits",
 	} {
