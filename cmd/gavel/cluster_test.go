@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"os"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -242,9 +243,10 @@ func TestAMatchWithAGeneratedToken(t *testing.T) {
 	far := r.start([]string{"GAVEL_TOKEN="}, append(args, "--listen", "127.0.0.1:0", "--jobs", "0")...)
 	token := far.says(`GAVEL_TOKEN=(\w{26}) gavel worker`)[1]
 	r.start([]string{"GAVEL_TOKEN="}, "worker", "--nats", far.url(), "--token", token, "--jobs", "3", "--no-sandbox", "--once").result()
-	// The bots' times come last.
-	got, _, _ := strings.Cut(far.result(), `"bots"`)
-	if want, _, _ := strings.Cut(r.start(nil, args...).result(), `"bots"`); got != want || !strings.Contains(got, `"verdict":"h1"`) {
+	// The bots' times differ, and so does the folder in a replay's path.
+	varying := regexp.MustCompile(`"bots".*|match-[0-9-]+`)
+	got := varying.ReplaceAllString(far.result(), "")
+	if want := varying.ReplaceAllString(r.start(nil, args...).result(), ""); got != want || !strings.Contains(got, `"verdict":"h1"`) {
 		t.Errorf("with workers:\n%swithout:\n%s", got, want)
 	}
 }

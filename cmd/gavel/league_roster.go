@@ -12,6 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
@@ -47,6 +48,9 @@ func readNewLeague(c *cli.Context, scratch string) (_ []bot.Bot, _ storeFunc, er
 	}
 	if spec.Settings, err = settingsFor(c, o, spec.Entrants); err != nil {
 		return nil, nil, err
+	}
+	if _, isBaseline := gamedir.Resolver(o.Referee, ".").Baselines[dir]; isBaseline || slices.Contains(examples.Names(o.Game), dir) {
+		return nil, nil, usagef(c, "%s is a bot, and the league's folder comes first: for a folder of that name, write ./%[1]s", dir)
 	}
 	warnOfTilde(dir, dir)
 	return spec.Entrants, func() (*contest.Folder, error) { return contest.Create(dir, spec) },

@@ -156,7 +156,8 @@ func (b *Browser) leave(act func()) {
 	b.t.Helper()
 	Eval[bool](b, "window.leftBehind = true")
 	act()
-	b.Wait(`!window.leftBehind && document.readyState === "complete"`)
+	// Between two pages, Firefox may show a blank one.
+	b.Wait(`!window.leftBehind && location.href !== "about:blank" && document.readyState === "complete"`)
 }
 
 // Press types keys, which may be constants of chromedp's package kb.

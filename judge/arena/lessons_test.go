@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/gavel-judge/gavel"
-	"github.com/gavel-judge/gavel/internal/starter"
+	"github.com/gavel-judge/gavel/examples/starter"
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/game/registry"

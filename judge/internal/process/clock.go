@@ -195,6 +195,9 @@ func (p *Process) run(ctx context.Context, c *clock, sink Sink, done func() bool
 		// What was in the pipes when the judge woke counts, so that its own
 		// delay costs the bot nothing.
 		c.advance(at, at-c.looked)
+		// If the judge is stopped while it serves the pipes, its keeper must be
+		// counting from this look, and not from the one before.
+		p.announce(c, waiting, at+c.interval())
 		if more := p.serve(&ready, sink); p.killedBusy {
 			return Overdue, nil
 		} else if c.left() <= 0 {

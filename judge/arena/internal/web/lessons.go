@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/gavel-judge/gavel"
-	"github.com/gavel-judge/gavel/internal/starter"
+	"github.com/gavel-judge/gavel/examples/starter"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/arena/internal/director"
