@@ -82,7 +82,7 @@ func (b *bench) againstRelease() error {
 		fmt.Println("  left out: it needs -release PATH")
 		return nil
 	}
-	for _, args := range [][]string{{"--game", "voronoi"}, {"--game", "punter", "--map", "lagoon"}} {
+	for _, args := range [][]string{{"--game", "voronoi"}, {"--game", "punter", "--map", "cove"}} {
 		games := b.scaled(1000)
 		trial := func(gavel string) func() (float64, error) {
 			return func() (float64, error) {

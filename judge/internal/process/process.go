@@ -25,7 +25,9 @@ type Process struct {
 	keeper *keeper
 	pid    int
 	paused bool
-	rest   rest
+	// strikes counts against it the recent rests in which it worked.
+	strikes int
+	rest    rest
 	// identity is its Command's.
 	identity string
 	killed   bool // by the judge

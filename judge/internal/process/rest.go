@@ -22,6 +22,16 @@ const (
 	restlessUse = 250 * time.Microsecond
 )
 
+// A runtime collects garbage now and then, and a virtual machine's host takes a
+// core for a moment, so one rest proves little. Each rest at work is a strike, and
+// each other takes a point off: three strikes in quick succession catch a bot, and
+// so does blatantUse at once.
+const (
+	strike     = 8
+	caughtAt   = 20
+	blatantUse = 20 * time.Millisecond
+)
+
 // The values of a board's rest, beside the time at which a rest began.
 const (
 	awake    = 0
@@ -40,7 +50,8 @@ type rest struct {
 	// since is 0 while the bot has a turn.
 	since time.Duration
 	// used is the bot's processor time by then.
-	used time.Duration
+	used   time.Duration
+	atWork bool
 }
 
 // Rest sees to it that the bot, which has answered, takes next to nothing from
@@ -87,7 +98,14 @@ func (p *Process) endRest(at time.Duration) {
 	if p.stopResting(); p.rest.since != 0 && at-p.rest.since > restlessUse {
 		p.checkRest()
 	}
-	p.rest = rest{}
+	if p.rest.atWork {
+		p.strikes += strike
+	} else {
+		p.strikes = max(0, p.strikes-1)
+	}
+	if p.rest = (rest{}); p.strikes >= caughtAt {
+		restless.Store(p.identity, true)
+	}
 }
 
 // checkRest returns the processor time that the bot has used in its rest, if
@@ -97,7 +115,9 @@ func (p *Process) checkRest() time.Duration {
 	if used <= restlessUse {
 		return 0
 	}
-	restless.Store(p.identity, true)
+	if p.rest.atWork = true; used > blatantUse {
+		restless.Store(p.identity, true)
+	}
 	return used
 }
 

@@ -78,19 +78,21 @@ func TestAKeeperPausesABotWhileTheJudgeIsElsewhere(t *testing.T) {
 func TestOnlyABotCaughtAtWorkIsPausedAtOnce(t *testing.T) {
 	var pool Pool
 	t.Cleanup(pool.Close)
-	for _, atWork := range []bool{false, true} {
+	for _, c := range []struct {
+		used   time.Duration
+		rests  int
+		caught bool
+	}{{-time.Second, 5, false}, {time.Millisecond, 2, false}, {time.Millisecond, 3, true}, {time.Second, 1, true}} {
 		p := shellBot(t, &pool, `while read l; do echo; done`)
 		turnOf(t, p)
-		if p.paused {
-			t.Fatal("a bot that has only answered was paused")
+		for range c.rests {
+			// What a rest is charged is set here, since a busy machine makes the real figure vary.
+			testenv.Eventually(t, "the bot to wait", func() bool { return isStopped(p.pid) })
+			p.rest.used = processorTime(p.pid) - c.used
+			turnOf(t, p)
 		}
-		// What a rest is charged is set here, since a busy machine makes the real figure vary.
-		if p.rest.used += time.Second; atWork {
-			p.rest.used -= 2 * time.Second
-		}
-		time.Sleep(2 * restlessUse)
-		if turnOf(t, p); p.paused != atWork {
-			t.Errorf("at work: %v; paused at once: %v", atWork, p.paused)
+		if p.paused != c.caught {
+			t.Errorf("after %d rests of %v, paused at once: %v", c.rests, c.used, p.paused)
 		}
 	}
 }
