@@ -2,7 +2,7 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-const onNode = ["examples/**/*.js", "**/*.cjs"];
+const onNode = ["examples/**/*.js", "**/testdata/*.js", "**/*.cjs"];
 
 module.exports = [
   js.configs.recommended,
