@@ -38,9 +38,9 @@ func (b *bench) turn() error {
 		return err
 	}
 	onLarge := figure{"a turn on edinburgh-10000, replay included", m[0], "µs"}
-	atMost(onLarge, figure{"a bare round trip with stop and continue", m[2], "µs"}, 1.5)
+	atMost(onLarge, figure{"a bare round trip", m[3], "µs"}, 1.5)
 	atMost(onLarge, figure{"a turn on a map of " + small.Board.Map().Summary(), m[1], "µs"}, 1)
-	show(figure{"a bare round trip without signals", m[3], "µs"})
+	show(figure{"a bare round trip with stop and continue", m[2], "µs"})
 	return nil
 }
 
@@ -142,7 +142,7 @@ func (b *bench) games() error {
 }
 
 // bareGames returns a trial: how often a second two paused bots can be sent a
-// setup each and twenty turns in all. No judge that pauses can do better.
+// setup each and twenty turns in all. No judge that pauses at every answer can do better.
 func (b *bench) bareGames(setup, turn []byte, games int) func() (float64, error) {
 	game := slices.Concat([][]byte{setup, setup}, slices.Repeat([][]byte{turn}, 20))
 	return func() (float64, error) {
