@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/filelock"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
@@ -90,7 +91,15 @@ func playLeague(c *cli.Context, folder *contest.Folder, o contest.Options) (err 
 	defer func() { w.close() }()
 	var final *contest.Standings
 	o.Finished = func(s *contest.Standings) { final = s }
-	for {
+	// A run lets go of the folder when the bots change. Without a lock over all the
+	// runs, the terminal that changed them could take the league from this one.
+	unlock, err := filelock.Take(filepath.Join(folder.Dir, ".league.lock"), 500*time.Millisecond)
+	if err == nil {
+		defer unlock()
+	} else if errors.Is(err, filelock.ErrHeld) {
+		err = badinput.Errorf("%w in %s: wait for it, or stop it first", contest.ErrPlaying, folder.Dir)
+	}
+	for err == nil {
 		site.Store(viewer.NewSite(folder, viewer.PageOptions{Title: c.String("title")}))
 		if c.Bool("watch") && w == nil {
 			if w, err = startWatch(c, &site, "projector.html"); err != nil {
