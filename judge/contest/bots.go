@@ -105,12 +105,15 @@ func (f *Folder) locateBots() (err error) {
 // buildBots builds the entrants before the first game, so that no compiler runs
 // beside a bot that is on the clock.
 func (f *Folder) buildBots(ctx context.Context) error {
-	problems := make([]error, len(f.Spec.Entrants))
+	// Others may be reading the spec, so copies are built.
+	bots := slices.Clone(f.Spec.Entrants)
+	defer f.built.Store(&bots)
+	problems := make([]error, len(bots))
 	for first, end := 0, 0; first < len(problems); first = end + 1 {
 		for end = first; end < len(problems) && !f.Spec.IsRetired(end); {
 			end++
 		}
-		copy(problems[first:], bot.BuildAll(ctx, f.Spec.Entrants[first:end], f.Spec.Settings.Limits))
+		copy(problems[first:], bot.BuildAll(ctx, bots[first:end], f.Spec.Settings.Limits))
 	}
 	for i, err := range problems {
 		// A program that enters a course class unbuilt counts on its failed setups.

@@ -23,8 +23,12 @@ func (f *Folder) Game(fx Fixture) (*judge.Game, error) {
 		deal.Game = game
 	}
 	g := &judge.Game{Deal: deal, Limits: f.Spec.Settings.Limits, Index: &fx.Index}
+	entrants := f.Spec.Entrants
+	if built := f.built.Load(); built != nil {
+		entrants = *built
+	}
 	for _, e := range fx.Entrants {
-		b := f.Spec.Entrants[e]
+		b := entrants[e]
 		if f.Spec.Kind == Tune && e < 2 {
 			values := f.plan.probing.values(fx, e)
 			if values == nil {

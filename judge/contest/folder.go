@@ -24,6 +24,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
+	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/stored"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/maps"
@@ -58,6 +59,8 @@ type Folder struct {
 	excluded indexSet
 	// playing holds the game's own referee while Run has it open.
 	playing atomic.Pointer[referee.Referee]
+	// built holds the entrants, ready to be started, once a Run has built them.
+	built atomic.Pointer[[]bot.Bot]
 	// live holds the results so far while Run runs.
 	live atomic.Pointer[tally]
 }
