@@ -67,17 +67,25 @@ func playInto(c *cli.Context, entrants []bot.Bot, write func() (*contest.Folder,
 	if err != nil {
 		return err
 	}
+	return withCluster(c, entrants, write, func(folder *contest.Folder, remote contest.Remote) error {
+		options.Remote = remote
+		return playFolder(c, folder, options)
+	})
+}
+
+// withCluster starts the cluster that the flags ask for, if any, and only then
+// writes the folder. The cluster lasts until play returns.
+func withCluster(c *cli.Context, entrants []bot.Bot, write storeFunc, play func(*contest.Folder, contest.Remote) error) error {
 	remote, stopCluster, err := startCluster(c, entrants)
 	if err != nil {
 		return err
 	}
 	defer stopCluster()
-	options.Remote = remote
 	folder, err := write()
 	if err != nil {
 		return err
 	}
-	return playFolder(c, folder, options)
+	return play(folder, remote)
 }
 
 const fixedByFolder = "--resume takes the entrants and settings from the folder"

@@ -63,18 +63,11 @@ func league(c *cli.Context) error {
 	if err != nil {
 		return err
 	}
-	remote, stopCluster, err := startCluster(c, entrants)
-	if err != nil {
-		return err
-	}
-	defer stopCluster()
-	options.Remote = remote
-	folder, err := store()
-	if err != nil {
-		return err
-	}
-	_ = os.RemoveAll(scratch) // A league that is killed would leave it.
-	return playLeague(c, folder, options)
+	return withCluster(c, entrants, store, func(folder *contest.Folder, remote contest.Remote) error {
+		_ = os.RemoveAll(scratch) // A league that is killed would leave it.
+		options.Remote = remote
+		return playLeague(c, folder, options)
+	})
 }
 
 // A leagueSite serves the pages of whichever Folder is running.
