@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/gavel-judge/gavel/examples"
@@ -116,7 +114,7 @@ func (p *puppet) act(action, arg string) (err error) {
 	case "exit":
 		os.Exit(n)
 	case "kill":
-		err = syscall.Kill(0, syscall.SIGKILL)
+		err = die()
 	case "say":
 		p.answer = func([]byte) []byte { return []byte(arg + "\n") }
 	case "raw":
@@ -165,9 +163,8 @@ func notePID(file string, pid int) error {
 }
 
 func startChild(file string) error {
-	child := exec.Command("sleep", strconv.Itoa(int(lifetime.Seconds())))
+	child := sleeper()
 	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
-	child.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := child.Start(); err != nil {
 		return err
 	}

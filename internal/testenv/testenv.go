@@ -11,7 +11,6 @@ import (
 	"runtime"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 )
@@ -76,10 +75,4 @@ func PIDs(file string) []int {
 		}
 	}
 	return pids
-}
-
-// Alive reports whether a process exists and has not exited.
-func Alive(pid int) bool {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
-	return syscall.Kill(pid, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }

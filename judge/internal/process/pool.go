@@ -1,7 +1,7 @@
 // Package process starts, pauses, resumes and kills a bot's process tree, and
 // moves bytes through its pipes. It knows nothing of what the bytes mean.
 //
-// Each tree is started by a keeper: a copy of this executable that adopts the
+// On Unix, each tree is started by a keeper: a copy of this executable that adopts the
 // tree's orphans and kills them all when told to, when the bot exits, or when
 // the judge dies. Importing the package is enough for a program to serve as
 // its own keeper.
@@ -15,15 +15,12 @@
 package process
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 
 	"github.com/sourcegraph/conc"
-	"golang.org/x/sys/unix"
 
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
@@ -45,7 +42,7 @@ type Command struct {
 
 // A StartError says that the kernel refused to run a Command. It is the bot's
 // fault; any other error from this package is the judge's.
-type StartError struct{ Errno unix.Errno }
+type StartError struct{ Errno syscall.Errno }
 
 func (e *StartError) Error() string { return e.Errno.Error() }
 
@@ -55,56 +52,21 @@ type Pool struct {
 	// BeforeLongWait, if set, is called before a process is started, and once an
 	// Ask, a Pause or an Ending turns out not to be over within a millisecond.
 	BeforeLongWait func()
-	// resting holds the bots that are between turns, and not paused.
-	resting []*Process
 
 	mu        sync.Mutex
-	idle      []*keeper
 	lingering int
 	exits     conc.WaitGroup
-	core      *sandbox.Core
-	onCore    int // how many processes share core
+	systemPool
 }
 
 // Start starts a process. The caller must Kill or Dismiss it.
 func (pool *Pool) Start(command Command) (*Process, error) {
 	// The kernel cannot pass a zero byte on, and the keeper would take it for the end of a word.
 	if slices.ContainsFunc(slices.Concat(command.Args, command.Env, []string{command.Path, command.Dir}), hasZero) {
-		return nil, &StartError{unix.EINVAL}
+		return nil, &StartError{syscall.EINVAL}
 	}
 	pool.expectLongWait()
-	p := &Process{pool: pool, identity: command.identity(), stdin: closed, stdout: closed, stderr: closed}
-	theirs, err := p.openPipes()
-	defer closeAll(theirs)
-	if err != nil {
-		p.closePipes()
-		return nil, fmt.Errorf("cannot make pipes for a bot: %w", err)
-	}
-	// An idle keeper may have been killed since, so a new one gets a try too.
-	for fresh := false; !fresh; {
-		if p.keeper, fresh, err = pool.take(); err != nil {
-			break
-		}
-		if command.Sandbox != nil {
-			err = p.startConfined(command, theirs)
-		} else {
-			p.pid, err = p.keeper.start(orderStart, command, theirs)
-		}
-		if err == nil {
-			p.meter.resumed = now()
-			return p, nil
-		}
-		pool.release(p.keeper)
-		if !p.keeper.lost {
-			break
-		}
-	}
-	p.closePipes()
-	if !errors.As(err, new(*StartError)) {
-		// This says more than what a process that it stopped had to say.
-		err = cmp.Or(checkRoom(roomToPlay), err)
-	}
-	return nil, err
+	return pool.start(command)
 }
 
 func hasZero(word string) bool { return strings.IndexByte(word, 0) >= 0 }
@@ -112,35 +74,13 @@ func hasZero(word string) bool { return strings.IndexByte(word, 0) >= 0 }
 // Close waits for dismissed bots to exit, and ends the keepers.
 func (pool *Pool) Close() {
 	pool.exits.Wait()
-	pool.mu.Lock()
-	defer pool.mu.Unlock()
-	for _, k := range pool.idle {
-		k.close()
-	}
-	pool.idle = nil
+	pool.close()
 }
 
-func (pool *Pool) take() (k *keeper, fresh bool, err error) {
-	pool.mu.Lock()
-	if last := len(pool.idle) - 1; last >= 0 {
-		k, pool.idle = pool.idle[last], pool.idle[:last]
+func (pool *Pool) expectLongWait() {
+	if pool.BeforeLongWait != nil {
+		pool.BeforeLongWait()
 	}
-	pool.mu.Unlock()
-	if k != nil {
-		return k, false, nil
-	}
-	k, err = newKeeper()
-	return k, true, err
-}
-
-func (pool *Pool) release(k *keeper) {
-	if k.lost {
-		k.close()
-		return
-	}
-	pool.mu.Lock()
-	defer pool.mu.Unlock()
-	pool.idle = append(pool.idle, k)
 }
 
 // linger runs exit in the background, or at once if too many already are.

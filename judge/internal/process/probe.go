@@ -7,6 +7,12 @@ import (
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
 
+// A SandboxError says that a sandbox could not be made, and how to mend that.
+type SandboxError struct{ Cause error }
+
+func (e *SandboxError) Error() string { return "cannot run the sandbox: " + e.Cause.Error() }
+func (e *SandboxError) Unwrap() error { return e.Cause }
+
 var sandboxWorks atomic.Bool
 
 // CheckSandbox reports whether bots can be confined on this machine, by making

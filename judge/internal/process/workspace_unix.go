@@ -1,3 +1,5 @@
+//go:build unix
+
 package process
 
 // WorkspaceError says why a confined program's workspace was not saved,

@@ -1,3 +1,5 @@
+//go:build unix
+
 package process
 
 import (
@@ -7,12 +9,6 @@ import (
 
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
-
-// A SandboxError says that a sandbox could not be made, and how to mend that.
-type SandboxError struct{ Cause error }
-
-func (e *SandboxError) Error() string { return "cannot run the sandbox: " + e.Cause.Error() }
-func (e *SandboxError) Unwrap() error { return e.Cause }
 
 // startConfined has p's keeper start the command in a sandbox. After a
 // failure, nothing of the sandbox is left.

@@ -1,3 +1,5 @@
+//go:build unix
+
 package process
 
 import (
@@ -134,12 +136,6 @@ func (pool *Pool) settleDown(c *clock) {
 		c.Elapsed, c.Stalled = c.Elapsed-excess, c.Stalled+excess
 	}
 	pool.expectLongWait()
-}
-
-func (pool *Pool) expectLongWait() {
-	if pool.BeforeLongWait != nil {
-		pool.BeforeLongWait()
-	}
 }
 
 func graceOf(limit time.Duration) time.Duration { return min(longestGrace, limit/100) }
