@@ -91,6 +91,8 @@ func candidates(app *cli.App, before []string, last string) (all []string) {
 		}
 	case previous == "--game":
 		all = registry.Names()
+	case previous == "--example":
+		all = exampleNames()
 	case previous == "--map" || strings.HasPrefix(command.ArgsUsage, "MAP"):
 		all = kind.EmbeddedNames()
 		for _, generator := range kind.Generators {

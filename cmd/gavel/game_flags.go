@@ -1,12 +1,15 @@
 package main
 
 import (
+	"fmt"
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game/registry"
@@ -44,6 +47,9 @@ func closeGames() {
 // findGame returns the game that a name or a path means. It runs nothing.
 func findGame(spec string) (referee.Referee, error) {
 	game, err := gamedir.Find(spec)
+	if slices.Contains(exampleNames(), spec) && !paths.Exists(spec) {
+		err = fmt.Errorf(`there is no folder called %s here: "gavel init --example %[1]s" writes that example game`, spec)
+	}
 	if err != nil {
 		return nil, badinput.Flag("game", err)
 	}

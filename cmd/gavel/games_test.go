@@ -11,20 +11,15 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge/check"
-	"github.com/gavel-judge/gavel/protocol/referee"
 )
-
-const exampleGames = "../../examples/games"
 
 // patient are limits that a busy machine keeps.
 var patient = []string{"--turn-ms", "20000", "--setup-ms", "60000"}
 
-// copyExample copies an example game to "game" in a new folder, far from the checkout.
+// copyExample writes an example game to "game" in a new folder, far from the checkout.
 func copyExample(t *testing.T, name string) (dir string) {
 	dir = t.TempDir()
-	if err := os.CopyFS(filepath.Join(dir, "game"), os.DirFS(filepath.Join(exampleGames, name))); err != nil {
-		t.Fatal(err)
-	}
+	gavel(t, dir, "init", "--example", name, "game")
 	return dir
 }
 
@@ -94,18 +89,6 @@ func TestStarterGames(t *testing.T) {
 	}
 }
 
-func TestCopiesOfPackageRefereeAreCurrent(t *testing.T) {
-	copies, _ := filepath.Glob(exampleGames + "/*/referee/referee.go")
-	if len(copies) == 0 {
-		t.Fatal("no example has a copy")
-	}
-	for _, path := range copies {
-		if readFile(t, path) != referee.Source() {
-			t.Errorf("%s is out of date: copy protocol/referee/referee.go over it", path)
-		}
-	}
-}
-
 // TestTheManualsGame writes the three files of docs/games.md, and runs the commands that follow them.
 func TestTheManualsGame(t *testing.T) {
 	t.Parallel()
@@ -141,7 +124,7 @@ func TestChess(t *testing.T) {
 	t.Parallel()
 	dir := copyExample(t, "chess")
 	if out, err := goIn(dir, "mod", "vendor"); err != nil {
-		testenv.Lack(t, `this test needs "go mod download" to have been run in examples/games/chess: %s`, out)
+		testenv.Lack(t, `this test needs "go mod download" to have been run in a folder from "gavel init --example chess": %s`, out)
 	}
 	if out, err := goIn(dir, "test", "./..."); err != nil {
 		t.Fatal(out)

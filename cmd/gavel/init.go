@@ -10,7 +10,6 @@ import (
 	"github.com/gavel-judge/gavel/examples/starter"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game/registry"
-	"github.com/gavel-judge/gavel/judge/gamedir"
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
@@ -23,28 +22,47 @@ func initCommand() *cli.Command {
 	}
 	return &cli.Command{
 		Name: "init", ArgsUsage: "LANG DIR",
-		Usage:  "write a starter bot in " + text.List(languages, "or") + ", or a starter game",
-		Flags:  []cli.Flag{gameFlag(), boolFlag("referee", "write a small game of your own, with its referee in python or go")},
+		Usage: "write a starter bot in " + text.List(languages, "or") + ", or a game",
+		Description: "gavel init python mybot             a bot to start from\n" +
+			"gavel init --referee python mygame  a small game to start from\n" +
+			"gavel init --example connect4       an example game, in the folder connect4",
+		Flags: []cli.Flag{
+			gameFlag(),
+			boolFlag("referee", "write a small game of your own, with its referee in python or go"),
+			&cli.StringFlag{Name: "example", Usage: "write the example game `NAME` to DIR, or to a folder of its name: " + text.List(exampleNames(), "or")},
+		},
 		Action: writeStarter,
 	}
 }
 
+func exampleNames() (names []string) {
+	for _, example := range starter.Examples() {
+		names = append(names, example.Name)
+	}
+	return names
+}
+
 func writeStarter(c *cli.Context) error {
-	if err := cmp.Or(needArgs(c, 2, 2), atMostOne(c, "referee", "game")); err != nil {
+	if err := atMostOne(c, "example", "referee", "game"); err != nil {
 		return err
 	}
-	if c.Args().Get(1) == "" {
+	if c.NArg() > 0 && c.Args().Get(c.NArg()-1) == "" {
 		return usagef(c, "the folder's name is empty")
+	}
+	if c.IsSet("example") {
+		return writeExample(c)
+	}
+	if err := needArgs(c, 2, 2); err != nil {
+		return err
 	}
 	language, dir := c.Args().Get(0), filepath.Clean(c.Args().Get(1))
 	if c.Bool("referee") {
 		return writeGame(language, dir)
 	}
-	g, err := gamedir.Find(c.String("game"))
+	g, err := findGame(c.String("game"))
 	if err != nil {
 		return err
 	}
-	defer g.Close()
 	if g.Info().Stored() != nil {
 		return handOutKit(g, c.String("game"), language, dir)
 	}
@@ -99,6 +117,37 @@ func writeGame(language, dir string) error {
 	printWritten("a game", dir, names, g.Edit)
 	printf("Check:  gavel check %s\nPlay:   gavel play random greedy --game %[1]s\nA bot:  gavel init %s mybot --game %[1]s\n", asPath(dir), g.Language)
 	warnIfMissing("game", g.Needs)
+	return nil
+}
+
+func writeExample(c *cli.Context) error {
+	if c.NArg() > 1 {
+		return usagef(c, "init --example NAME takes one folder at most, and got %d arguments", c.NArg())
+	}
+	example, err := starter.FindExample(c.String("example"))
+	if err != nil {
+		return err
+	}
+	dir := filepath.Clean(cmp.Or(c.Args().First(), example.Name))
+	names, err := example.Write(dir)
+	if err != nil {
+		return err
+	}
+	g, err := findGame(filepath.Join(dir, "game.toml"))
+	if err != nil {
+		return err
+	}
+	printWritten("the game "+example.Name, dir, names, "")
+	printf("Rules:  %s\n", text.Shell(filepath.Join(dir, "RULES.md")))
+	if example.Prepare != "" {
+		printf("First:  run %q in %s, to download the library that it uses\n", example.Prepare, asPath(dir))
+	}
+	info := g.Info()
+	printf("Play:   gavel play %s %s --game %s\n", info.Baselines[0].Name, info.Baselines[1].Name, asPath(dir))
+	if len(info.Kits) > 0 {
+		printf("A bot:  gavel init %s mybot --game %s\n", info.Kits[0].Name, asPath(dir))
+	}
+	warnIfMissing("game", example.Needs)
 	return nil
 }
 

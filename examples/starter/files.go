@@ -21,8 +21,13 @@ type file struct {
 }
 
 // embedded undoes the suffix and the build line that keep Go files out of gavel's own build.
+// Embedding drops the run bit, so a script gets it back.
 func embedded(name string, data []byte) file {
-	return file{strings.TrimSuffix(name, ".txt"), bytes.TrimPrefix(data, []byte("//go:build ignore\n\n")), 0o644}
+	f := file{strings.TrimSuffix(name, ".txt"), bytes.TrimPrefix(data, []byte("//go:build ignore\n\n")), 0o644}
+	if bytes.HasPrefix(data, []byte("#!")) {
+		f.mode = 0o755
+	}
+	return f
 }
 
 // writeAll writes all of the files into dir or none, and returns their names. It

@@ -24,14 +24,12 @@ type Game struct {
 	Language string
 	// Edit is the file with the rules, and Needs the program that builds or runs it.
 	Edit, Needs string
-	// library is where the copy of package referee goes, or "".
-	library string
 }
 
 // FindGame returns the game in a language.
 func FindGame(language string) (Game, error) {
 	var names []string
-	for _, g := range []Game{{"python", "referee.py", "python3", ""}, {"go", "main.go", "go", "referee/referee.go"}} {
+	for _, g := range []Game{{"python", "referee.py", "python3"}, {"go", "main.go", "go"}} {
 		if strings.EqualFold(g.Language, language) {
 			return g, nil
 		}
@@ -42,24 +40,36 @@ func FindGame(language string) (Game, error) {
 
 // Write writes the game into dir, as Kit.Write does, and names it after that folder.
 func (g Game) Write(dir string) ([]string, error) {
-	var files []file
-	err := fs.WalkDir(gameSources, "game", func(path string, entry fs.DirEntry, err error) error {
-		name := strings.TrimPrefix(path, "game/")
-		name, own := strings.CutPrefix(name, g.Language+"/")
-		if err != nil || entry.IsDir() || !own && strings.Contains(name, "/") {
-			return err
-		}
-		data, err := gameSources.ReadFile(path)
-		files = append(files, embedded(name, bytes.ReplaceAll(data, []byte("GAME_NAME"), []byte(gameName(dir)))))
-		return err
-	})
+	files, err := gameFiles(gameSources, "game/"+g.Language)
 	if err != nil {
 		return nil, err
 	}
-	if g.library != "" {
-		files = append(files, embedded(g.library, []byte(referee.Source())))
+	rules, err := gameSources.ReadFile("game/RULES.md")
+	if err != nil {
+		return nil, err
+	}
+	files = slices.Insert(files, 0, embedded("RULES.md", rules))
+	for i, f := range files {
+		files[i].data = bytes.ReplaceAll(f.data, []byte("GAME_NAME"), []byte(gameName(dir)))
 	}
 	return writeAll(dir, files)
+}
+
+// gameFiles reads the embedded folder of a game. A game in Go also gets a copy of
+// package referee, so that it builds without gavel's source.
+func gameFiles(sources fs.FS, folder string) (files []file, err error) {
+	err = fs.WalkDir(sources, folder, func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		data, err := fs.ReadFile(sources, path)
+		files = append(files, embedded(strings.TrimPrefix(path, folder+"/"), data))
+		return err
+	})
+	if slices.ContainsFunc(files, func(f file) bool { return f.name == "go.mod" }) {
+		files = append(files, embedded("referee/referee.go", []byte(referee.Source())))
+	}
+	return files, err
 }
 
 func gameName(dir string) string {

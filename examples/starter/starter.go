@@ -1,5 +1,5 @@
-// Package starter writes what people start from: the starter kits for bots, and
-// a small game for an organiser.
+// Package starter writes what people start from: the starter kits for bots, a
+// small game for an organiser, and the example games.
 package starter
 
 import (

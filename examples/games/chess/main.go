@@ -1,3 +1,5 @@
+//go:build ignore
+
 // A referee for chess that speaks UCI to the engines. RULES.md describes it.
 package main
 

@@ -1,3 +1,5 @@
+//go:build ignore
+
 // The referee of Gold Rush, in which all seats move at once. RULES.md describes the game.
 package main
 

@@ -1,3 +1,5 @@
+//go:build ignore
+
 // Two weak UCI engines, so that the game can be tried with no other installed.
 // The argument names one: random or greedy.
 package main

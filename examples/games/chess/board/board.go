@@ -1,3 +1,5 @@
+//go:build ignore
+
 // Package board is a game of chess as engines play it: from an opening position,
 // in UCI's notation, and with every draw claimed as soon as it can be.
 package board

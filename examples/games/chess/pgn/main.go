@@ -1,3 +1,5 @@
+//go:build ignore
+
 // Pgn prints gavel's replays of chess as PGN. Its arguments are replays, plain
 // or gzipped. It skips games that were not finished.
 package main

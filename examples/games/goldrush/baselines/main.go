@@ -1,3 +1,5 @@
+//go:build ignore
+
 // The baselines of Gold Rush. The argument names one: random or prospector.
 package main
 

@@ -1,3 +1,5 @@
+//go:build ignore
+
 // A Gold Rush bot for gavel. Edit choose. Write to stderr to write to the replay's log.
 package main
 
