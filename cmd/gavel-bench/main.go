@@ -1,3 +1,5 @@
+//go:build unix
+
 // Bench measures gavel, and prints each figure beside a baseline from the same
 // run. docs/performance.md explains the rows. Run it from the checkout:
 //
@@ -36,10 +38,12 @@ type row struct {
 var rows = []row{
 	{"turn", (*bench).turn},
 	{"games", (*bench).games},
+	{"chess", (*bench).chess},
 	{"release", (*bench).againstRelease},
 	{"refereed", (*bench).refereed},
 	{"calls", (*bench).calls},
 	{"fresh", (*bench).fresh},
+	{"sandbox", (*bench).sandboxed},
 	{"jobs", (*bench).jobs},
 	{"kill", (*bench).kill},
 	{"start", (*bench).start},

@@ -1,15 +1,15 @@
+//go:build unix
+
 package main
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"os"
+	"os/exec"
 	"slices"
 	"strconv"
 	"time"
 
-	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -108,73 +108,6 @@ func (b *bench) instantPair(flags ...string) []string {
 	return append(flags, b.program("instant"), b.program("instant"))
 }
 
-func (b *bench) games() error {
-	setup, turn, err := b.defaultOpening()
-	if err != nil {
-		return err
-	}
-	// Left free, fastchess pays for waking a second core.
-	defer sched.OwnCores(0, cores())()
-	games := b.scaled(2000)
-	trials := []func() (float64, error){
-		b.gamesASecond(games, b.instantPair("--jobs", "1")...),
-		b.gamesASecond(games, "--jobs", "1", "random", "greedy"),
-		b.bareGames(setup, turn, games),
-	}
-	if b.fastchess != "" {
-		trials = append(trials, b.fastchessGames(games, "off"), b.fastchessGames(b.scaled(10), "on"))
-	}
-	m, err := medians(trials...)
-	if err != nil {
-		return err
-	}
-	ours := figure{"gavel, reusable instant bots, one job, replays on", m[0], "games/s"}
-	if b.fastchess == "" {
-		show(ours)
-		fmt.Println("    not compared: give -fastchess PATH")
-	} else {
-		atLeast(ours, figure{"fastchess, instant engines kept running, one job, PGN on", m[3], "games/s"}, 2)
-		show(figure{"fastchess, restarting its engines", m[4], "games/s"})
-	}
-	show(figure{"gavel, the bundled random against greedy", m[1], "games/s"},
-		figure{"only a game's messages and signals, with no rules, map or replay", m[2], "games/s"})
-	return nil
-}
-
-// bareGames returns a trial: how often a second two paused bots can be sent a
-// setup each and twenty turns in all. No judge that pauses at every answer can do better.
-func (b *bench) bareGames(setup, turn []byte, games int) func() (float64, error) {
-	game := slices.Concat([][]byte{setup, setup}, slices.Repeat([][]byte{turn}, 20))
-	return func() (float64, error) {
-		took, err := b.askInTurn(setup, slices.Repeat(game, games), (*bare).askPaused)
-		return float64(games) / took.Seconds(), err
-	}
-}
-
-// fastchessGames returns a trial: a whole run of games of twenty moves in all.
-func (b *bench) fastchessGames(games int, restart string) func() (float64, error) {
-	return func() (float64, error) {
-		pgn, start := b.output(), time.Now()
-		_, err := b.timed(nil, b.fastchess,
-			"-engine", "cmd="+b.program("uci"), "name=a", "-engine", "cmd="+b.program("uci"), "name=b",
-			"-each", "st=0.5", "restart="+restart, "-rounds", strconv.Itoa(games/2), "-repeat", "-concurrency", "1",
-			"-maxmoves", "10", "-ratinginterval", "0", "-autosaveinterval", "0", "-pgnout", "file="+pgn)
-		if err != nil {
-			return 0, err
-		}
-		played, err := os.ReadFile(pgn)
-		if whole := bytes.Count(played, []byte(`[PlyCount "20"]`)); err != nil || whole != games {
-			return 0, errors.Join(err, fmt.Errorf("fastchess played %d whole games of %d", whole, games))
-		}
-		// It looks only once a second whether it has finished, so its exit is no measure.
-		written, err := os.Stat(pgn)
-		if err != nil {
-			return 0, err
-		}
-		return float64(games) / written.ModTime().Sub(start).Seconds(), nil
-	}
-}
-
 func (b *bench) defaultOpening() (setup, turn []byte, err error) {
 	g, err := b.deal(judge.Options{})
 	if err != nil {
@@ -214,6 +147,25 @@ func (b *bench) fresh() error {
 		return err
 	}
 	atMost(figure{"a game with fresh processes", 1000 / m[0], "ms"}, figure{"starting two instant bots, to their first answers", 2 * m[1], "ms"}, 1.5)
+	return nil
+}
+
+func (b *bench) sandboxed() error {
+	setup, _, err := b.defaultOpening()
+	bubblewrap, errLook := exec.LookPath("bwrap")
+	if err := errors.Join(err, errLook); err != nil {
+		return err
+	}
+	games := b.scaled(200)
+	m, err := medians(b.gamesASecond(games, b.instantPair("--jobs", "1", "--fresh", "--sandbox")...),
+		starts(games, setup, bubblewrap, "--unshare-all", "--die-with-parent", "--ro-bind", "/usr", "/usr", "--proc", "/proc", "--dev", "/dev",
+			"--tmpfs", "/tmp", "--ro-bind", b.program("instant"), "/instant", "/instant"),
+		b.gamesASecond(games, b.instantPair("--jobs", strconv.Itoa(cores()), "--fresh", "--sandbox")...))
+	if err != nil {
+		return err
+	}
+	atMost(figure{"a game with fresh sandboxes", 1000 / m[0], "ms"}, figure{"starting two instant bots in bare bubblewrap, to their first answers", 2 * m[1], "ms"}, 1.5)
+	show(figure{"a game with fresh sandboxes, when every core has one", 1000 * float64(cores()) / m[2], "ms"})
 	return nil
 }
 
