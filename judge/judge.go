@@ -35,6 +35,9 @@ type Hooks struct {
 	// The game waits for it, and ends if it fails. The state is nil unless the
 	// game is built in.
 	Record func(replay.Record, game.State) error
+	// Turn is given each turn's record, which it must not keep. Unlike Record it
+	// does not wait for the record to be written, and so slows no quick game.
+	Turn func(*replay.Turn)
 	// Transcript gets the exact bytes to and from every bot.
 	Transcript io.Writer
 	// Debug frees one seat from the clock and the pause.

@@ -238,6 +238,9 @@ func (t *table) recordStep() error {
 		if err := t.record(turn); err != nil {
 			return err
 		}
+		if hook := t.game.Hooks.Turn; hook != nil {
+			hook(turn)
+		}
 	}
 	if t.ruled = t.ruled[:0]; t.info.Stored() == nil {
 		return nil

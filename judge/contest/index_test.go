@@ -111,3 +111,15 @@ func TestKeepChangesOnlyWhichReplaysStay(t *testing.T) {
 		}
 	}
 }
+
+func TestAMatchReportsTheSameFromItsGamesAsFromTheirReplays(t *testing.T) {
+	f := played(t, Spec{Kind: Match, Entrants: field(2), Games: 4})
+	l := must(f.list())
+	defer l.index.Close()
+	check(t, f.Outcomes(func(o Outcome) error {
+		if indexed, read := l.index.Entry(o.Index).Turns, must(f.readTurns(o)); len(indexed) < 20 || !slices.Equal(indexed, read) {
+			t.Errorf("game %d: the index has %v, and its replay gives %v", o.Index, indexed, read)
+		}
+		return nil
+	}))
+}

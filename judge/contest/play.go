@@ -2,6 +2,7 @@ package contest
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -25,16 +26,18 @@ func (r *run) playToFile(fx Fixture, play playFunc) (e results.Entry, err error)
 	}
 	part := &partFile{path: r.partPath(fx.Index)}
 	defer part.discard()
-	// A replay that may not be kept waits in memory, and a match's is read again.
+	// A replay that may not be kept waits in memory.
 	var held bytes.Buffer
 	var out io.Writer = part
-	switch isMatch := r.Spec.Kind == Match; {
-	case r.Spec.Keep == KeepNone && !isMatch:
+	if r.Spec.Keep == KeepNone {
 		out = io.Discard
-	case r.Spec.Keep != KeepAll:
+	} else if r.Spec.Keep != KeepAll {
 		out = &held
-	case isMatch:
-		out = io.MultiWriter(part, &held)
+	}
+	var turns *turnLog
+	if r.Spec.Kind == Match {
+		turns = newTurnLog(len(fx.Entrants))
+		g.Hooks.Turn = turns.add
 	}
 	result, err := play(fx, g, out)
 	if err != nil {
@@ -47,12 +50,8 @@ func (r *run) playToFile(fx Fixture, play playFunc) (e results.Entry, err error)
 		}
 	}
 	o := Outcome{fx, result}
-	if e = entryOf(fx, result); r.Spec.Kind == Match {
-		whole, err := replay.Read(bytes.NewReader(held.Bytes()))
-		if err != nil {
-			return e, fmt.Errorf("the replay of game %d: %w", fx.Index, err)
-		}
-		e.Turns = r.summarize(o, whole)
+	if e = entryOf(fx, result); turns != nil {
+		e.Turns = r.summarize(o, turns)
 	}
 	if r.HasReplay(o) {
 		if r.Spec.Keep != KeepAll {
@@ -66,6 +65,27 @@ func (r *run) playToFile(fx Fixture, play playFunc) (e results.Entry, err error)
 		}
 	}
 	return e, r.index.Add(e)
+}
+
+// playRemotely has the queue play a game, and calls the game's Turn hook as a
+// judge on this machine would have.
+func (r *run) playRemotely(ctx context.Context, fx Fixture, g *judge.Game, out io.Writer) (*replay.Result, error) {
+	visit := g.Hooks.Turn
+	if visit == nil {
+		return r.queue.Play(ctx, fx, g, out)
+	}
+	var held bytes.Buffer
+	g.Hooks.Turn = nil
+	result, err := r.queue.Play(ctx, fx, g, io.MultiWriter(out, &held))
+	if err != nil {
+		return nil, err
+	}
+	whole, err := replay.Read(&held)
+	if err != nil {
+		return nil, fmt.Errorf("the replay of game %d: %w", fx.Index, err)
+	}
+	eachTurn(whole, visit)
+	return result, nil
 }
 
 // A partFile is a replay in progress. It is created by its first Write, since

@@ -32,21 +32,17 @@ func (s pairSet) add(games [2]gameHash) (isNew bool) {
 	return isNew
 }
 
-func (f *Folder) hashGame(o Outcome, whole *replay.Replay) gameHash {
+func (f *Folder) hashGame(o Outcome, moves []byte) gameHash {
 	h := fnv.New64a()
 	mapAt, variantAt := f.Spec.Settings.Pick(o.Round)
 	// Two draws of a generator count as one map if all the moves and scores agree.
 	source := &f.Spec.Settings.Maps[mapAt]
 	fmt.Fprint(h, source.SHA256, source.Generator, variantAt, o.Entrants, o.Result.Scores, o.Result.Ranks)
-	if whole.Header.Info().StartsBots() {
+	if info := f.Spec.Settings.Info; info != nil && info.StartsBots() {
 		// Its moves are not known, and equal results do not show that they were equal.
-		fmt.Fprint(h, whole.Header.Seed)
+		fmt.Fprint(h, o.Seed)
 	}
-	for _, record := range whole.Records {
-		if turn, ok := record.(*replay.Turn); ok {
-			h.Write(turn.Move)
-		}
-	}
+	h.Write(moves)
 	return gameHash(h.Sum64())
 }
 

@@ -313,7 +313,7 @@ func (r *run) feedQueue(ctx context.Context, players *conc.WaitGroup) <-chan str
 		r.busy++
 		players.Go(func() {
 			r.attempt(nil, index, func(fx Fixture, g *judge.Game, out io.Writer) (*replay.Result, error) {
-				return r.queue.Play(ctx, fx, g, out)
+				return r.playRemotely(ctx, fx, g, out)
 			})
 		})
 	}

@@ -15,39 +15,61 @@ import (
 // the turns lost, the microseconds of each, and the mean and count of each stat.
 type turnSummary []byte
 
-func (f *Folder) summarize(o Outcome, whole *replay.Replay) turnSummary {
-	var out results.Encoder
-	out.Int(int64(f.hashGame(o, whole)))
-	for seat := range o.Entrants {
-		var moved, lost int64
-		var micros []int64
-		var stats means.ByName
-		for _, record := range whole.Records {
-			turn, ok := record.(*replay.Turn)
-			if !ok || turn.Seat != seat {
-				continue
-			}
-			if stats.Add(turn.Stats); turn.Fault == "" {
-				moved++
-			} else {
-				lost++
-			}
-			if wasAsked := turn.Fault != replay.Retired && (turn.Fault == "" || turn.MS > 0); wasAsked && turn.MS >= 0 && turn.MS <= 1e12 {
-				micros = append(micros, int64(math.Round(turn.MS*1000)))
-			}
+// A turnLog gathers what a turnSummary is made from.
+type turnLog struct {
+	moves []byte
+	seats []seatLog
+}
+
+type seatLog struct {
+	moved, lost int64
+	micros      []int64
+	stats       means.ByName
+}
+
+func newTurnLog(seats int) *turnLog {
+	return &turnLog{moves: make([]byte, 0, 512), seats: make([]seatLog, seats)}
+}
+
+func (l *turnLog) add(turn *replay.Turn) {
+	if l.moves = append(l.moves, turn.Move...); turn.Seat < 0 || turn.Seat >= len(l.seats) {
+		return
+	}
+	s := &l.seats[turn.Seat]
+	if s.stats.Add(turn.Stats); turn.Fault == "" {
+		s.moved++
+	} else {
+		s.lost++
+	}
+	if wasAsked := turn.Fault != replay.Retired && (turn.Fault == "" || turn.MS > 0); wasAsked && turn.MS >= 0 && turn.MS <= 1e12 {
+		s.micros = append(s.micros, int64(math.Round(turn.MS*1000)))
+	}
+}
+
+func eachTurn(whole *replay.Replay, visit func(*replay.Turn)) {
+	for _, record := range whole.Records {
+		if turn, ok := record.(*replay.Turn); ok {
+			visit(turn)
 		}
-		out.Int(moved)
-		out.Int(lost)
-		out.Int(int64(len(micros)))
-		for _, took := range micros {
+	}
+}
+
+func (f *Folder) summarize(o Outcome, log *turnLog) turnSummary {
+	out := make(results.Encoder, 0, 128)
+	out.Int(int64(f.hashGame(o, log.moves)))
+	for _, s := range log.seats {
+		out.Int(s.moved)
+		out.Int(s.lost)
+		out.Int(int64(len(s.micros)))
+		for _, took := range s.micros {
 			out.Int(took)
 		}
-		byName := stats.Means()
+		byName := s.stats.Means()
 		out.Int(int64(len(byName)))
 		for _, name := range slices.Sorted(maps.Keys(byName)) {
 			out.Text(name)
 			out.Float(byName[name])
-			out.Int(int64(stats.Count(name)))
+			out.Int(int64(s.stats.Count(name)))
 		}
 	}
 	return turnSummary(out)
@@ -59,7 +81,9 @@ func (f *Folder) readTurns(o Outcome) (turnSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	return f.summarize(o, whole), nil
+	log := newTurnLog(len(o.Entrants))
+	eachTurn(whole, log.add)
+	return f.summarize(o, log), nil
 }
 
 func (s turnSummary) hash() gameHash { return gameHash(new(results.Decoder{Rest: s}).Int()) }
