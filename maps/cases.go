@@ -17,8 +17,8 @@ const maxLineCases = 10_000
 
 // Cases returns the Kind of a game with its own referee. Its maps mean nothing
 // to gavel: a .json file gives its value, and any other its text as a string.
-// With byLine, each line of such a file that is not blank is a map. The spec
-// folder is played by default, or if that is "", the one map null.
+// With byLine, each line of such a file that is not blank is a map. The maps in
+// folder are the default. If folder is "", the default is a single map, null.
 func Cases(game, folder string, byLine bool) *Kind {
 	return &Kind{Game: game, Default: folder, cases: true, byLine: byLine}
 }

@@ -145,9 +145,9 @@ func (l *island) neighbours() []River {
 	return rivers
 }
 
-// thin drops rivers, down to the wanted number, leaning to long ones. Only a
-// side of a triangle goes, which keeps the island connected and the gaps
-// between its rivers small. Those between two triangles go first.
+// thin drops rivers, preferably long ones, until the wanted number is left. It
+// drops only sides of triangles, which keeps the island connected and the gaps
+// between its rivers small. A side that two triangles share is dropped first.
 func (l *island) thin(rivers []River, wanted int) []River {
 	weight, order := make([]int64, len(rivers)), make([]int, len(rivers))
 	joined := make([][]int32, len(l.spots))

@@ -31,7 +31,7 @@ type Setup struct {
 	IncrementMS int `json:"increment_ms,omitempty"`
 	// Resumed says that the next turn brings the whole history.
 	Resumed bool `json:"resumed,omitempty"`
-	// Futures are those that already bind a resumed bot.
+	// Futures are those that a resumed bot named at the start of the game.
 	Futures json.RawMessage `json:"futures,omitempty"`
 	Rules   json.RawMessage `json:"rules"`
 	Map     json.RawMessage `json:"map"`
@@ -66,14 +66,15 @@ type Turn[S, M any] struct {
 }
 
 // Deadline is when the turn's time runs out by the bot's clock. The judge's
-// clock started a little earlier, so a bot should leave a margin. It leaves the
-// bank untouched.
+// clock started a little earlier, so a bot should leave a margin. The deadline does
+// not include the time bank.
 func (t *Turn[S, M]) Deadline() time.Time {
 	return t.Received.Add(time.Duration(t.TimeMS) * time.Millisecond)
 }
 
-// BudgetMS is a time to plan the turn by: TimeMS or, under a chess clock, where
-// that is 0, a share of the bank that leaves enough for so many turns.
+// BudgetMS is how long a bot should plan to think. It is normally TimeMS. Under a
+// chess clock TimeMS is 0, so it is a share of the bank that leaves enough for
+// turnsLeft turns.
 func (t *Turn[S, M]) BudgetMS(turnsLeft int) int {
 	if t.TimeMS > 0 {
 		return t.TimeMS

@@ -207,7 +207,7 @@ func TestAnArchiveIsKnownByItsContent(t *testing.T) {
 			t.Errorf("%s gives %+v", arg, b)
 		}
 	}
-	for arg, why := range (files{"thrice.zip": "pack the program once", "cut.tgz": "the tar is damaged", "out.tgz": "leads outside"}) {
+	for arg, why := range (files{"thrice.zip": "nested three deep", "cut.tgz": "the tar is damaged", "out.tgz": "leads outside"}) {
 		wantRefused(t, arg, dir, "voronoi", why)
 	}
 }

@@ -58,7 +58,7 @@ func (r Resolver) Find(arg string) (Bot, error) {
 	b.Notice = cmp.Or(b.Notice, b.staleBuild())
 	before, after, _ := strings.Cut(arg, "=")
 	if spec == arg && b.Kind == Command && b.Script == "" && !strings.ContainsAny(before, "/-") && namesABot(after, dir) {
-		b.Notice = fmt.Sprintf("%s runs the program %s: if it was meant as name=spec, start the name with another word", text.Shell(arg), b.Path)
+		b.Notice = fmt.Sprintf("%s runs the program %s: if you meant NAME=BOT, choose a name that does not start with a program's name", text.Shell(arg), b.Path)
 	}
 	return b, nil
 }

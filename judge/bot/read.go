@@ -40,7 +40,7 @@ func fromPath(path, dialect string) (Bot, error) {
 			b.SHA256, err = b.Hash()
 			return b, err
 		case opened == maxArchives:
-			return Bot{}, errors.New("it is an archive in an archive in an archive: pack the program once")
+			return Bot{}, errors.New("it has archives nested three deep: put the program in a single archive")
 		}
 		if b.Path, err = unpack(packed); err != nil && packed != path {
 			return Bot{}, fmt.Errorf("its %s: %w", text.Line(filepath.Base(packed)), err)
@@ -87,7 +87,7 @@ func (b *Bot) readFolder() (packed string, err error) {
 	case err != nil:
 		return "", err
 	case r.Method == handin.Course:
-		return "", errors.New("it is a course class, and no 2017 entry")
+		return "", errors.New("it is a course class, not a 2017 entry: leave out icfp:")
 	case r.Alone:
 		b.Kind, b.Path = File, filepath.Join(r.Root, r.Main)
 	}

@@ -46,7 +46,7 @@ func (r Resolver) Resolve(ctx context.Context, arg string, limits replay.Limits)
 func (r Resolver) findBaseline(name string) (Bot, error) {
 	b, err := Resolver{Dir: r.BaselineDir, Game: r.Game}.findAtHome(r.Baselines[name])
 	if err != nil {
-		return Bot{}, fmt.Errorf("the game gives it as %s: %w", text.Shell(r.Baselines[name]), err)
+		return Bot{}, fmt.Errorf("game.toml defines it as %s: %w", text.Shell(r.Baselines[name]), err)
 	}
 	if b.Name = name; paths.Exists(within(r.Dir, name)) {
 		b.Notice = fmt.Sprintf("%s means the game's baseline: for the file of that name, write ./%[1]s", name)

@@ -46,6 +46,6 @@ func (b *Bot) staleBuild() string {
 	if r, err := b.reading(); err != nil || r.Main != built.Name() {
 		return ""
 	}
-	return fmt.Sprintf("warning: in %s, %s is newer than %s, which is what plays: build it again, or remove it and gavel will",
+	return fmt.Sprintf("warning: in %s, %s is newer than %s, which is what plays: build it again, or delete %[3]s so that gavel builds the source",
 		text.Shell(b.Path), text.Shell(source.Name()), built.Name())
 }

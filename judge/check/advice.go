@@ -15,7 +15,7 @@ func (r *Report) advice(p Problem) string {
 	case p.Fault == replay.Memory:
 		return "Use less memory. The limit covers all of the bot's processes."
 	case r.refereeStarts:
-		return "Play it by hand with the referee's own command: only the referee has seen what went wrong."
+		return "Run the referee's command yourself with this bot. Only the referee saw what went wrong."
 	case r.dialect == referee.Text:
 		return r.textAdvice(p)
 	case r.dialect == bot.Course:
@@ -23,25 +23,25 @@ func (r *Report) advice(p Problem) string {
 	case r.dialect == bot.ICFP:
 		return r.offlineAdvice(p)
 	case p.Cause == cause.Speaks2017:
-		return "Give it as icfp:PATH. On an arena's page, choose ICFP 2017's protocol beside the file."
+		return "It speaks the protocol of ICFP 2017, so name it as icfp:PATH. On an arena's page, choose that protocol beside the file."
 	case r.surplus && (p.Fault == replay.Malformed || p.Fault == replay.Illegal):
-		return `Print one line that starts with { for each request, and write all else to stderr. A second one can be taken for the next answer.`
+		return `Print one line that starts with { for each request. A second such line can be mistaken for your next answer, so write logs to stderr.`
 	case p.Fault == replay.Flood:
 		return "End each answer with a newline, and write logs to stderr."
 	case p.Turn == nil && p.Fault == replay.Crash:
-		return fmt.Sprintf(`See that it starts when you run it by hand, and that it is written for %s. It must read the setup line, answer {"ready":true}, and keep reading stdin.`, r.Game)
+		return fmt.Sprintf(`Check that it starts when you run it yourself, and that it is written for %s. It must read the setup line, answer {"ready":true}, and keep reading stdin.`, r.Game)
 	case p.Turn == nil:
 		return `Read the setup line, answer {"ready":true} on one line, and flush stdout.`
 	case p.Fault == replay.Crash:
 		return mendCrash(p, "Keep reading stdin until it closes.")
 	case p.Fault == replay.Illegal:
-		return `Play only what the setup's "map" and "rules" allow. Apply every entry of "moves", the bot's own too, before choosing.`
+		return `Play only what the setup's "map" and "rules" allow. Apply every entry of "moves", including your own, before you choose.`
 	case p.Cause == cause.Slow && r.limits.Banked():
 		return `Answer within "time_ms" and "bank_ms" together, keep some of the bank for later turns, and flush stdout.`
 	case p.Cause == cause.Slow:
 		return `Answer within "time_ms" of each turn, and flush stdout. Do slow preparation at setup.`
 	}
-	return `Answer each turn with one line on stdout: a JSON object with one move key at its top level, such as {"pass":true}. Write all else to stderr.`
+	return `Answer each turn with one line on stdout: a JSON object with one move key at its top level, such as {"pass":true}. Write logs to stderr.`
 }
 
 func (r *Report) textAdvice(p Problem) string {
@@ -79,13 +79,13 @@ func (r *Report) offlineAdvice(p Problem) string {
 	case replay.Illegal:
 		return `Play only what the setup's "map" and "settings" allow, and keep every move that you are told in "state".`
 	case replay.Timeout:
-		return fmt.Sprintf("Answer a setup within %d ms and a move within %d ms, the program's start included, and flush stdout.", r.limits.SetupMS, r.limits.TurnMS)
+		return fmt.Sprintf("Answer a setup within %d ms and a move within %d ms, including the program's start-up, and flush stdout.", r.limits.SetupMS, r.limits.TurnMS)
 	}
-	return `Write each message as its length in bytes, a colon and the JSON, with "state" in every answer, and all else to stderr.`
+	return `Write each message as its length in bytes, a colon and the JSON, with "state" in every answer. Write logs to stderr.`
 }
 
 func mendCrash(p Problem, duty string) string {
-	advice := "Have it write to stderr why it fails."
+	advice := "Its log is empty, so make it print the cause to stderr."
 	if p.Log != "" {
 		advice = "Look in its log for the cause."
 	}
@@ -94,7 +94,7 @@ func mendCrash(p Problem, duty string) string {
 	}
 	// In the first turn it has heard no move yet.
 	if p.Turn != nil && *p.Turn > 0 {
-		advice += " An opponent may make any legal move, a pass too."
+		advice += " An opponent may make any legal move, including a pass."
 	}
 	return advice
 }

@@ -18,8 +18,8 @@ import (
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// What keeps a check short. A quick bot plays its games out. A slow one's game
-// is stopped once it has had its share of the budget and at least minTurns.
+// These limits keep a check short. A quick bot finishes its games. A slow bot's
+// game is stopped once it has had its share of the budget and at least minTurns.
 const (
 	budget    = 20 * time.Second
 	minTurns  = 10
@@ -34,7 +34,8 @@ var errEnough = errors.New("the check has seen enough of this game")
 
 // Run plays b from the first seat and the last, over the settings' maps and
 // variants, against the bundled bot that uses every kind of move. It stops at
-// the first game in which b has a fault. An error means that it could not tell.
+// the first game in which b has a fault. A fault goes into the report: an error
+// means that the check itself could not be carried out.
 func Run(ctx context.Context, b bot.Bot, settings judge.Settings, seats int) (*Report, error) {
 	return RunSeed(ctx, b, settings, seats, DefaultSeed)
 }

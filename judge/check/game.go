@@ -12,7 +12,7 @@ import (
 )
 
 // RunGame builds a game's own referee, and tries it at its smallest table and its largest.
-// An error means that it could not tell.
+// Problems go into the report: an error means that the check itself could not be carried out.
 func RunGame(ctx context.Context, settings judge.Settings, seed int64) (*GameReport, error) {
 	if settings.Info == nil || settings.Referee == nil {
 		return nil, errors.New("only a game with its own referee can be checked")
@@ -24,7 +24,7 @@ func RunGame(ctx context.Context, settings judge.Settings, seed int64) (*GameRep
 	defer c.judge.Close()
 	if err := gamedir.Build(ctx, c.referee, settings.Limits); isOwnFault(err) {
 		c.report.begin("build", c.info.Seats[0])
-		_ = c.blameFiles(err, "when the referee was looked for and built", `Mend it, or "referee" in game.toml.`) // It only ends the trial.
+		_ = c.blameFiles(err, "while finding and building the referee", `Mend the referee, or the "referee" line in game.toml.`) // It only ends the trial.
 		return c.report, nil
 	} else if err != nil {
 		return nil, err
@@ -33,7 +33,7 @@ func RunGame(ctx context.Context, settings judge.Settings, seed int64) (*GameRep
 		if err := c.tryTable(ctx, seats); err != nil {
 			return nil, err
 		}
-		// A larger table would mostly repeat them.
+		// A larger table would mostly show the same problems again.
 		if len(c.report.Problems) > 0 {
 			return c.report, nil
 		}
@@ -65,9 +65,10 @@ func (c *gameChecker) tryTable(ctx context.Context, seats int) (err error) {
 		return err
 	}
 	c.seats, c.sample = seats, nil
-	// The sample must come from a new process, to tell chance from what a kept one remembers.
+	// The sample must come from a new process. Otherwise a referee that is random could
+	// not be told from one that remembers its last game.
 	c.referee.Close()
-	// A command starts the bots itself, so nothing can be fed to it.
+	// A referee that starts the bots itself cannot be given made-up answers.
 	fed, smallest := c.info.Protocol != referee.Command, seats == c.info.Seats[0]
 	for _, trial := range []struct {
 		name    string
@@ -122,9 +123,9 @@ func (c *gameChecker) warnOfGaps() {
 		warning string
 	}{
 		{len(c.info.Baselines) == 0, `It has no baselines, so no game was played with real moves. List a bot under [bots] in game.toml: "gavel check BOT" takes one as the opponent.`},
-		{own && !c.objected, `It ruled no junk move illegal. List such a seat in the step's "illegal", or a bot's author will never learn of the mistake.`},
+		{own && !c.objected, `It ruled no junk move illegal. When a move breaks the rules, list its seat in the step's "illegal", so that the bot's author learns of the mistake.`},
 		{own && !c.drew, `No step has a "picture", so the viewer can show only scores and moves.`},
-		{own && c.info.Rules == "", `It has no rules for people. Name a file with "rules" in game.toml, and the arena and the kits will carry it.`},
+		{own && c.info.Rules == "", `It has no rules for people. Name a file with "rules" in game.toml, and the arena and the kits will include it.`},
 	} {
 		if gap.found {
 			c.report.warn(gap.warning)

@@ -28,7 +28,7 @@ import (
 const gameBudget = budget / 4
 
 const (
-	mendStart = "See that the referee starts when you run it by hand. It must answer each line of stdin with one step on one line, and flush stdout."
+	mendStart = "Check that the referee starts when you run it yourself. It must answer each line of stdin with one step on one line, and flush stdout."
 	mendRules = "Find the cause in the referee's log, or in the step that it wrote. docs/referees.md lists what a step may hold."
 )
 
@@ -56,7 +56,7 @@ func (c *gameChecker) tryBaselines(ctx context.Context) error {
 
 func (c *gameChecker) baseline(ctx context.Context, name string) (bot.Bot, error) {
 	b, err := gamedir.Resolver(c.referee, "").Resolve(ctx, name, c.settings.Limits)
-	return b, c.blameFiles(err, "when the baseline "+name+" was looked for and built", "Mend it, or its line under [bots] in game.toml.")
+	return b, c.blameFiles(err, "while finding and building the baseline "+name, "Mend it, or its line under [bots] in game.toml.")
 }
 
 // tryKits plays each kit as an entrant would have it: as a bot of its own, without the game's folder.
@@ -70,7 +70,7 @@ func (c *gameChecker) tryKits(ctx context.Context) error {
 			c.report.warn(fmt.Sprintf("The %s kit was not tried: %v", kit.Name, err))
 			continue
 		} else if err != nil {
-			return c.blameFiles(err, "when the "+kit.Name+" kit was looked for and built", "Mend it, or its line under [kits] in game.toml. A kit must work by itself.")
+			return c.blameFiles(err, "while finding and building the "+kit.Name+" kit", "Mend it, or its line under [kits] in game.toml. A kit must work by itself.")
 		}
 		b.Name = kit.Name + "-kit"
 		if err := c.playOut(ctx, 0, slices.Repeat([]bot.Bot{b}, c.seats), "when the "+kit.Name+" kit played"); err != nil {
@@ -138,12 +138,12 @@ func (c *gameChecker) blameBot(b bot.Bot, turn *int, e replay.Exchange, when str
 	if !e.Fault.Counts() {
 		return nil
 	}
-	advice := `Mend that bot. "gavel check" on it, with --game, says more.`
+	advice := `Mend that bot. For more detail, run "gavel check" on it with --game.`
 	switch e.Fault {
 	case replay.Illegal:
 		advice = "That bot and the referee disagree about the rules: mend the one that is wrong."
 	case replay.Timeout:
-		advice = "Have that bot flush stdout after each answer. If it does, it needs more time than game.toml gives."
+		advice = "Make that bot flush stdout after each answer. If it already does, it needs more time than game.toml allows."
 	}
 	return c.report.fail(GameProblem{When: when, Detail: b.Name + " had a fault: " + narrate.Fault(turn, e), Advice: advice})
 }
@@ -152,6 +152,6 @@ func (c *gameChecker) observe(step *referee.Step, seed int64) {
 	c.drew = c.drew || step.Picture != nil
 	told, _ := json.Marshal(referee.Step{Setup: step.Setup, Moves: step.Moves, Ask: step.Ask}) // It was read from JSON.
 	if bytes.Contains(told, strconv.AppendInt(nil, seed, 10)) {
-		c.report.warn(`A bot is sent the referee's "seed", from which it can work out all of the game's chance. Each bot has a seed of its own in "setup".`)
+		c.report.warn(`A bot is sent the referee's "seed", so it can predict everything random in the game. Do not send it: each bot already gets its own seed in "setup".`)
 	}
 }

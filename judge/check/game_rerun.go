@@ -69,7 +69,7 @@ func (c *gameChecker) tryNoBots(ctx context.Context) error {
 func (c *gameChecker) trySameSeed(ctx context.Context) error {
 	c.referee.Close()
 	for _, attempt := range []struct{ when, advice string }{
-		{"when the same seed and answers were given to a new process", `Draw all chance from the seed, read no clock, and do not depend on ` +
+		{"when the same seed and answers were given to a new process", `Take all randomness from the seed. Do not read a clock, or depend on ` +
 			`the order of a set or a hash map. If the game cannot be repeated, say repeatable = false in game.toml.`},
 		{"when the same game was played twice in one process", `A referee that says "reusable":true must forget the last game at each "start".`},
 	} {
@@ -97,8 +97,8 @@ func (c *gameChecker) trySameSeed(ctx context.Context) error {
 	return nil
 }
 
-// places returns the steps whose answers are replaced: early, midway and late. They
-// are odd and even, so that in a game of turns more than one seat is met.
+// places returns the steps whose answers are replaced: early, midway and late. It
+// mixes odd and even steps, so that more than one seat is tried when seats take turns.
 func (c *gameChecker) places() []int {
 	last := min(len(c.sample.answers), maxLeadIn) - 1
 	places := slices.DeleteFunc([]int{0, 1, last / 2, last}, func(n int) bool { return n > last || n < 0 })
@@ -159,7 +159,7 @@ func (c *gameChecker) tryFaults(ctx context.Context) error {
 	return c.blame(err, "when every seat was retired", mendFaults)
 }
 
-// retire plays a game in which one seat never moves, and warns if that pays.
+// retire plays a game in which one seat never moves, and warns if that seat wins.
 func (c *gameChecker) retire(ctx context.Context, r *rerun, seat int) error {
 	r.retired[seat] = true
 	if err := r.advance(ctx, toTheEnd); err != nil {
@@ -174,7 +174,7 @@ func (c *gameChecker) retire(ctx context.Context, r *rerun, seat int) error {
 			return nil
 		}
 	}
-	c.report.warn(`A seat that lost every turn beat seats that played. See what a lost turn costs, and whether "best" in game.toml is right.`)
+	c.report.warn(`A seat that lost every turn beat seats that played. Check what a lost turn costs, and whether "best" in game.toml is right.`)
 	return nil
 }
 
@@ -188,9 +188,9 @@ func (c *gameChecker) tryJunk(ctx context.Context) error {
 		recorded := c.sample.answers[step][ask]
 		for _, move := range junkFor(recorded, c.info.Dialect) {
 			illegal, err := c.replace(ctx, step, ask, referee.Answer{MS: recorded.MS, BankMS: recorded.BankMS, Move: move})
-			// Such referees are brought unchanged, and few were written for strangers' bots.
+			// This is only a warning: such referees are used unchanged, and few expect junk.
 			if c.info.Protocol == referee.Brutaltester && errors.As(err, new(*referee.Failure)) {
-				c.report.warn(fmt.Sprintf("It fails on an answer such as %s. A bot that prints one stops the run, and does not lose by it.", text.Clip(string(move), 60)))
+				c.report.warn(fmt.Sprintf("It fails on an answer such as %s. A bot that prints such an answer would stop the whole run instead of losing.", text.Clip(string(move), 60)))
 				return nil
 			}
 			if err != nil {
@@ -209,7 +209,7 @@ func (c *gameChecker) tryCases(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		// A game that is played out leaves its process for the next.
+		// Playing the game to its end lets the next map reuse the process.
 		err = c.withRerun(ctx, c.unplayed(deal), func(r *rerun) error { return r.advance(ctx, maxFollowUp) })
 		if err != nil {
 			return c.blame(err, "on the map "+deal.MapName, "Mend that map, or how the referee reads it.")

@@ -162,7 +162,7 @@ func (r *rerun) next(ctx context.Context, answers []referee.Answer) (err error) 
 	return nil
 }
 
-// advance plays so many steps, or up to the end.
+// advance plays that many steps, or fewer if the game ends.
 func (r *rerun) advance(ctx context.Context, steps int) error {
 	for ; steps > 0 && !r.step.Over; steps-- {
 		if err := r.next(ctx, r.answers()); err != nil {

@@ -163,7 +163,7 @@ func (r *Report) conclude() {
 		setup = max(setup, g.SetupMS)
 	}
 	if turn := r.tightest; turn.ms > closeCall*turn.limit {
-		r.warn(fmt.Sprintf("Its slowest turn took %.0f of its %.0f ms. There is no grace: leave a margin for a slower machine.", turn.ms, turn.limit))
+		r.warn(fmt.Sprintf("Its slowest turn took %.0f of its %.0f ms. A late answer loses the turn, so leave a margin for a slower machine.", turn.ms, turn.limit))
 	}
 	if setup > closeCall*float64(r.limits.SetupMS) {
 		r.warn(fmt.Sprintf("Its slowest setup took %.0f of its %d ms. Leave a margin for a slower machine.", setup, r.limits.SetupMS))

@@ -9,7 +9,7 @@ import (
 
 // Advise says how to mend a fault that a stored replay shows.
 func Advise(b bot.Bot, settings judge.Settings, p Problem) string {
-	// A replay does not keep the finer cause, and this is the commonest.
+	// A replay does not record why a bot timed out, so assume the commonest cause.
 	if p.Fault == replay.Timeout && p.Turn != nil {
 		p.Cause = cause.Slow
 	}

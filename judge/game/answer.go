@@ -18,7 +18,7 @@ var pass = slices.Clip([]byte(Pass))
 // Passed is the ruling on a chosen pass.
 func Passed() Ruling { return Ruling{Move: pass} }
 
-// Reject is the ruling on an answer that does not stand.
+// Reject is the ruling on an illegal or malformed answer.
 func Reject(verdict Verdict, format string, args ...any) Ruling {
 	return Ruling{Move: pass, Verdict: verdict, Detail: fmt.Sprintf(format, args...)}
 }

@@ -50,8 +50,9 @@ type State interface {
 	Turns() int
 	// Next returns the seat whose turn it is, or false when the game is over.
 	Next() (seat int, ok bool)
-	// Declare binds a seat to what its ready answer, a valid JSON object,
-	// declares. It is called at most once a seat, before the seat's first turn.
+	// Declare reads what a seat commits to in its ready answer, such as futures.
+	// ready is a valid JSON object. It is called at most once for each seat,
+	// before the seat's first turn.
 	Declare(seat int, ready []byte) Declaration
 	// AppendView appends "state" as the seat whose turn it is gets it.
 	AppendView(dst []byte) []byte
@@ -62,17 +63,17 @@ type State interface {
 	Scores() []int64
 }
 
-// A Declaration is what a seat is bound to for the whole game.
+// A Declaration is what a seat has committed to for the whole game, such as its futures.
 type Declaration struct {
 	// Bound is nil, or a JSON object whose members go into the replay's setup
 	// record and into the setup of the bot when it is restarted. Declaring it
 	// in a new game gives the same Bound.
 	Bound []byte
-	// Dropped says why each part that was not accepted was not.
+	// Dropped gives the reason for each part that was refused.
 	Dropped []string
 }
 
-// A Verdict says whether an answer stands.
+// A Verdict says whether an answer is accepted.
 type Verdict int
 
 // The verdicts.

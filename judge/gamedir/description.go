@@ -29,14 +29,15 @@ type description struct {
 	doc  *tomlfile.Document
 
 	name string
-	// spec is the referee's.
+	// spec is the value of the key "referee".
 	spec    string
 	info    referee.Info
 	maps    string
 	cases   string
 	options []option
 
-	// These are for a referee that starts the bots. Its spec is cut in two.
+	// These are for a referee that starts the bots. Its spec is split into the
+	// program and the arguments that change from game to game.
 	gameMS      int
 	programSpec string
 	arguments   []string
@@ -84,7 +85,7 @@ func parseDescription(path string, data []byte) (d *description, problems []erro
 	return d, append(problems, d.complete()...)
 }
 
-// A placed error has its line already.
+// A placed error already names its line in the file.
 type placed struct{ error }
 
 // readers has a function for each key, which takes the key's value.
@@ -114,7 +115,8 @@ func (d *description) readers() map[string]func(any) error {
 	}
 }
 
-// complete checks what no one key shows, and fills in what follows from others.
+// complete checks the rules that involve several keys, and fills in the values
+// that depend on other keys.
 func (d *description) complete() (problems []error) {
 	for _, needed := range [][2]string{{"name", "connect4"}, {"referee", "referee.py"}} {
 		if _, given := d.doc.Root[needed[0]]; !given {
@@ -154,7 +156,7 @@ func (d *description) readSeats(value any) error {
 	list, _ := value.([]any)
 	seats := &d.info.Seats
 	if len(list) != 2 || whole(&seats[0], 1, game.MaxSeats)(list[0]) != nil || whole(&seats[1], seats[0], game.MaxSeats)(list[1]) != nil {
-		return fmt.Errorf("it takes the least and the most, from 1 to %d, as in seats = [2, 4]", game.MaxSeats)
+		return fmt.Errorf("it takes the fewest and the most seats, from 1 to %d, as in seats = [2, 4]", game.MaxSeats)
 	}
 	return nil
 }
@@ -173,12 +175,12 @@ func (d *description) table(name string, add func(key string, value any) error) 
 	return func(value any) error {
 		table, ok := value.(map[string]any)
 		if !ok {
-			return fmt.Errorf("it is a table: write [%s] on a line, and its entries beneath", name)
+			return fmt.Errorf("it must be a table: write [%s] on a line of its own, with its entries below it", name)
 		}
 		for _, key := range d.keysInOrder(table, name) {
 			err := add(key, table[key])
 			if d.isSetting(key, table[key]) {
-				err = fmt.Errorf("it stands under [%s]: move it above the first [table]", name)
+				err = fmt.Errorf("it is under [%s], where it does not belong: move it above the first [table]", name)
 			}
 			if err != nil {
 				return placed{d.doc.At(fmt.Errorf("%s.%s: %w", name, text.Clip(key, 60), err), name, key)}
@@ -188,8 +190,8 @@ func (d *description) table(name string, add func(key string, value any) error) 
 	}
 }
 
-// isSetting reports whether a line in a table would do above the tables, where a
-// line that was added at the end of the file was surely meant to go.
+// isSetting reports whether a line in a table would be valid as a top-level key.
+// If so, its author probably added it at the end of the file by mistake.
 func (d *description) isSetting(key string, value any) bool {
 	trial := description{doc: d.doc, info: referee.Info{Dir: d.info.Dir}}
 	read, known := trial.readers()[key]

@@ -144,7 +144,7 @@ func TestBrutaltesterRefereesThatFail(t *testing.T) {
 		`read a; echo '###End 0'; cat`:                   "leaves out seat 1",
 		`read a; echo '###End 0 10'; cat`:                "ranks seat 0 twice",
 		`read a; echo '###Input 0'; yes $(seq -s '' 99)`: "without an ###Output",
-		`read a; echo '###Output 1 1'; read a; exit 3`:   "exited with status 3\nThe last that it was sent is seat 1's answer \"hello\\n\"",
+		`read a; echo '###Output 1 1'; read a; exit 3`:   "exited with status 3\nThe last thing that it was sent was seat 1's answer \"hello\\n\"",
 	} {
 		_, err := playScripts(t, shellGame(t, "read seed; "+script, "", brutal), "cat", "echo hello")
 		wantFailure(t, err, want)
@@ -220,7 +220,7 @@ func TestNothingOutlivesACommandsGame(t *testing.T) {
 func TestKeysThatGoAgainstTheProtocol(t *testing.T) {
 	t.Parallel()
 	for want, c := range map[string][]string{
-		"game_ms: it goes only with":     {"", "game_ms = 5"},
+		"game_ms: it applies only with":     {"", "game_ms = 5"},
 		"speak text":                     {"", brutal, `dialect = "json"`},
 		"has at most 10":                 {"", brutal, "seats = [2, 11]"},
 		"no way to pass a map":           {"", brutal, `maps = "."`},

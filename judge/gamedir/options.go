@@ -74,7 +74,7 @@ func (o *option) encode(typed string) (string, error) {
 		wanted = "a whole number"
 	case float64:
 		if _, ok := v.Float(); ok {
-			// A reader that tells 1 from 1.0 must get a fraction.
+			// Write 1 as 1.0, for languages that read the two as different types.
 			if !bytes.ContainsAny(v, ".eE") {
 				v = append(v, ".0"...)
 			}

@@ -21,13 +21,13 @@ func (d *description) suitProtocol() (problems []error) {
 			problems = append(problems, d.doc.At(fmt.Errorf("%s: %s", key, why), key))
 		}
 	}
-	refuse("game_ms", info.Protocol != referee.Command, `it goes only with protocol = "command": any other game has turn_ms`)
+	refuse("game_ms", info.Protocol != referee.Command, `it applies only with protocol = "command": use turn_ms for any other game`)
 	refuse("maps", info.Protocol != referee.Gavel, noMaps)
 	switch info.Protocol {
 	case referee.Brutaltester:
 		refuse("dialect", info.Dialect == referee.JSON, "the bots of a brutaltester referee speak text: leave this line out")
 		refuse("seats", info.Seats[1] > client.MaxBrutalSeats, fmt.Sprintf("a brutaltester referee has at most %d", client.MaxBrutalSeats))
-		refuse("options", len(d.options) > 0, "a brutaltester referee is sent none: put its arguments in referee")
+		refuse("options", len(d.options) > 0, "a brutaltester referee cannot be sent options: add them to the referee's command as arguments")
 		info.Dialect = referee.Text
 	case referee.Command:
 		// No answers are recorded, so none can be fed to it again.
@@ -49,7 +49,7 @@ func (d *description) suitProtocol() (problems []error) {
 	return problems
 }
 
-const noMaps = "this protocol has no way to pass a map on, so the referee must make its own from the seed"
+const noMaps = "this protocol cannot send a map to the referee, so the referee must make its own from the seed"
 
 // checkLimits reports why the game cannot be played under the limits.
 func (d *description) checkLimits(limits replay.Limits) error {

@@ -8,7 +8,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/strictjson"
 )
 
-// An Answer is what a seat made of an ask.
+// An Answer is a seat's reply to an ask: a move or a fault.
 type Answer struct {
 	Seat int
 	MS   float64

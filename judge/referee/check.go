@@ -8,8 +8,8 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
-// Check reports why a step does not fit a game of so many seats whose bots speak
-// the dialect. answers are those that it follows: none for the first step.
+// Check reports why a step is not valid in a game with that many seats and that
+// dialect. answers are those that the step replies to: none for the first step.
 func (s *Step) Check(seats int, dialect string, answers []Answer) error {
 	switch {
 	case s.Over && len(s.Ask) > 0:

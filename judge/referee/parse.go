@@ -15,7 +15,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/internal/stats"
 )
 
-// maxWords is how much of a referee's words for people is kept.
+// maxWords is how many bytes of a "reason" or a "detail" are kept.
 const maxWords = 1 << 10
 
 type value = strictjson.Value
@@ -194,7 +194,7 @@ func within(v value, least, most int) (int, error) {
 	return int(n), err
 }
 
-// faultCount takes true for one fault.
+// faultCount reads a number of faults, where true means 1.
 func faultCount(v value) (int, error) {
 	if faulted, err := boolean(v); err != nil {
 		return within(v, 0, MaxSteps)

@@ -26,10 +26,10 @@ type Referee interface {
 	Close()
 }
 
-// A Session is one game in progress. A step holds until the next call.
+// A Session is one game in progress. A step that it returns is valid only until the next call.
 type Session interface {
-	// Declare binds a seat to what its answer to a setup declares. It is called
-	// at most once a seat, before the seat's first answer.
+	// Declare reads what a seat commits to in its ready answer, such as futures.
+	// It is called at most once for each seat, before the seat's first answer.
 	Declare(seat int, ready []byte) game.Declaration
 	// Next takes an answer to each of the last step's asks, in order. It sets
 	// each answer's Move to what the replay keeps of it.
@@ -68,7 +68,7 @@ type Info struct {
 	SHA256 string `json:"sha256"`
 	// Earlier holds the hashes that a contest's game had before it was mended.
 	Earlier []string `json:"earlier,omitempty"`
-	// Seats is the least and the most.
+	// Seats is the fewest and the most seats that a game may have.
 	Seats [2]int `json:"seats"`
 	Best  string `json:"best"`
 	// Hidden is set if a seat must not learn a deal from another game.
@@ -89,7 +89,7 @@ type Info struct {
 	Baselines, Kits []Named `json:"-"`
 }
 
-// Named is a spec under a name.
+// Named is a bot's spec, with the name that game.toml gives it.
 type Named struct{ Name, Spec string }
 
 // A Clock is the time that bots have, in milliseconds.
@@ -163,7 +163,7 @@ type Bot struct {
 	Words     []string
 }
 
-// A Failure says that a referee has failed. No bot has lost by it.
+// A Failure says that a referee has failed. It counts against no bot.
 type Failure struct {
 	Game string
 	// Step counts the referee's steps from 0.

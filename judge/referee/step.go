@@ -35,7 +35,7 @@ type Step struct {
 	Over   bool    `json:"over,omitempty"`
 	Ranks  []int   `json:"ranks,omitempty"`
 	Reason string  `json:"reason,omitempty"`
-	// Faults counts them by seat. Only a referee that starts the bots gives it.
+	// Faults is each seat's number of faults. Only a referee that starts the bots gives it.
 	Faults []int `json:"faults,omitempty"`
 
 	Stats map[string]float64 `json:"stats,omitempty"`
@@ -45,7 +45,7 @@ type Step struct {
 }
 
 // An Ask is a request to one seat. A JSON bot is sent State. A text bot is sent
-// Text, and answers with so many Lines, or up to a line that starts with Until.
+// Text, and answers with that number of Lines, or up to a line that starts with Until.
 type Ask struct {
 	Seat  int             `json:"seat"`
 	State json.RawMessage `json:"state,omitempty"`

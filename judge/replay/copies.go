@@ -8,7 +8,8 @@ import (
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
-// Redact returns a record as a public copy has it: without the bots' own words and numbers.
+// Redact returns a record as a public copy has it: without the bots' logs, notes,
+// stats and rejected answers.
 func Redact(record Record) Record {
 	switch r := record.(type) {
 	case *Header:

@@ -230,7 +230,7 @@ func ParseRecord(line []byte) (Record, error) {
 	return nil, errors.New(`its "type" is not header, setup, turn, step or result`)
 }
 
-// typeOf also serves for a line that is damaged further on.
+// typeOf returns a record's "type", even if the line is damaged after that.
 func typeOf(record strictjson.Value) string {
 	kind, _ := record.Get("type").Text()
 	return kind
@@ -282,7 +282,7 @@ func parseTurn(object strictjson.Value) (Record, error) {
 	turn := &Turn{}
 	err := decode(object, turn, "turn", "seat")
 	if err == nil && turn.Stats != nil {
-		// The decoder knows no limit, and takes null for 0.
+		// The JSON decoder would not enforce the limits on stats, and would read null as 0.
 		if turn.Stats, err = stats.Read(object.Get("stats")); err != nil {
 			err = fmt.Errorf(`its "stats" will not do: %w`, err)
 		}

@@ -65,8 +65,8 @@ type Limits struct {
 	Sandbox bool `json:"sandbox,omitempty"`
 	// Memory is the most bytes that a bot may use in the sandbox.
 	Memory int64 `json:"memory,omitempty"`
-	// BankMS is each seat's time for all that its turns take past TurnMS, which
-	// may then be 0. IncrementMS is added to it after each turn.
+	// BankMS is each seat's reserve for turns that take longer than TurnMS. With
+	// a bank, TurnMS may be 0. IncrementMS is added to the bank after each turn.
 	BankMS      int `json:"bank_ms,omitempty"`
 	IncrementMS int `json:"increment_ms,omitempty"`
 	// Forfeit puts a seat out of the game at its first fault.
@@ -140,8 +140,8 @@ type Exchange struct {
 // A Setup records a bot being started, or started again.
 type Setup struct {
 	Seat int `json:"seat"`
-	// Retry marks every setup but a seat's first. When one fails, the turn
-	// that it loses counts the fault.
+	// Retry marks every setup but a seat's first. If such a setup fails, the
+	// fault is counted once, on the turn that is lost.
 	Retry bool `json:"retry,omitempty"`
 	Exchange
 	// Declared is nil, or a JSON object with what binds the seat from now on,

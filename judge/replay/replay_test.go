@@ -93,7 +93,7 @@ func TestVerifyNamesTheFirstLineThatDisagrees(t *testing.T) {
 		{"voronoi.jsonl", `"scores":[97,361]`, `"scores":[397,61]`, "line 13: the result has scores [397 61], but the moves give [97 361]"},
 		{"voronoi.jsonl", `"ranks":[2,1]`, `"ranks":[1,2]`, "line 13: the result has ranks"},
 		{"voronoi.jsonl", `"faults":[3,0]`, `"faults":[0,0]`, "line 13: the result has faults"},
-		{"voronoi.jsonl", `["red","blue"]`, `["blue","red"]`, "line 13: the result names other players"},
+		{"voronoi.jsonl", `["red","blue"]`, `["blue","red"]`, "line 13: the result and the header name different players"},
 		{"voronoi.jsonl", `{"vertex":6}`, `{"vertex":3}`, "line 7: turn 3 is recorded as played, but vertex 3 already holds seat 0's token"},
 		{"voronoi.jsonl", `"turn":3,"seat":1`, `"turn":3,"seat":0`, "line 7: turn 3 is seat 1's"},
 		{"voronoi.jsonl", `"turn":3,"seat":1`, `"turn":3,"seat":7`, "line 7: there is no seat 7"},

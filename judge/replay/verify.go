@@ -82,7 +82,8 @@ func (r *Replay) Verify(board game.Board) error {
 // VerifyWith is Verify for any game. If the game has its own referee, g must be
 // that game: the recorded answers are fed to it, and its every step must be the
 // recorded one. Only that part is left out if the game is not repeatable. An
-// error that is not a *LineError says nothing against the replay.
+// error that is not a *LineError means that the check could not be made, not that
+// the replay is wrong.
 func (r *Replay) VerifyWith(ctx context.Context, g game.Game, board game.Board) error {
 	ref := referee.For(g)
 	if r.Header.Referee != nil && ref.Info().Dir == "" {
@@ -117,13 +118,13 @@ func (h *Header) isOf(ref referee.Referee) error {
 	case h.Concealed:
 		return errors.New("it is a copy that holds only what some seats were told, so it cannot be verified")
 	case h.Referee == nil && info.Stored() != nil:
-		return fmt.Errorf("it is of the built-in game %s, not of the game in %s", text.Clip(h.Game, 60), info.Dir)
+		return fmt.Errorf("it is a replay of the built-in game %s, not of the game in %s", text.Clip(h.Game, 60), info.Dir)
 	case h.Referee == nil:
 		return nil
 	case h.Referee.SHA256 != info.SHA256 && !slices.Contains(info.Earlier, h.Referee.SHA256):
-		return fmt.Errorf("it was played with a game whose hash is %.12s, and that of %s is %.12s: every file in the folder counts", h.Referee.SHA256, info.Dir, info.SHA256)
+		return fmt.Errorf("it was played with a game whose hash is %.12s, but the hash of %s is %.12s: a change to any file in that folder changes its hash", h.Referee.SHA256, info.Dir, info.SHA256)
 	case h.Game != ref.Name() || !h.Referee.Agrees(info):
-		return errors.New("it describes the game otherwise than game.toml does")
+		return errors.New("its description of the game does not match game.toml")
 	}
 	return nil
 }

@@ -111,7 +111,8 @@ func (w *Walker) take(step *referee.Step) error {
 	return w.outcome.Add(step)
 }
 
-// skipTellings answers the asks that only tell, which have no turn's record.
+// skipTellings answers the asks that only send text to a bot. They are not turns,
+// so the replay has no record for them.
 func (w *Walker) skipTellings() {
 	for w.awaitsTurn() && w.step.Ask[len(w.answers)].OnlyTells() {
 		seat := w.step.Ask[len(w.answers)].Seat
@@ -138,7 +139,7 @@ func (w *Walker) setup(s *Setup) error {
 func (w *Walker) turn(ctx context.Context, t *Turn) error {
 	switch {
 	case w.step != nil && w.step.Over:
-		return fmt.Errorf("turn %d comes after the game's last", t.Turn)
+		return fmt.Errorf("turn %d comes after the game's last turn", t.Turn)
 	case !w.awaitsTurn():
 		return fmt.Errorf("turn %d stands where step %d should be", t.Turn, w.steps)
 	case t.Turn != w.turns:
@@ -201,7 +202,7 @@ func (w *Walker) ruleAtOnce(ctx context.Context, t *Turn, answer referee.Answer)
 func (w *Walker) recordedStep(ctx context.Context, s *Step) (err error) {
 	switch {
 	case w.step != nil && w.step.Over:
-		return fmt.Errorf("step %d comes after the game's last", s.Number)
+		return fmt.Errorf("step %d comes after the game's last step", s.Number)
 	case w.awaitsTurn():
 		return fmt.Errorf("step %d stands where turn %d should be", s.Number, w.turns)
 	case s.Number != w.steps:
@@ -212,7 +213,7 @@ func (w *Walker) recordedStep(ctx context.Context, s *Step) (err error) {
 		return errors.New("its referee started the bots, so it must be marked unofficial")
 	}
 	if err := s.Check(len(w.seats), w.header.Info().Dialect, w.answers); err != nil {
-		return fmt.Errorf("step %d will not do: %w", s.Number, err)
+		return fmt.Errorf("step %d is not valid: %w", s.Number, err)
 	}
 	for _, answer := range w.answers {
 		if objects := s.Against(answer.Seat) != nil; answer.Fault == "" && objects != (w.illegal>>answer.Seat&1 == 1) {
@@ -244,7 +245,7 @@ func compareSteps(recorded, said *Step) error {
 			return fmt.Errorf("step %d has %s as %q, but the referee gives %s", recorded.Number, excerpt(has), key, excerpt(gives))
 		}
 	}
-	return fmt.Errorf("step %d is not the referee's", recorded.Number)
+	return fmt.Errorf("step %d is not what the referee gives", recorded.Number)
 }
 
 func excerpt(v strictjson.Value) string {
@@ -269,11 +270,11 @@ func (w *Walker) result(r *Result) error {
 	case !slices.Equal(r.Faults, w.faults):
 		return fmt.Errorf("the result has faults %v, but the records give %v", r.Faults, w.faults)
 	case r.Reason != w.outcome.Reason || !maps.Equal(r.Stats, w.outcome.Stats):
-		return errors.New("the result has another reason or other stats than the referee gave")
+		return errors.New("the result's reason or stats are not what the referee gave")
 	case r.Players != nil && !slices.Equal(r.Players, w.header.Names()):
-		return errors.New("the result names other players than the header")
+		return errors.New("the result and the header name different players")
 	case (r.Index == nil) != (w.header.Index == nil) || r.Index != nil && *r.Index != *w.header.Index:
-		return errors.New("the result has another index than the header")
+		return errors.New("the result and the header have different indexes")
 	}
 	return nil
 }

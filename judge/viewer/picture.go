@@ -21,7 +21,7 @@ const (
 // grids. Either may be nil.
 func drawGrid(picture, background *referee.Picture, seats int, p painter) string {
 	if picture != nil && picture.Grid == nil {
-		return "" // The background alone would pass for the position.
+		return "" // The background alone would be mistaken for the position.
 	}
 	var cells [][]rune
 	columns := 0

@@ -93,7 +93,7 @@ func (t *Terminal) begin(h *replay.Header, state game.State) string {
 		b.WriteString("Unofficial: a seat played without a clock.\n")
 	}
 	if h.Concealed {
-		b.WriteString("A partial copy: it holds only what its owner was told, without the deal and the pictures.\n")
+		b.WriteString("A partial copy: it holds only what its owner's bot was told, and no secrets or pictures.\n")
 	}
 	if len(h.PrivateSeats) > 0 {
 		b.WriteString("A private copy: it holds its owner's logs, notes and rejected answers, and no other seat's. --redact makes a public one.\n")
@@ -192,7 +192,7 @@ func statsLine(stats map[string]float64) string {
 	return indent + "stats: " + strings.Join(parts, ", ") + "\n"
 }
 
-// excerpt keeps as much of a message as does not bury the game.
+// excerpt shortens a message to a few lines, so that the turns stay readable.
 func excerpt(message string) string {
 	const mostLines, mostBytes = 6, 120
 	lines := strings.Split(strings.TrimSuffix(message, "\n"), "\n")

@@ -55,7 +55,7 @@ func stage(r *replay.Replay, board game.Board, redact bool) (*scene.Playback, er
 			record = replay.Redact(record)
 		}
 		if err := b.Add(record); err != nil {
-			// Walk meets the same record, and knows its line.
+			// Walk fails on the same record, and its error names the line.
 			return nil, r.Walk(board, nil)
 		}
 	}
@@ -89,7 +89,7 @@ func (p replayPage) Title() string {
 // match its hash.
 func (replayPage) Style() template.HTML { return template.HTML("<style>" + replayStyle() + "</style>") }
 
-// Script is the same for its code.
+// Script is the page's own code, which must match its hash as Style does.
 func (replayPage) Script() template.HTML {
 	return template.HTML("<script>" + replayScript() + "</script>")
 }

@@ -15,7 +15,7 @@ const Sparring = "sparring"
 // A Bot is one bundled bot for one game.
 type Bot struct {
 	Name, About string
-	// Extra is set on every bot added since the first release. See examples.IsExtra.
+	// Extra must be set on any bot that is added to an existing game. See examples.IsExtra.
 	Extra bool
 	// Flags declares the bot's flags, and returns what serves the protocol
 	// once they have been parsed.

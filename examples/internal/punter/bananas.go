@@ -6,7 +6,8 @@ import rules "github.com/gavel-judge/gavel/judge/game/punter"
 const shortOfTime = "short of time"
 
 // bananas is the strategy with which Jeremy Sawicki won in 2017: it plays the
-// first river of the best path, and plans again next turn.
+// first river of the best path, and plans again next turn. If time runs out, it
+// plays as greedy does.
 type bananas struct {
 	*planner
 	// save makes it pass until it can splurge on the path.

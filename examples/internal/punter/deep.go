@@ -150,7 +150,7 @@ func (d *deep) surveyAtLength(work float64) int32 {
 	surveys := 1
 	for ; float64((surveys+1)*each) <= work && !d.late(); surveys++ {
 		d.assessAll()
-		d.note = "" // Running to the deadline is the plan.
+		d.note = "" // It means to use all of its time, so it was not "short of time".
 	}
 	for river := range d.stakes {
 		d.stakes[river] /= float32(surveys)

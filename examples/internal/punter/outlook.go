@@ -18,7 +18,7 @@ type outlook struct {
 
 	// What look found.
 	expected float64   // the final score
-	stakes   []float32 // by river: what hangs on it
+	stakes   []float32 // by river: its stake
 	chances  []float32 // by river
 }
 
@@ -92,7 +92,7 @@ func (o *outlook) countWays() {
 	}
 }
 
-// look imagines so many games, and reports false if time ran out first. The
+// look imagines that many games, and reports false if time ran out first. The
 // same seed gives each river the same luck, so that two positions differ by
 // their moves alone.
 func (o *outlook) look(games int, seed uint64, late func() bool) bool {

@@ -10,7 +10,7 @@ import (
 type optionRule string
 
 const (
-	optionsLast   optionRule = "last" // n of them only where n-1 cannot reach
+	optionsLast   optionRule = "last" // use one more only to reach what fewer cannot
 	optionsFreely optionRule = "freely"
 	optionsNever  optionRule = "never"
 )

@@ -28,7 +28,7 @@ func (r *random) draw() int32 {
 }
 
 // sparring goes through every kind of move that the rules allow, within its
-// first few turns and then over and over, to show what another bot cannot read.
+// first few turns and then over and over, to find any that its opponent cannot read.
 type sparring struct {
 	*random
 	turns int

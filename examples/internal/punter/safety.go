@@ -1,7 +1,7 @@
 package punter
 
-// These bound the work of finding safe regions. One that they hide is taken
-// for an ordinary part of the map.
+// These bound the work of finding safe regions. A region that is missed because
+// of them is treated as an ordinary part of the map.
 const (
 	maxRegionSearch = 48 // nodes visited in looking for a pebble
 	maxRegionPasses = 4
@@ -28,7 +28,7 @@ type regions struct {
 
 type visit struct{ stamp, from, pebble int32 }
 
-// reset makes each of so many nodes a region of its own.
+// reset makes each node a region of its own.
 func (r *regions) reset(nodes int) {
 	r.leader, r.out, r.visits, r.stamp = resize(r.leader, nodes), resize(r.out, nodes), resize(r.visits, nodes), 0
 	clear(r.visits)

@@ -24,7 +24,7 @@ const (
 	// wins back a share of the free rivers that it would lose, and fears a cut
 	// less. The effects fade as it spends them.
 	buyChance, buyBack, cutFear = 0.4, 0.25, 0.45
-	// patience scales what hangs on a taken river while there are turns to
+	// patience scales the stake of a taken river while there are turns to
 	// spare, since few seats are after it.
 	patience = 0.4
 	// lastTurns is the number of turns left at which chances are halved.
@@ -41,8 +41,8 @@ const (
 	maxRivalEntries    = 16 << 20
 )
 
-// search takes the river that the most hangs on: for itself and for its
-// strongest rivals, by a survey of each, and for its best path.
+// search takes the river with the highest stake. The stakes come from a survey for
+// itself, one for each of its strongest rivals, and a bonus along its best path.
 type search struct {
 	*planner
 	tactics
@@ -139,7 +139,7 @@ func (s *search) favourPath() {
 	}
 }
 
-// assess adds to the stakes what hangs on each river for a table's holder.
+// assess surveys the game for a table's holder, and adds the result to the stakes.
 func (s *search) assess(t *table, weight float64, effort int) {
 	if effort == 0 || len(t.mined) == 0 {
 		return
@@ -152,7 +152,7 @@ func (s *search) assess(t *table, weight float64, effort int) {
 	}
 	games := min(max(effort/s.survey.size(), minGames), maxGames)
 	for i := range games {
-		// Small games are not worth a look at the clock each.
+		// When imagined games are quick, read the clock only once in 16.
 		if (i%16 == 0 || games < 16) && s.late() {
 			s.note = shortOfTime
 			return

@@ -10,11 +10,10 @@ import (
 // maxGroups is the most components with mines that a survey follows.
 const maxGroups = 64
 
-// A survey measures how much hangs on each river for one seat. It imagines the
-// rest of the game many times over, each time letting the seat have each open
-// river by chance, and asks what the seat would score with that river and
-// without it. The difference is large at bottlenecks, and nil where there are
-// many ways round.
+// A survey measures each river's stake: how much it matters to one seat. It
+// imagines the rest of the game many times, and each time chance decides which open
+// rivers the seat gets. The stake is the seat's score with the river, less its score
+// without. It is large at bottlenecks, and zero where there are many ways round.
 //
 // It works on a graph with a node for each of the seat's components that a mine
 // can still reach, those with mines first, and an edge for each open river.
@@ -161,7 +160,7 @@ func (s *survey) imagine(random *rand.PCG) {
 	}
 }
 
-// weigh adds to each river's stake what hangs on it in the imagined game.
+// weigh adds to each river's stake the difference that it makes in the imagined game.
 func (s *survey) weigh(stakes []float32, scale float32) {
 	copy(s.below, s.worth)
 	for _, at := range slices.Backward(s.order) {

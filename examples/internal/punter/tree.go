@@ -27,7 +27,7 @@ type tree struct {
 // A branch is a move, and what is known of the position after it.
 type branch struct {
 	river int32
-	// stake is what hangs on the river for both seats, and gain is what
+	// stake is the river's stake for both seats, and gain is what
 	// claiming it adds to the mover's expected lead.
 	stake, gain float64
 	prior       float64 // the share of visits that its stake earns it
@@ -37,8 +37,8 @@ type branch struct {
 	replies []branch // the highest stake first
 }
 
-// survey rates the position in claims, for the seat that is to move after so
-// many plies. It returns that seat's moves, or false if time ran out.
+// survey rates the position in claims, for the seat that is to move after ply
+// moves. It returns that seat's moves, or false if time ran out.
 func (t *tree) survey(ply, games int, seed uint64) ([]branch, bool) {
 	left := float64(t.view.Left)
 	for _, side := range t.sides {
@@ -61,7 +61,7 @@ func (t *tree) mover(ply int) int { return (t.seat + ply) % 2 }
 // lead is how far the last survey expects a seat to be ahead at the end.
 func (t *tree) lead(seat int) float64 { return t.sides[seat].expected - t.sides[1-seat].expected }
 
-// candidates returns the free rivers that the most hangs on.
+// candidates returns the free rivers with the highest stakes.
 func (t *tree) candidates(seat int) []branch {
 	own, other := t.sides[seat], t.sides[1-seat]
 	moves := make([]branch, 0, t.width+1)

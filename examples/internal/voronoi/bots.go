@@ -7,12 +7,12 @@ import (
 	"github.com/gavel-judge/gavel/examples/internal/catalog"
 )
 
-// Bots lists them.
+// Bots lists the bundled bots for Voronoi.
 var Bots = []catalog.Bot{
 	{Name: "random", About: "any free vertex", Flags: plain(chooseRandom)},
 	{Name: "greedy", About: "the free vertex of highest value", Flags: plain(chooseGreedy)},
 	{Name: "gain", About: "the vertex that most improves its lead now", Flags: thinking(gainMethod)},
-	{Name: "rollout", About: "of the 40 best by gain, the one that ends best when played out", Flags: thinking(rolloutMethod)},
+	{Name: "rollout", About: "tries the 40 vertices of highest gain, plays each game out, and picks the best", Flags: thinking(rolloutMethod)},
 	{Name: "search", About: "alpha-beta search on a discounted score, and an exact endgame", Flags: searching},
 	{Name: catalog.Sparring, About: "passes now and then, to test other bots", Flags: plain(chooseSparring)},
 }
@@ -28,7 +28,8 @@ func plain(i instant) func(*flag.FlagSet) catalog.Serve {
 	return func(*flag.FlagSet) catalog.Serve { return catalog.Serving(&player{strategy: i}) }
 }
 
-// chooseRandom ends because a game never has more tokens than vertices.
+// chooseRandom draws vertices until one is free. There always is one, because a
+// game never has more tokens than vertices.
 func chooseRandom(p *player) int {
 	for {
 		if v := p.random.IntN(len(p.taken)); !p.taken[v] {

@@ -60,7 +60,7 @@ func (p *player) Setup(s *protocol.Setup) (protocol.Ready, error) {
 	n := len(p.m.Vertices)
 	tokens, _ := strictjson.Value(s.Rules).Get("tokens").Int()
 	if s.Seat < 0 || s.Seat >= s.Players || tokens < 1 || tokens > int64(n/s.Players) {
-		return protocol.Ready{}, errors.New(`the setup needs a "seat" below "players", and from one token a seat to one a vertex`)
+		return protocol.Ready{}, errors.New(`the setup needs a "seat" below "players", at least one token for each seat, and a vertex for every token`)
 	}
 	p.seat, p.seats, p.received, p.timeMS = s.Seat, s.Players, s.Received, s.TimeMS
 	p.random = rand.New(rand.NewPCG(uint64(s.Seed), 0))
@@ -86,13 +86,13 @@ func (p *player) Turn(t *protocol.Turn[struct{}, rules.Move]) (answer protocol.A
 		}
 		v, ok := p.m.Find(*played.Move.Vertex)
 		if !ok || p.taken[v] {
-			return answer, fmt.Errorf("turn %d tells of a token on vertex %d, which is not a free vertex", t.Turn, *played.Move.Vertex)
+			return answer, fmt.Errorf("turn %d reports a token on vertex %d, which is not a free vertex", t.Turn, *played.Move.Vertex)
 		}
 		p.taken[v] = true
 		p.tokens = append(p.tokens, token{p.sideOf(played.Seat), v})
 	}
 	if t.Turn < len(p.tokens) || t.Turn >= len(p.schedule) || p.schedule[t.Turn] != us {
-		return answer, fmt.Errorf("turn %d is not this seat's in the game that was set up", t.Turn)
+		return answer, fmt.Errorf("turn %d does not belong to this seat, according to the setup", t.Turn)
 	}
 	p.turn, p.order, p.received, p.timeMS = t.Turn, p.schedule[t.Turn:], t.Received, t.BudgetMS((len(p.schedule)-t.Turn+p.seats-1)/p.seats)
 	v, note := p.strategy.choose(p)

@@ -54,7 +54,7 @@ func newPosition(a *atlas) *position {
 	}
 }
 
-// load sets p to the given tokens. It is of use only after weigh.
+// load sets p to the given tokens. Call weigh before using p.
 func (p *position) load(tokens []token) {
 	copy(p.held, p.row(p.n))
 	clear(p.owner)
@@ -193,7 +193,7 @@ func (p *position) next(by side, after offer) offer {
 func (p *position) best(by side) offer { return p.next(by, ceiling) }
 
 // playOut has the sides take their best offers in the order given, which must
-// not be empty, and returns our lead at the end. It leaves p spoilt, and the
+// not be empty, and returns our lead at the end. It leaves p unusable, and the
 // lead means nothing if the clock has run out.
 func (p *position) playOut(order []side, c *clock) int64 {
 	last := order[len(order)-1]

@@ -100,7 +100,8 @@ func (s *searcher) search(tokens []token, order []side, seats int, c *clock) (fo
 	return found
 }
 
-// spentATenth goes by nodes if they are limited, so that the time plays no part.
+// spentATenth reports whether a tenth of the turn's budget is used. With a limit on
+// nodes it counts those and not time, so that games repeat exactly.
 func (s *searcher) spentATenth(started time.Time) bool {
 	if s.maxNodes > 0 {
 		return 10*s.nodes > s.maxNodes
@@ -152,8 +153,8 @@ func (s *searcher) weigh(beyond int) bool {
 	return s.stack[0].weigh(s.spared, s.clock)
 }
 
-// pass searches the roots, puts the best first and returns its lead. Cut short,
-// it still counts if it got through the first, the best of the pass before.
+// pass searches the roots, puts the best first and returns its lead. A pass that runs
+// out of time still counts if it finished the first root, which was the best so far.
 func (s *searcher) pass(depth int) (best int64, ok bool) {
 	best = -infinity
 	for i, o := range s.roots[:min(len(s.roots), max(s.candidates, s.breadth))] {

@@ -30,7 +30,7 @@ func (b *board) Artist(s game.State) game.Artist {
 
 type artist struct {
 	*state
-	drawn int           // how many of taken
+	drawn int           // how many entries of taken have been drawn
 	open  [][]game.Goal // by seat, the futures that are not kept yet
 }
 

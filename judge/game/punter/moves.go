@@ -44,7 +44,7 @@ func (s *state) readRoute(key string, value strictjson.Value) error {
 	return nil
 }
 
-// readEnds returns an error that lacks its subject.
+// readEnds reads a "source" and a "target". The caller puts a subject before its error.
 func readEnds(value strictjson.Value) (Ends, error) {
 	if !value.IsObject() {
 		return Ends{}, fmt.Errorf(`must be an object such as {"source":3,"target":4}, and is %s`, value.Kind())

@@ -55,7 +55,7 @@ func (a *artist) Played(seat int, move []byte) game.Frame {
 	token, _ := a.m.Find(id)
 	f := game.Frame{Route: []int32{token}, Marks: []game.Mark{{Layer: game.Token, At: token, Seat: seat}}}
 	moved, taken := a.nearerTo(token), 0
-	// An edge may turn round, so the old trails go before any new one is laid.
+	// A new trail may use an old one's edge in reverse, so clear all the old ones first.
 	for _, v := range moved {
 		if a.trail[v] != nobody {
 			f.Marks = append(f.Marks, game.Mark{Layer: game.Trail, At: a.trail[v], Seat: game.Nobody})

@@ -224,7 +224,7 @@ func (r *recipe) verdict(out *output) error {
 	case r.lack != nil:
 		return out.refuse(handin.MissingTool, r.lack.Error())
 	case out.status == commandNotFound:
-		return out.refuse(handin.MissingTool, "its build needs a program that is not installed, or that the sandbox does not show")
+		return out.refuse(handin.MissingTool, "its build needs a program that is not installed, or that is not visible in the sandbox")
 	case r.Method == handin.Commands:
 		return out.refuse(handin.BuildFailed, fmt.Sprintf("its build, %s, %s", text.Line(text.Clip(r.Build, 80)), out.ending))
 	case r.Method == handin.Cargo:

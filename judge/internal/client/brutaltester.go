@@ -98,7 +98,8 @@ func (s *brutalSession) Next(ctx context.Context, answers []referee.Answer) (*re
 	return s.accept(step, answers, err)
 }
 
-// holdsCommand finds a line that would end the game, if the referee passed it on to another seat.
+// holdsCommand reports whether a bot's line starts with ###. If the referee passed
+// such a line on to another seat, the judge would read it as the referee's own command.
 func holdsCommand(lines string) bool {
 	for line := range strings.Lines(lines) {
 		if strings.HasPrefix(strings.TrimSpace(line), "###") {
@@ -131,7 +132,7 @@ func (s *brutalSession) playOn(ctx context.Context) (*referee.Step, error) {
 	case s.stoodIn:
 		return s.end(tied, "the referee could not go on after a forfeit, so the other seats tie"), nil
 	}
-	return nil, breachf("%w\nThe last that it was sent is seat %d's answer %q", err, seat, text.Clip(s.heard, 200))
+	return nil, breachf("%w\nThe last thing that it was sent was seat %d's answer %q", err, seat, text.Clip(s.heard, 200))
 }
 
 func (s *brutalSession) standIn(lines int) {

@@ -103,9 +103,9 @@ var ErrNoSeed = errors.New("it takes no seed: add repeatable = false to game.tom
 // seedPatience is how long a referee that has read its seed may be busy with it.
 const seedPatience = time.Second
 
-// sendSeed sends ###Seed. Until one process has been seen to wait for ###Start
-// after that, it finds out whether the referee takes the one for the other. Such
-// a referee would go on to read ###Start as a bot's answer.
+// sendSeed sends ###Seed. Some referees mistake it for ###Start, and would then
+// read the real ###Start as a bot's answer. So sendSeed watches for that, until
+// one process of this referee has been seen to wait for ###Start.
 func (s *brutalSession) sendSeed(ctx context.Context) error {
 	conn := s.conn
 	conn.proc.Send(fmt.Appendf(nil, "###Seed %d\n", s.deal.Seed&math.MaxInt32))
@@ -118,7 +118,7 @@ func (s *brutalSession) sendSeed(ctx context.Context) error {
 		case bytes.Contains(conn.pending, []byte(inputCommand)) || bytes.Contains(conn.pending, []byte(outputCommand)):
 			return breachf("it began the game at ###Seed, before ###Start, so %w", ErrNoSeed)
 		case !conn.proc.Running():
-			return breachf("%w when it had been sent only ###Seed. If it starts by hand, it may have read that as ###Start, so %s", conn.ended(), ErrNoSeed.Error())
+			return breachf("%w when it had been sent only ###Seed. If it starts when you run it yourself, it may have read that as ###Start, so %s", conn.ended(), ErrNoSeed.Error())
 		case waits || read && time.Now().After(deadline):
 			s.program.takesSeed.Store(true)
 		case time.Now().After(deadline) || len(conn.pending) > referee.MaxStepBytes:

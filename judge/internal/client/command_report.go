@@ -36,7 +36,7 @@ func parseReport(stdout []byte, seats int) (*referee.Step, error) {
 	if line := lines[len(lines)-1]; line[0] == '{' {
 		step, err := parseObject([]byte(strings.ToValidUTF8(line, "\uFFFD")))
 		if err != nil {
-			return nil, fmt.Errorf("its result will not do: %w\nIt wrote: %s", err, text.Clip(line, 200))
+			return nil, fmt.Errorf("its result is not valid: %w\nIt wrote: %s", err, text.Clip(line, 200))
 		}
 		return step, nil
 	}

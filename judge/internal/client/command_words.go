@@ -39,11 +39,11 @@ func CheckCommand(words []string, seats int, options []string) error {
 			case match == allBots:
 				named = slices.Repeat([]bool{true}, seats)
 			case isBot && seat >= seats:
-				return fmt.Errorf("it has %s, and the seats are 0 to %d: they count from 0, and seats = [2, 4] declares more", match, seats-1)
+				return fmt.Errorf("it has %s, and the seats are 0 to %d: seats count from 0, and a line such as seats = [2, 4] allows more", match, seats-1)
 			case isBot:
 				named[seat] = true
 			case name != "seed" && !slices.Contains(options, name):
-				return fmt.Errorf("it has %s, which is not {seed}, {bots}, a seat's such as {bot0}, or a name under [options]", match)
+				return fmt.Errorf("it has %s, which is not {seed}, {bots}, one seat's bot such as {bot0}, or a name under [options]", match)
 			}
 		}
 	}

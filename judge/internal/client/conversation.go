@@ -36,7 +36,7 @@ type conversation struct {
 }
 
 // accept checks the step that follows the answers. If there is none but an
-// error, or it will not do, the referee is killed.
+// error, or the step is not valid, the referee is killed.
 func (c *conversation) accept(step *referee.Step, answers []referee.Answer, err error) (*referee.Step, error) {
 	if err == nil {
 		err = c.check(step, answers)
@@ -52,7 +52,7 @@ func (c *conversation) accept(step *referee.Step, answers []referee.Answer, err 
 func (c *conversation) check(step *referee.Step, answers []referee.Answer) error {
 	switch err := step.Check(c.deal.Seats, c.program.Info.Dialect, answers); {
 	case err != nil:
-		return breachf("its step will not do: %w", err)
+		return breachf("its step is not valid: %w", err)
 	case c.steps >= referee.MaxSteps && !step.Over:
 		return breachf("the game goes past the limit of %s steps", text.Number(referee.MaxSteps))
 	case c.size > maxGameBytes:

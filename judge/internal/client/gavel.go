@@ -150,9 +150,10 @@ func parseStep(line []byte) (*referee.Step, error) {
 	}
 	step, err := referee.ParseStep(bytes.ToValidUTF8(line, []byte("\uFFFD")))
 	if err != nil {
-		return nil, breachf("its step will not do: %w", err)
+		return nil, breachf("its step is not valid: %w", err)
 	}
-	// The judge keeps a game's moves, and they must not keep their lines alive.
+	// The judge keeps the moves for the whole game. Copy them, so that the rest of
+	// the line can be freed.
 	for i := range step.Moves {
 		step.Moves[i].Move = bytes.Clone(step.Moves[i].Move)
 	}

@@ -51,7 +51,7 @@ func TestAFailureHasItsStepItsCauseAndItsLog(t *testing.T) {
 	for script, want := range map[string]string{
 		`echo oops >&2; exit 3`:                                                       "step 0: it exited with status 3\nThe end of its log:\n  | oops",
 		askFirst + `echo chatter; kill -9 $$`:                                         "step 1: it was killed by signal SIGKILL (killed)\nThe end of its log:\n  | chatter",
-		askFirst + `echo '{}'`:                                                        `step 1: its step will not do: it has neither "ask" nor "over"`,
+		askFirst + `echo '{}'`:                                                        `step 1: its step is not valid: it has neither "ask" nor "over"`,
 		askFirst + `echo "{'over': True}"`:                                            "step 1: its step is not one line of JSON",
 		askFirst + `echo '{"ask":[{"seat":2}]}'`:                                      `"ask" names seat 2, and the seats are 0 to 1`,
 		askFirst + `echo '{"over":true}'`:                                             `needs "scores" or "ranks"`,

@@ -128,7 +128,7 @@ func (t *tree) managed(dir string) *candidate {
 	case c.file != "" && script != "":
 		c.Method, c.Build, manifest = Commands, "bash "+path.Base(script), script
 	case c.file != "" && hasSource:
-		c.Notice = fmt.Sprintf(`%s is run as it is: if it compiles, that is on the clock, so move that to build = "…" in a bot.toml`, text.Shell(t.path(c.file)))
+		c.Notice = fmt.Sprintf(`%s is run as it is: if it compiles the bot, that uses up the bot's time, so move that step to build = "…" in a bot.toml`, text.Shell(t.path(c.file)))
 	case c.file == "" && in("Cargo.toml") != "":
 		c.Method, manifest = Cargo, in("Cargo.toml")
 	case c.file == "":

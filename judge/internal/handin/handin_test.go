@@ -70,7 +70,7 @@ func TestAHandInWithoutOneProgramIsToldWhy(t *testing.T) {
 		files []string
 	}{
 		{NoProgram, "only report.pdf", []string{"report.pdf", "%PDF"}},
-		{NoProgram, "no recipe for .hs", []string{"Main.hs", "main = pure ()"}},
+		{NoProgram, "how to build .hs", []string{"Main.hs", "main = pure ()"}},
 		{NoProgram, "cannot open code.rar", []string{"code.rar", "Rar!"}},
 		{NoProgram, "no file gone.py", []string{"bot.toml", `run = "python3 gone.py"`}},
 		{NoProgram, "no file ../other/bot", []string{"bot.toml", `run = "../other/bot"`}},

@@ -75,11 +75,11 @@ func checkFormat(f *os.File, head []byte) error {
 	case starts("PK\x03\x04", "\x1f\x8b"):
 		return errors.New("it is a document or a compressed file, and holds no program that gavel can unpack")
 	case starts("%PDF-"):
-		return errors.New("it is a PDF document, and no program: hand in the code too")
+		return errors.New("it is a PDF document, not a program: hand in the code too")
 	case IsSource(f.Name()):
-		return errors.New("it is source code, which takes no arguments here: give the file alone, or a folder with a bot.toml")
+		return errors.New("it is source code, so it cannot be run with arguments: give the file alone, or a folder with a bot.toml")
 	case NeedsCompiler(f.Name()):
-		return errors.New(`it is source code that gavel has no recipe for: give a folder with a bot.toml that has build = "…" and run = "…"`)
+		return errors.New(`it is source code that gavel does not know how to build: give a folder with a bot.toml that has build = "…" and run = "…"`)
 	case bytes.IndexByte(head, 0) < 0:
 		return errors.New("it is text without a #! line: start a script with one, such as #!/usr/bin/env python3")
 	}

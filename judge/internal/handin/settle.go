@@ -121,7 +121,7 @@ func (t *tree) mayPlay(c *candidate) bool {
 
 func (t *tree) whyNone() error {
 	if source := t.where(NeedsCompiler); len(source) > 0 && languageOf(source[0]) == nil {
-		return Errorf(NoProgram, `gavel has no recipe for %s files: add a bot.toml with build = "…" and run = "…"`, extension(source[0]))
+		return Errorf(NoProgram, `gavel does not know how to build %s files: add a bot.toml with build = "…" and run = "…"`, extension(source[0]))
 	} else if len(source) > 0 {
 		return Errorf(NoProgram, "it holds no program: there is no main function in %s, and no class that extends VoronoiPlayerAlgorithm", listed(source))
 	}

@@ -88,7 +88,7 @@ func project(hops [][]int32, depth int32) []maps.Point {
 	flatness := math.Sqrt(yWeight / max(xWeight, 1e-9))
 	points := make([]maps.Point, n)
 	for i := range points {
-		// The noise parts nodes that are equally far from every pivot.
+		// The noise separates nodes that are equally far from every pivot.
 		points[i] = maps.Point{X: x[i]*scale + 0.1*dice.Float64(), Y: y[i]*scale*flatness + 0.1*dice.Float64()}
 	}
 	return points

@@ -160,7 +160,8 @@ func share(points []maps.Point, order []int32, low, high maps.Point) {
 // separate pushes apart the points that are nearer than gap, and keeps them
 // within box if there is one.
 func separate(points []maps.Point, gap float64, box *maps.Point) {
-	// Each point meets only so many others in a cell, lest a crowd cost n².
+	// Each point is compared with at most this many others in a cell, so that a
+	// crowded cell does not cost n².
 	const crowd = 12
 	const margin = 0.35
 	dice := newDice()

@@ -38,7 +38,7 @@ type dialogueSeat struct {
 
 // A Context is what a setup or a turn meant, beyond its Exchange.
 type Context struct {
-	// Move is the answer in a line. Answer is all of it, if that line is not.
+	// Move is the answer in one line. If that leaves anything out, Answer has it all.
 	Move   string `json:"-"`
 	Answer string `json:"answer,omitempty"`
 	// Withheld says that this copy of the replay lacks the answer.
@@ -125,7 +125,7 @@ func replace(kept *json.RawMessage, picture json.RawMessage) *referee.Picture {
 }
 
 func parse(picture json.RawMessage) *referee.Picture {
-	p, _ := referee.ParsePicture(picture) // A step's has been checked, and none gives nil.
+	p, _ := referee.ParsePicture(picture) // The step has been checked. An absent picture gives nil.
 	return p
 }
 

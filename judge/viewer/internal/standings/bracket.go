@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// mostInTree is the most ties that a room can read in one column, and
-	// mostInGrid the most that it can read on one screen.
+	// mostInTree is the most ties that are legible in one column on a projector,
+	// and mostInGrid the most that are legible on its whole screen.
 	mostInTree = 16
 	mostInGrid = 48
 	// mostNext is the most ties that are named in a sentence.
@@ -122,7 +122,7 @@ func (t Tie) link() string {
 			pages = append(pages, side.Entrant)
 		}
 	}
-	slices.Sort(pages) // Under aliases, the order of the sides would tell of their seeds.
+	slices.Sort(pages) // Under aliases, the order of the sides would reveal their seeds.
 	switch {
 	case len(pages) == 0:
 		return ""
@@ -132,9 +132,9 @@ func (t Tie) link() string {
 	return fmt.Sprintf("entrants/%d.html", pages[0])
 }
 
-// orderByPage puts first, in a tie and all that lead to it, the side that comes
-// from the lower page, which it returns. A place in the draw would tell the seed,
-// and so the order of entry.
+// orderByPage orders the two sides of a tie, and of all the ties that lead to it,
+// by their lowest page numbers, and returns the lowest. The real order of the draw
+// would reveal the seeds, and so the order of entry.
 func (b *Bracket) orderByPage(round, at int) (lowest int) {
 	sides := b.Rounds[round].Ties[at].Sides
 	first, second := sides[0].Entrant, sides[len(sides)-1].Entrant
@@ -151,7 +151,7 @@ func (b *Bracket) orderByPage(round, at int) (lowest int) {
 	return min(first, second)
 }
 
-// Projected returns as much of the bracket as a room can read: the rounds from
+// Projected returns as much of the bracket as fits a projector: the rounds from
 // the one just played, or while those are too large, the open ties. At the end it
 // has the last four rounds.
 func (b *Bracket) Projected() *Bracket {

@@ -22,7 +22,8 @@ type Cast struct {
 }
 
 // NewCast takes an alias for each entrant, or nil for the real names. Under
-// aliases the pages are in their order, since the contest's is often the alphabet's.
+// aliases, pages are numbered in the aliases' order: the contest's own order is often
+// alphabetical, and would give the names away.
 func NewCast(spec *contest.Spec, aliases []string) *Cast {
 	count := len(spec.Entrants)
 	c := &Cast{Names: make([]string, count), Pages: make([]int, count), Anonymous: aliases != nil, byName: map[string]int{}}

@@ -48,7 +48,7 @@ func (s *Snapshot) Duel() bool { return s.folder.Spec.Players == 2 }
 // Solo reports whether each game has one seat.
 func (s *Snapshot) Solo() bool { return s.folder.Spec.Players == 1 }
 
-// A Finished game has a page if its replay is Kept. Its Entrants are pages too.
+// A Finished game has a page if its replay is Kept. Its Entrants are page numbers.
 type Finished struct {
 	contest.Outcome
 	Page int

@@ -22,7 +22,7 @@ func (s *Snapshot) AwaitsPairs() bool { return s.HasField() && s.Match == nil }
 // PerGame reports whether the ranking is by points a game.
 func (s *Snapshot) PerGame() bool { return s.folder.RankedByMean() }
 
-// mostProjected is how many entrants a room can read on one screen.
+// mostProjected is how many entrants are legible on a projector.
 const mostProjected = 150
 
 // Unprojected counts the entrants that the Ladder has no room for.

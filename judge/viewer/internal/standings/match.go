@@ -15,7 +15,7 @@ type Match struct {
 	Total   Part
 	Groups  []Group
 	Conduct []Conduct
-	// ByMaps holds the games, unless they have one seat. Cases and Shares are for that.
+	// ByMaps holds the games. A match with one seat has Cases and Shares instead.
 	ByMaps []MapGames
 	Cases  []Case
 	Shares []Share
@@ -31,7 +31,7 @@ type Group struct {
 type Part struct {
 	contest.Part
 	Rating Interval
-	// Anchor is that of its games, or "".
+	// Anchor is the id of the section that lists its games, or "".
 	Anchor string
 }
 
@@ -120,7 +120,8 @@ func (m *Match) addGroups(mapNames []string) {
 	m.Groups = slices.DeleteFunc(groups, func(g Group) bool { return len(g.Parts) < 2 })
 }
 
-// withSweep puts a part that one side won outright at that end of the scale. It has no finite Elo.
+// withSweep handles a part in which one side won every game. Such a part has no
+// finite Elo, so it is drawn at the winner's end of the scale.
 func withSweep(i Interval, p contest.Part) Interval {
 	const stub = 6 // percent of the scale
 	switch {
@@ -179,7 +180,7 @@ func (m *Match) TestOutcome() string {
 	return cmp.Or(map[rating.Verdict]string{rating.H1: "Test passed", rating.H0: "Test failed"}[m.SPRT.Verdict], "Test undecided")
 }
 
-// TestMeaning explains it.
+// TestMeaning explains TestOutcome in a sentence.
 func (m *Match) TestMeaning() string {
 	t := m.SPRT
 	likelier, other := t.Elo1, t.Elo0
@@ -188,7 +189,7 @@ func (m *Match) TestMeaning() string {
 		likelier, other = other, likelier
 	case rating.H1:
 	default:
-		return fmt.Sprintf("The games do not tell a lead of %g Elo for %s from one of %g.", t.Elo1, m.A, t.Elo0)
+		return fmt.Sprintf("The games do not show whether the lead of %s is nearer %g Elo or %g.", m.A, t.Elo1, t.Elo0)
 	}
 	return fmt.Sprintf("The lead of %s is nearer %g Elo than %g (%s).", m.A, likelier, other, t.Verdict)
 }

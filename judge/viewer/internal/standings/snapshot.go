@@ -74,9 +74,9 @@ type Interval struct {
 	Beyond string
 }
 
-// Take gathers the results of a cast, under a title unless that is "". running says
-// whether games may yet be played. It returns before, which may be nil, if
-// nothing has changed since.
+// Take returns a Snapshot of f, with the names that cast gives. An empty title
+// means the default one. running says whether more games may be played. before is
+// the previous Snapshot or nil, and is returned again if nothing has changed.
 func Take(f *contest.Folder, cast *Cast, title string, running bool, before *Snapshot) (*Snapshot, error) {
 	standings, err := f.Standings()
 	if err != nil {
@@ -154,7 +154,7 @@ func (s *Snapshot) addRows() {
 		row := Row{Row: s.standings.Rows[i], Rating: interval, at: i}
 		row.Entrant = s.cast.Pages[row.Entrant]
 		row.Name, row.Label = s.cast.Names[row.Entrant], labels[row.Entrant]
-		// Points are no ranking where entrants play unequal numbers of games.
+		// Points earn no medal when entrants play unequal numbers of games.
 		if row.Points > 0 && row.Rank <= 3 && !s.PerGame() && !s.IsMatch() && (s.Complete || !s.IsKnockout()) {
 			row.Medal = row.Rank
 		}
