@@ -53,8 +53,8 @@ func parts(move strictjson.Value) []strictjson.Value {
 	return found[1:]
 }
 
-// junkText returns junk with the number of lines or the last word that the ask
-// wants, because the judge would never pass on an incomplete answer.
+// junkText returns junk that still satisfies the ask's "lines" or "until", because
+// the judge would never pass on an incomplete answer.
 func junkText(given answer) [][]byte {
 	said, _ := strictjson.Value(given.Move).Get("text").Text()
 	var junk [][]byte
