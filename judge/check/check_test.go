@@ -112,7 +112,7 @@ func TestASecondAnswerIsPointedOut(t *testing.T) {
 	// Each bot writes two lines at once, so that the pause cannot come between them.
 	const ready = `*'"setup"'*) echo '{"ready":true}' ;; `
 	report := run(t, judge.Options{}, 2, shellBot(t, ready+`*) /usr/bin/env printf '{"pass":true}\n{"pass":true}\n' ;;`))
-	if !report.OK || !strings.Contains(report.String(), "can be mistaken for your next answer") {
+	if !report.OK || !strings.Contains(report.String(), "can be taken for the next answer") {
 		t.Errorf("the report is:\n%s", report)
 	}
 	report = run(t, judge.Options{}, 2, shellBot(t, ready+`*) /usr/bin/env printf '{"vertex":-1}\n{"pass":true}\n' ;;`))

@@ -223,7 +223,7 @@ func TestKeysThatGoAgainstTheProtocol(t *testing.T) {
 		"game_ms: it applies only with":     {"", "game_ms = 5"},
 		"speak text":                     {"", brutal, `dialect = "json"`},
 		"has at most 10":                 {"", brutal, "seats = [2, 11]"},
-		"no way to pass a map":           {"", brutal, `maps = "."`},
+		"cannot send a map":           {"", brutal, `maps = "."`},
 		`only protocol = "command"`:      {"{bot0} {bot1}"},
 		"neither {bot1} nor {bots}":      {"{bot0}", command},
 		"{bot2}, and the seats are 0 to": {"{bot1} {bot2}", command},
