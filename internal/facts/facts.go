@@ -19,9 +19,9 @@ const (
 // A Set holds a JSON number, string or boolean for each name.
 type Set map[string]strictjson.Value
 
-// Add adds the facts about v under a name. An object's members go under
-// "name.member", and a list is its length. A v that is a list or a text has only
-// "name.length" or "name.lines". The set shares v's memory.
+// Add adds the facts about v under a name. If v is an object, each member goes
+// under "name.member", and a member that is a list counts as its length. If v is a
+// list or a text, its one fact is "name.length" or "name.lines". The set shares v's memory.
 func (s Set) Add(name string, v strictjson.Value) {
 	whole, isText := v.Text()
 	switch {

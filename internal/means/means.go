@@ -1,7 +1,7 @@
 // Package means averages named numbers in bounded memory.
 package means
 
-// MostNames is how many names are followed. Later ones are left out.
+// MostNames is how many names get a mean. Later ones are left out.
 const MostNames = 256
 
 // shrink keeps a sum of the largest numbers finite. As a power of two, it costs no precision.
@@ -14,8 +14,8 @@ type ByName struct {
 
 type sum struct{ shrunk, count float64 }
 
-// Add counts each number towards the mean for its name. Names that it cannot
-// all follow are all left out, so that the order of a map makes no difference.
+// Add counts each number towards the mean for its name. If the new names do not
+// all fit under MostNames, none is added, so that a map's order makes no difference.
 func (m *ByName) Add(numbers map[string]float64) {
 	unknown := 0
 	for name := range numbers {
@@ -46,10 +46,10 @@ func (m *ByName) Means() map[string]float64 {
 	return means
 }
 
-// Count returns how many numbers a name's mean is of.
+// Count returns how many numbers have been added under a name.
 func (m *ByName) Count(name string) int { return int(m.sums[name].count) }
 
-// AddMean counts that many numbers with that mean, unless too many names are followed.
+// AddMean counts that many numbers with that mean, unless the name is past MostNames.
 func (m *ByName) AddMean(name string, mean float64, count int) {
 	if m.sums == nil {
 		m.sums = map[string]sum{}

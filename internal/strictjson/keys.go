@@ -119,7 +119,7 @@ func CheckDistinctKeys(v Value) error {
 	return nil
 }
 
-// A shape is what a decoder makes of a type.
+// A shape is a Go type as a JSON decoder sees it.
 type shape struct {
 	// opaque is set if the type decodes itself, as json.RawMessage does.
 	opaque bool

@@ -5,7 +5,7 @@ import (
 	"unicode/utf8"
 )
 
-// A SafeWriter passes on a stream as Lines would leave it.
+// A SafeWriter escapes control characters in a stream, as Lines does in a string.
 type SafeWriter struct {
 	Out  io.Writer
 	held []byte // the start of a character, or a CR that LF may follow

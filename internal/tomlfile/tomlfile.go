@@ -32,7 +32,7 @@ func Parse(data []byte) (*Document, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
 		return nil, errors.New("it has zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8")
 	}
-	// Neither a lone CR nor a mark from a file joined on is TOML.
+	// TOML allows neither a lone CR, nor the byte-order mark that joining two files leaves in the middle.
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n"+text.BOM, "\n").Replace(string(data))
 	d := &Document{lines: strings.Split(source, "\n")}
 	if err := toml.Unmarshal([]byte(source), &d.Root); err != nil {

@@ -46,8 +46,8 @@ type Config struct {
 	Keep bool
 	// Change replaces the stored plan, for the finales that have not begun.
 	Change bool
-	// Deadlines are each [SECTION=]TIME. One that is as it was at the last
-	// start is skipped, so that a restart undoes no extension.
+	// Deadlines are each [SECTION=]TIME. One that has not changed since the last
+	// start is skipped, so that a restart does not undo an extension.
 	Deadlines []string
 	// Jobs is how many games this machine plays at once. With 0, finales are
 	// left to Remote, and checks and the ladder play one at a time.
@@ -62,7 +62,7 @@ type Config struct {
 	// Executable, if set, is the path of a gavel that entrants may download.
 	Executable string
 
-	// public replaces web.PublicAllowance, which a slow machine could never spend in a test.
+	// public replaces web.PublicAllowance in tests, as a slow machine could never use that up.
 	public *rate.Limiter
 }
 
@@ -80,7 +80,7 @@ func Serve(ctx context.Context, listener net.Listener, c Config) error {
 	if err != nil {
 		return err
 	}
-	d, err := c.direct(ctx, s)
+	d, err := c.newDirector(ctx, s)
 	if err == nil {
 		defer d.Plan.Contest.Settings.Referee.Close()
 		c.Log.Info("serving", "url", "http://"+listener.Addr().String(), "data", s.Dir, "game", d.Plan.Contest.Settings.Game, "jobs", d.Jobs)
@@ -89,18 +89,18 @@ func Serve(ctx context.Context, listener net.Listener, c Config) error {
 	return errors.Join(err, s.Close())
 }
 
-func (c *Config) direct(ctx context.Context, s *store.Store) (*director.Director, error) {
+func (c *Config) newDirector(ctx context.Context, s *store.Store) (*director.Director, error) {
 	if err := s.Claim(); err != nil {
 		return nil, err
 	}
-	plan, err := c.settle(s)
+	plan, err := c.choosePlan(s)
 	if err != nil {
 		return nil, err
 	}
 	if err := s.OpenGame(ctx, plan); err != nil {
 		return nil, err
 	}
-	if err := c.schedule(s); err != nil {
+	if err := c.setDeadlines(s); err != nil {
 		return nil, err
 	}
 	if has, err := s.HasOrganiser(); err != nil {
@@ -116,7 +116,7 @@ func (c *Config) direct(ctx context.Context, s *store.Store) (*director.Director
 	})
 }
 
-func (c *Config) schedule(s *store.Store) error {
+func (c *Config) setDeadlines(s *store.Store) error {
 	now := time.Now()
 	changes := make([]store.Reschedule, len(c.Deadlines))
 	for i, given := range c.Deadlines {
@@ -166,9 +166,9 @@ func run(ctx context.Context, listener net.Listener, d *director.Director, publi
 	})
 	tasks.Go(func() {
 		<-ctx.Done()
-		patience, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
+		shutdown, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 		defer cancel()
-		if server.Shutdown(patience) != nil {
+		if server.Shutdown(shutdown) != nil {
 			_ = server.Close() // It can only fail to close the listener again.
 		}
 		handlers.Lock()

@@ -21,7 +21,7 @@ import (
 
 const (
 	maxAnswer = 1 << 20
-	// outage is how long Wait bears with an arena that is down, as for a restart.
+	// outage is how long Wait keeps trying an arena that is down, as during a restart.
 	outage = 2 * time.Minute
 )
 
@@ -48,15 +48,15 @@ func NewClient(address, token string) (*Client, error) {
 		Proxy: http.ProxyFromEnvironment, TLSHandshakeTimeout: 30 * time.Second,
 		ExpectContinueTimeout: 5 * time.Second, ResponseHeaderTimeout: 2 * time.Minute, DisableKeepAlives: true,
 	}
-	// An arena has its host to itself, so a path is that of a page whose address was copied.
+	// An arena is always at the root of its host. A path means that the user copied a page's address.
 	return &Client{u.Scheme + "://" + u.Host, token, &http.Client{
 		Transport: transport,
-		// Following one would turn an upload into a GET, or send the token elsewhere.
+		// Following a redirect would turn an upload into a GET, or send the token elsewhere.
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}, nil
 }
 
-// unreachable marks a failure that may pass.
+// unreachable marks a failure that may be temporary.
 type unreachable struct{ error }
 
 func (c *Client) request(ctx context.Context, path string, upload *os.File) (*http.Request, error) {

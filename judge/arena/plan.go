@@ -22,8 +22,8 @@ type Plan struct {
 	Seed *int64
 }
 
-// settle returns the plan to serve, and stores it.
-func (c *Config) settle(s *store.Store) (*store.Plan, error) {
+// choosePlan picks between the stored plan and the given one, and stores its choice.
+func (c *Config) choosePlan(s *store.Store) (*store.Plan, error) {
 	old, err := s.Plan()
 	if err != nil || old != nil && c.Keep {
 		return old, err
@@ -69,7 +69,7 @@ func checkPlan(plan *store.Plan) error {
 	return err
 }
 
-// A setting is one of the plan's, as it is shown and as it is compared.
+// A setting is one part of a plan: shown is for messages, and exact for comparing.
 type setting struct{ name, shown, exact string }
 
 func settingOf[T any](name string, value T) setting {

@@ -48,8 +48,8 @@ func writeToken(out io.Writer) func(string) error {
 	}
 }
 
-// CheckSection returns bad input if adding to a section, or to the main one for
-// "", would start it beside others. That is what a mistyped name does.
+// CheckSection returns bad input if the arena has entrants but none in this section,
+// which suggests a mistyped name. "" means the main section.
 func (r *Roster) CheckSection(name string) error {
 	return r.store.CheckInUse(cmp.Or(text.Tidy(name), store.MainSection))
 }
@@ -92,7 +92,7 @@ func (r *Roster) Import(path, section string, out io.Writer) (notices []string, 
 				list.Notices = append(list.Notices, fmt.Sprintf("%s has moved from section %s to %s", a.Name, a.MovedFrom, a.Section))
 			}
 		}
-		// A slip in one cell makes a section of one, which shows here.
+		// A misspelt section has a single entrant, so the sizes reveal it.
 		for _, name := range slices.Sorted(maps.Keys(sizes)) {
 			list.Notices = append(list.Notices, fmt.Sprintf("the list has %s in section %s", text.Count(sizes[name], "entrant"), name))
 		}

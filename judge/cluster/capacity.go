@@ -21,9 +21,9 @@ const (
 	failedPerSlot = 4
 )
 
-// capacity is how many games the workers can use: one for each that they hold or
-// are asking for, and as many as they finish between two looks, to hide the trip
-// to the coordinator and back.
+// capacity is how many games to keep queued: one for each that the workers hold or
+// are asking for. As many more as they finish in lookEvery are added, so that no
+// worker waits for the coordinator between games.
 type capacity struct {
 	finished atomic.Int64 // since the last look
 	// failed counts the games under way that some worker has failed at. They
@@ -68,7 +68,7 @@ func (q *queue) watch() {
 		if err != nil {
 			if err := q.fatal(err); err != nil {
 				q.stop(err)
-				// A Play is the only way to tell the contest.
+				// Only Play can return the error to the contest, so let one start.
 				q.capacity.set(1)
 			}
 			continue
@@ -101,7 +101,7 @@ func (q *queue) look() (*jetstream.ConsumerInfo, error) {
 	return q.consumer.Info(ctx)
 }
 
-// fatal returns nil for a failure that may pass.
+// fatal explains a failure that ends the run, and returns nil for a temporary one.
 func (q *queue) fatal(err error) error {
 	switch {
 	case q.conn.IsClosed() && isRefusal(q.conn.LastError()):
@@ -162,12 +162,12 @@ func (c *workerSet) seenPlaying() {
 }
 
 // hasOther reports whether a worker that has not failed at a game may yet take
-// it. One that was killed never says that it left, so when nobody has played
-// for as long as patience, since the game's last failure, the answer is no.
-func (c *workerSet) hasOther(failed []string, lastFailure time.Time, patience time.Duration) bool {
+// it. A killed worker never says that it left. So the answer is no once timeout
+// has passed since both the game's last failure and the last sign of any play.
+func (c *workerSet) hasOther(failed []string, lastFailure time.Time, timeout time.Duration) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if time.Since(c.playing) > patience && time.Since(lastFailure) > patience {
+	if time.Since(c.playing) > timeout && time.Since(lastFailure) > timeout {
 		return false
 	}
 	for name, present := range c.names {

@@ -1,7 +1,7 @@
 // Package cluster plays a contest's games on other machines, through NATS
 // JetStream. A Coordinator puts games on a work queue; workers, run by Work,
-// take them and send back replays. Who holds a game, for how long, and who gets
-// it when they vanish is all JetStream's business.
+// take them and send back replays. JetStream tracks which worker holds a game,
+// and gives the game to another if that worker stops answering.
 //
 // Each run of a contest has one stream, for its games and their outcomes, and
 // one object store, for bots, maps and large replays. Every message is signed
@@ -31,8 +31,8 @@ type Access struct {
 // NewToken draws a token.
 func NewToken() string { return rand.Text() }
 
-// A Log is told, in a sentence, each thing that a person should hear of. It is
-// called from several goroutines, with text that is not safe for a terminal.
+// A Log receives messages for the user, one sentence each. It is called from
+// several goroutines, with text that is not safe for a terminal.
 type Log func(format string, args ...any)
 
 func (l Log) printf(format string, args ...any) {
@@ -53,8 +53,8 @@ func sleep(ctx context.Context, d time.Duration) bool {
 	}
 }
 
-// A rollingDeadline context tells the NATS client how long to wait, by a deadline that
-// is always that far away, and yet ends only when it is cancelled.
+// A rollingDeadline is a context whose deadline is always the same time away, so it
+// never expires. The NATS client takes its timeouts from that deadline.
 type rollingDeadline struct {
 	context.Context
 	wait time.Duration

@@ -54,7 +54,7 @@ func Start(ctx context.Context, o Options) (_ *Coordinator, err error) {
 		if c.server, err = listen(o.Listen, o.Access); err != nil {
 			return nil, err
 		}
-		// A pipe needs no TLS, and the URL is never dialled.
+		// The coordinator reaches its own server in memory, so it needs no TLS.
 		c.url, o.Access = c.server.url, Access{URL: "nats://" + c.server.Addr().String(), Token: o.Token}
 		extra = append(extra, nats.InProcessServer(c.server.Server))
 	}
@@ -75,8 +75,8 @@ func (c *Coordinator) subscribe(ctx context.Context) error {
 	} else if err != nil {
 		return fmt.Errorf("JetStream at %s: %w", c.hosts, err)
 	}
-	_, helloErr := c.conn.Subscribe(c.hellos(), c.greet)
-	_, noticeErr := c.conn.Subscribe(c.notices(), c.note)
+	_, helloErr := c.conn.Subscribe(c.hellos(), c.answerHello)
+	_, noticeErr := c.conn.Subscribe(c.notices(), c.receiveNotice)
 	return errors.Join(helloErr, noticeErr)
 }
 
@@ -93,8 +93,9 @@ func (c *Coordinator) Close() {
 	}
 }
 
-// greet tells a worker of every run. It asks again, so an answer may be lost.
-func (c *Coordinator) greet(msg *nats.Msg) {
+// answerHello announces every run to a worker. The worker keeps asking, so a lost
+// answer does no harm.
+func (c *Coordinator) answerHello(msg *nats.Msg) {
 	if _, _, err := unseal[hello](c.namespace, msg.Data); err != nil {
 		return
 	}
@@ -109,7 +110,7 @@ func (c *Coordinator) greet(msg *nats.Msg) {
 	}
 }
 
-func (c *Coordinator) note(msg *nats.Msg) {
+func (c *Coordinator) receiveNotice(msg *nats.Msg) {
 	n, _, err := unseal[notice](c.namespace, msg.Data)
 	c.mu.Lock()
 	q := c.queues[n.Run]
@@ -120,9 +121,9 @@ func (c *Coordinator) note(msg *nats.Msg) {
 	if q != nil {
 		q.workers.set(n.Worker, n.Refused == "" && !n.Left)
 	}
-	switch name := brief(n.Worker); {
+	switch name := oneLine(n.Worker); {
 	case n.Refused != "":
-		c.log.printf("worker %s is refused: %s", name, brief(n.Refused))
+		c.log.printf("worker %s is refused: %s", name, oneLine(n.Refused))
 	case n.Left:
 		c.log.printf("worker %s left", name)
 	case n.Sandbox:
@@ -132,5 +133,5 @@ func (c *Coordinator) note(msg *nats.Msg) {
 	}
 }
 
-// brief makes another machine's words fit for one line of a log.
-func brief(s string) string { return text.Clip(text.Line(s), 500) }
+// oneLine makes text from another machine safe and short enough for a log line.
+func oneLine(s string) string { return text.Clip(text.Line(s), 500) }

@@ -11,8 +11,8 @@ import (
 const (
 	// tick is how often a heartbeat notes that the worker is running.
 	tick = 100 * time.Millisecond
-	// longStall spoils a game even if no bot was faulted: one may have watched
-	// the clock and thought less.
+	// A stall of longStall spoils a game even if no bot timed out, because a bot
+	// that watches the clock has had less time to think.
 	longStall = 2 * time.Second
 )
 

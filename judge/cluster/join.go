@@ -62,19 +62,19 @@ type unfitError struct{ error }
 
 // join fetches all that a run needs before taking a game, so that a worker that
 // lacks something takes none, and no download competes with a bot on the clock.
-func (w *worker) join(ctx context.Context, t announcement) (_ *run, err error) {
-	if t.AckWait <= 0 {
-		return nil, fmt.Errorf("the contest's terms: %w", errDamaged)
+func (w *worker) join(ctx context.Context, a announcement) (_ *run, err error) {
+	if a.AckWait <= 0 {
+		return nil, fmt.Errorf("the contest's announcement: %w", errDamaged)
 	}
-	r := &run{announcement: t}
-	if r.consumer, err = w.js.Consumer(ctx, t.Run, jobsConsumer); err != nil {
+	r := &run{announcement: a}
+	if r.consumer, err = w.js.Consumer(ctx, a.Run, jobsConsumer); err != nil {
 		return nil, err
 	}
-	if r.store, err = w.js.ObjectStore(ctx, t.Run); err != nil {
+	if r.store, err = w.js.ObjectStore(ctx, a.Run); err != nil {
 		return nil, err
 	}
 	var m manifest
-	data, err := getBytes(ctx, r.store, t.Manifest, maxManifestBytes)
+	data, err := getBytes(ctx, r.store, a.Manifest, maxManifestBytes)
 	if err != nil {
 		return nil, fmt.Errorf("the list of bots and maps: %w", err)
 	}
@@ -101,7 +101,7 @@ func (w *worker) join(ctx context.Context, t announcement) (_ *run, err error) {
 	return r, nil
 }
 
-// unfitIfLocal makes a failure of this machine's disk final. One of the network may pass.
+// unfitIfLocal marks a disk error as permanent. A network error may be temporary.
 func unfitIfLocal(err error) error {
 	if path := (*fs.PathError)(nil); errors.As(err, &path) {
 		return unfitError{err}
@@ -149,8 +149,8 @@ func (w *worker) fetchGame(ctx context.Context, r *run, m *manifest) error {
 	return unfitError{err}
 }
 
-// checkRunnable builds a bot, and finds what this machine lacks. In a
-// game that would pass for the bot's own crash.
+// checkRunnable builds a bot, and reports anything that this machine lacks to run
+// it. During a game, such a lack would look like the bot's own crash.
 func checkRunnable(ctx context.Context, b *bot.Bot, game string, limits replay.Limits) error {
 	var err error
 	switch {

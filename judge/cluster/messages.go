@@ -15,9 +15,9 @@ import (
 	"github.com/gavel-judge/gavel/judge/bot"
 )
 
-// format is the version of the messages. The envelope, the subjects that name no
-// run, announcement and notice must stay readable by every version: that is how two
-// versions tell each other that they differ.
+// format is the version of the messages. Two versions must be able to tell each
+// other that they differ. So never change what seal does, the subjects that name no
+// run, or the fields of announcement and notice.
 const format = 2
 
 // A message is one of the types below. Its kind is signed with it, so that it
@@ -27,7 +27,7 @@ type message interface{ kind() string }
 // A hello is a worker asking what there is to play.
 type hello struct{}
 
-// An announcement tells of a run, or with no Run just the coordinator.
+// An announcement describes a run. With no Run, it only says that a coordinator is there.
 type announcement struct {
 	build
 	Run string `json:"run,omitempty"`
@@ -76,7 +76,7 @@ type outcome struct {
 	Failure string `json:"failure,omitempty"`
 	// Referee is set if the game's referee is to blame for the Failure.
 	Referee refereeFailure `json:"referee,omitzero"`
-	// Declined says that the worker is one to avoid.
+	// Declined says that the worker did not play, because it is in the job's Avoid.
 	Declined bool `json:"declined,omitempty"`
 	// Lost says that maxDeliveries workers took the job and none answered.
 	Lost bool `json:"lost,omitempty"`

@@ -30,7 +30,7 @@ const (
 	stallWait    = 30 * time.Second
 )
 
-// errDamaged marks what would be just as wrong if it were fetched again.
+// errDamaged marks data that is wrong on the server, so fetching it again would not help.
 var errDamaged = errors.New("it is not what was announced")
 
 // largestBody leaves room under the server's limit for the rest of a message.

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// maxDeliveries is how many workers may vanish with one game, which may be
-	// what kills them.
+	// maxDeliveries is how many workers may take one game and never answer. It is
+	// limited because the game itself may be what kills them.
 	maxDeliveries = 5
 	// maxRepeats is how often a game is tried again once every worker has failed
 	// at it, and maxFailures how often it may fail in all.
@@ -32,7 +32,7 @@ const (
 	maxReplayBytes = 1 << 30
 )
 
-// A delivery is news of a game, for the Play that waits for it.
+// A delivery tells the Play that waits for a game what has happened to it.
 type delivery struct {
 	outcome
 	body []byte
@@ -42,8 +42,8 @@ type delivery struct {
 	missing bool
 }
 
-// receive acknowledges an outcome before its replay is stored: if the
-// coordinator dies in between, so does the run, and the next plays the game again.
+// receive acknowledges an outcome before its replay is stored. That is safe: if the
+// coordinator dies in between, the resumed run plays the game again.
 func (q *queue) receive(msg jetstream.Msg) {
 	o, body, err := unseal[outcome](q.namespace, msg.Data())
 	if err != nil {
@@ -55,8 +55,8 @@ func (q *queue) receive(msg jetstream.Msg) {
 	_ = msg.Ack() // If this is lost, it comes again and is dropped.
 }
 
-// deliver reports false if the game's Play has no room for news just now. News
-// of a game that nobody waits for is dropped, so that each counts once.
+// deliver passes d to the game's Play, and reports false if its inbox is full.
+// If no Play waits for the game, d is dropped, so that each game counts once.
 func (q *queue) deliver(d delivery) bool {
 	inbox, ok := q.waiting.Load(d.Index)
 	if !ok {
@@ -138,7 +138,7 @@ func (h *failureHistory) add(worker, reason string) {
 		h.workers = append(h.workers, worker)
 	}
 	h.failures++
-	h.last, h.reason = time.Now(), brief(worker)+": "+brief(reason)
+	h.last, h.reason = time.Now(), oneLine(worker)+": "+oneLine(reason)
 }
 
 // A sentJob is a job that the server has acknowledged.
@@ -160,9 +160,9 @@ func (q *queue) submit(ctx context.Context, j job) (sent sentJob, err error) {
 	return sent, nil
 }
 
-// isMissing reports whether the server is there, and will not hand the job out.
-// It acknowledges a message before that is on its disk, so a power cut can lose
-// one, give its number to another, or leave the consumer beyond it.
+// isMissing reports whether the server answers, but has lost the job. The server
+// acknowledges a message before it is on the disk. After a power cut the message may
+// be gone, another may have its number, or the consumer may have moved past it.
 func (q *queue) isMissing(ctx context.Context, sent sentJob) bool {
 	ctx, cancel := withRequestWait(ctx)
 	defer cancel()
@@ -180,7 +180,7 @@ func (q *queue) await(ctx context.Context, inbox <-chan delivery, sent sentJob, 
 		case <-ctx.Done():
 			return nil, d, context.Cause(ctx)
 		case <-look.C:
-			// A job also goes when it has been played, so its outcome gets time to arrive.
+			// A job that has been played is gone too, so look twice: its outcome may be on its way.
 			missing := q.isMissing(ctx, sent)
 			if missing && missed && len(inbox) == 0 {
 				return nil, delivery{missing: true}, nil
@@ -192,8 +192,8 @@ func (q *queue) await(ctx context.Context, inbox <-chan delivery, sent sentJob, 
 		}
 		// Trying again would choose among results, and hide a fault in the rules.
 		if f := d.Referee; f.Cause != "" {
-			failure := &referee.Failure{Game: g.Game.Name(), Step: f.Step, Cause: errors.New(brief(f.Cause)), Log: f.Log}
-			return nil, d, fmt.Errorf("on worker %s: %w", brief(d.Worker), failure)
+			failure := &referee.Failure{Game: g.Game.Name(), Step: f.Step, Cause: errors.New(oneLine(f.Cause)), Log: f.Log}
+			return nil, d, fmt.Errorf("on worker %s: %w", oneLine(d.Worker), failure)
 		}
 		if !d.reclaimed && !d.Declined && !d.Lost && d.Failure == "" {
 			r, err := q.verify(ctx, d, g)
@@ -202,12 +202,12 @@ func (q *queue) await(ctx context.Context, inbox <-chan delivery, sent sentJob, 
 			} else if ctx.Err() != nil {
 				return nil, d, context.Cause(ctx)
 			} else if errors.As(err, new(*referee.Failure)) {
-				return nil, d, fmt.Errorf("checking the replay from worker %s: %w", brief(d.Worker), err)
+				return nil, d, fmt.Errorf("checking the replay from worker %s: %w", oneLine(d.Worker), err)
 			}
 			d.Failure = "its replay is rejected: " + err.Error()
 		}
 		if d.Failure != "" {
-			q.log.printf("game %d failed on worker %s: %s", d.Index, brief(d.Worker), brief(d.Failure))
+			q.log.printf("game %d failed on worker %s: %s", d.Index, oneLine(d.Worker), oneLine(d.Failure))
 		}
 		if d.Attempt == sent.attempt {
 			return nil, d, nil
@@ -232,7 +232,7 @@ func (q *queue) verify(ctx context.Context, d delivery, g *judge.Game) (_ *repla
 		return nil, err
 	}
 	if d.Stored != (blob{}) {
-		// Not sooner: an object that is no replay may be a bot or a map.
+		// Delete it only once it has parsed as a replay: the worker could have named a bot or a map.
 		_ = q.store.Delete(ctx, d.Stored.SHA256) // Failing that, it goes with the store.
 	}
 	switch {

@@ -48,7 +48,7 @@ type queue struct {
 	waiting sync.Map
 }
 
-// Open makes a queue for one run of a contest, and calls the workers to it.
+// Open makes a queue for one run of a contest, and announces it to the workers.
 func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int) (contest.Queue, error) {
 	if err := errors.Join(checkGame(f), CheckBots(f.Spec.Entrants)); err != nil {
 		return nil, err
@@ -81,7 +81,7 @@ func (c *Coordinator) Open(ctx context.Context, f *contest.Folder, localJobs int
 
 // runPrefix returns how the name of every run of a contest's folder starts.
 func runPrefix(f *contest.Folder) string {
-	// Without either, runs are only harder to tell apart.
+	// If either fails, runs are only harder to tell apart.
 	host, _ := os.Hostname()
 	dir, _ := filepath.Abs(f.Dir)
 	return "gavel_" + hashOf(fmt.Appendf(nil, "%q %q %d", host, dir, f.Spec.Seed))[:12] + "_"
@@ -103,7 +103,7 @@ func (c *Coordinator) sweep(ctx context.Context, prefix string) {
 	}
 }
 
-// Close sends the workers away, and removes the run from the server.
+// Close tells the workers that the run is over, and removes it from the server.
 func (q *queue) Close() error {
 	q.mu.Lock()
 	delete(q.queues, q.run)

@@ -40,9 +40,9 @@ type slot struct {
 	unfinished jetstream.Msg
 }
 
-// fill keeps one of the worker's jobs busy until ctx ends, and returns what it
-// has to hand back, if anything.
-func (w *worker) fill(ctx context.Context, n int) jetstream.Msg {
+// runSlot plays games, one at a time, until ctx ends. It returns the job that it
+// was interrupted in, if any, so that it can be handed back.
+func (w *worker) runSlot(ctx context.Context, n int) jetstream.Msg {
 	s := &slot{worker: w, judge: &judge.Judge{}}
 	release := func() {
 		s.judge.Close()
@@ -51,7 +51,7 @@ func (w *worker) fill(ctx context.Context, n int) jetstream.Msg {
 	defer release()
 	for r := w.pick(ctx, n, release); r != nil; r = w.pick(ctx, n, release) {
 		for start := time.Now(); time.Since(start) < stayFor; {
-			if !s.take(r) {
+			if !s.playNext(r) {
 				break
 			}
 		}
@@ -60,8 +60,8 @@ func (w *worker) fill(ctx context.Context, n int) jetstream.Msg {
 	return s.unfinished
 }
 
-// take deals with a run's next job, and reports whether it had one.
-func (s *slot) take(r *run) bool {
+// playNext handles a run's next job, and reports whether there was one.
+func (s *slot) playNext(r *run) bool {
 	// With a real deadline, a job that was on its way would be lost until its
 	// acknowledgement wait was up.
 	msg, err := r.consumer.Next(jetstream.FetchContext(rollingDeadline{r.ctx, fetchWait}))
@@ -77,19 +77,19 @@ func (s *slot) take(r *run) bool {
 		_ = msg.Term() // If this is lost, it comes again.
 		return true
 	}
-	if s.settle(r, j, msg) {
+	if s.playAndReport(r, j, msg) {
 		return true
 	}
-	// A broken worker fails faster than a sound one plays, and would get most games.
+	// Back off. A broken worker fails faster than a good one plays, and would get most games.
 	sleep(r.ctx, r.AckWait/30<<min(s.failures, 5))
 	s.failures++
 	return r.ctx.Err() == nil
 }
 
-// settle plays a job, sends the outcome and then acknowledges the job. It
-// reports false if the worker failed. An acknowledgement that is lost only has
-// the game played twice, so no failure to send one is reported.
-func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
+// playAndReport plays a job, sends the outcome and then acknowledges the job. It
+// reports false if the worker failed. It ignores a failure to acknowledge, which
+// only means that the game is played twice.
+func (s *slot) playAndReport(r *run, j job, msg jetstream.Msg) bool {
 	h := startHeartbeat(msg, r.AckWait)
 	defer h.release()
 	o := outcome{Index: j.Index, Attempt: j.Attempt, Worker: s.Name}
@@ -110,11 +110,11 @@ func (s *slot) settle(r *run, j job, msg jetstream.Msg) bool {
 	if err != nil {
 		s.Log.printf("game %d failed here: %v", j.Index, err)
 		if failure := (*referee.Failure)(nil); errors.As(err, &failure) {
-			// JSON may spell a byte with six, and the message must fit any server.
+			// JSON may escape one byte as six, and the message must still fit the server's limit.
 			log := failure.Log[max(0, len(failure.Log)-s.largestBody()/8):]
-			o.Referee = refereeFailure{Step: failure.Step, Cause: brief(failure.Cause.Error()), Log: strings.ToValidUTF8(log, "")}
+			o.Referee = refereeFailure{Step: failure.Step, Cause: oneLine(failure.Cause.Error()), Log: strings.ToValidUTF8(log, "")}
 		}
-		if o.Failure = brief(err.Error()); h.longestStall() >= r.AckWait {
+		if o.Failure = oneLine(err.Error()); h.longestStall() >= r.AckWait {
 			return false // The job is another worker's by now.
 		}
 	}
@@ -163,7 +163,7 @@ func (s *slot) play(r *run, j job, h *heartbeat) ([]byte, error) {
 	}
 	var plain, packed bytes.Buffer
 	_, err = s.judge.Play(r.ctx, g, &plain)
-	// What this machine did to the game comes before any failure of its referee.
+	// Check this machine first: a lost file or a stall could have caused the referee's failure.
 	for _, l := range leases {
 		if err := l.check(); err != nil {
 			return nil, err

@@ -152,7 +152,7 @@ func (s *stage) puppet(name string) *puppet {
 		return err == nil
 	})
 	s.t.Cleanup(p.run.close)
-	w.tell(notice{Run: p.run.Run, Jobs: 1})
+	w.notify(notice{Run: p.run.Run, Jobs: 1})
 	s.says("worker " + name + " joined")
 	return p
 }

@@ -16,11 +16,11 @@ import (
 const (
 	// maxSlots is the most jobs that all the workers of a run may have between them.
 	maxSlots = 100_000
-	// That many of the largest messages stay well under what a server will hold
-	// for a slow client.
+	// outcomesAtOnce is how many outcomes one request asks for. Even at the largest
+	// size, that stays well under what a server buffers for a slow client.
 	outcomesAtOnce = 128
-	// Where an account makes each stream reserve its size, a run asks for these at
-	// most, and settles for as little as leastBytes.
+	// Some accounts make each stream reserve its size. A run then asks for at most
+	// streamBytes and storeBytes, and accepts as little as leastBytes.
 	streamBytes = 256 << 20
 	storeBytes  = 4 << 30
 	leastBytes  = 1 << 20
@@ -34,7 +34,7 @@ func (q *queue) create(ctx context.Context) error {
 		return err
 	}
 	config := jetstream.StreamConfig{
-		Name: q.run, Description: "gavel: " + brief(q.announced.Title), Retention: jetstream.WorkQueuePolicy,
+		Name: q.run, Description: "gavel: " + oneLine(q.announced.Title), Retention: jetstream.WorkQueuePolicy,
 		Subjects: []string{q.jobs(q.run), q.outcomes(q.run)}, Discard: jetstream.DiscardNew, Replicas: 1,
 	}
 	if q.server != nil {
@@ -69,7 +69,7 @@ func (q *queue) create(ctx context.Context) error {
 }
 
 // reserve calls create with 0, for no limit, unless the account demands a size.
-// Then it asks for most bytes, or for one of so many shares of what is free.
+// Then the size is the free space divided by shares, up to most.
 func reserve(account *jetstream.AccountInfo, replicas int, most, shares int64, create func(size int64) error) error {
 	tier, tiered := account.Tiers[fmt.Sprint("R", replicas)]
 	if !tiered {
@@ -85,7 +85,7 @@ func reserve(account *jetstream.AccountInfo, replicas int, most, shares int64, c
 	if tier.Limits.StoreMaxStreamBytes > 0 {
 		most = min(most, tier.Limits.StoreMaxStreamBytes)
 	}
-	// The server's own limit is not told to its clients.
+	// The server does not tell clients its own limit, so halve the size until it fits.
 	for size := max(most, 1); ; size /= 2 {
 		if err := create(size); codeOf(err) != server.JSStorageResourcesExceededErr || size <= leastBytes {
 			return err
@@ -96,7 +96,8 @@ func reserve(account *jetstream.AccountInfo, replicas int, most, shares int64, c
 func (q *queue) createConsumers(ctx context.Context) (err error) {
 	config := jetstream.ConsumerConfig{Durable: jobsConsumer, FilterSubject: q.jobs(q.run), AckWait: q.ackWait, MaxWaiting: maxSlots, MaxAckPending: maxSlots}
 	q.consumer, err = q.stream.CreateConsumer(ctx, config)
-	// The server names its limit only in words. Given 0, it takes that limit or its default.
+	// The server gives its limit only in the error's text, so halve the number until it
+	// fits. For 0, the server uses its limit or its default.
 	for codeOf(err) == server.JSConsumerMaxPendingAckExcessErrF && config.MaxAckPending > 0 {
 		if config.MaxAckPending /= 2; config.MaxAckPending < server.JsDefaultMaxAckPending {
 			config.MaxAckPending = 0
@@ -110,7 +111,7 @@ func (q *queue) createConsumers(ctx context.Context) (err error) {
 	if granted.MaxAckPending < maxSlots {
 		q.log.printf("the NATS server at %s has a max_ack_pending, so the workers play at most %s at once", q.hosts, text.Count(granted.MaxAckPending, "game"))
 	}
-	// A request for more gets no message, and no error that ends the wait.
+	// A request for more than this would hang, with neither a message nor an error.
 	q.largestBatch = cmp.Or(granted.MaxRequestBatch, maxSlots)
 	outcomes, err := q.stream.CreateConsumer(ctx, jetstream.ConsumerConfig{Durable: outcomesConsumer, FilterSubject: q.outcomes(q.run), AckWait: q.ackWait})
 	if err != nil {

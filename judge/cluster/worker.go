@@ -26,8 +26,8 @@ const (
 	// linger is how long a worker that has no more to do waits, before it exits,
 	// for another contest to answer.
 	linger = 500 * time.Millisecond
-	// lingerForResume is the same after a run that ended without a word, which a
-	// coordinator may be about to resume.
+	// lingerForResume replaces linger after a run that vanished unannounced, since its
+	// coordinator may be about to resume it.
 	lingerForResume = askEvery + time.Second
 )
 
@@ -92,19 +92,19 @@ func Work(ctx context.Context, o WorkerOptions) (err error) {
 	for n := range o.Jobs {
 		slots.Go(func() jetstream.Msg {
 			defer sched.OwnCores(n, o.Jobs)()
-			return w.fill(playing, first+n)
+			return w.runSlot(playing, first+n)
 		})
 	}
 	err = w.follow(playing, lost, reconnected)
 	stop()
-	// Only now, or a slot that was still asking would be given the job and drop it.
+	// Hand jobs back only after all slots have stopped, or one of them could take a job and drop it.
 	for _, msg := range slots.Wait() {
 		if msg != nil {
-			_ = msg.Nak() // Failing that, it comes round after the wait.
+			_ = msg.Nak() // If this is lost, the job is handed out again after AckWait.
 		}
 	}
 	for _, r := range w.current() {
-		w.tell(notice{Run: r.Run, Left: true})
+		w.notify(notice{Run: r.Run, Left: true})
 		r.close()
 	}
 	return err
@@ -135,8 +135,8 @@ func (w *worker) connect(ctx context.Context, lost, reconnected chan<- struct{})
 	}
 }
 
-// hear subscribes to what coordinators announce, and to their answers to ask.
-func (w *worker) hear() (_ <-chan *nats.Msg, ask func(), err error) {
+// subscribe returns a channel of coordinators' announcements, and a function that asks for them.
+func (w *worker) subscribe() (_ <-chan *nats.Msg, ask func(), err error) {
 	heard, inbox := make(chan *nats.Msg, 256), w.conn.NewInbox()
 	for _, subject := range []string{w.announcements(), inbox} {
 		if _, err := w.conn.ChanSubscribe(subject, heard); err != nil {
@@ -149,7 +149,7 @@ func (w *worker) hear() (_ <-chan *nats.Msg, ask func(), err error) {
 
 // follow joins and leaves runs as they are announced.
 func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) error {
-	heard, ask, err := w.hear()
+	heard, ask, err := w.subscribe()
 	if err != nil {
 		return err
 	}
@@ -160,7 +160,7 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 	settled := map[string]bool{} // the runs that are over or refused
 	var finish, missed <-chan time.Time
 	var verdict error
-	vanished := false // the last run to end did so without a word
+	vanished := false // the last run to end did not announce its end
 	lookAround := func() {
 		if w.dropGone(ctx) && w.Once {
 			finish, verdict, vanished = time.After(lingerForResume), nil, true
@@ -191,50 +191,50 @@ func (w *worker) follow(ctx context.Context, lost, reconnected <-chan struct{}) 
 				w.Log.printf("%v", verdict)
 			}
 		case msg := <-heard:
-			t, _, err := unseal[announcement](w.namespace, msg.Data)
-			if err != nil || settled[t.Run] {
+			a, _, err := unseal[announcement](w.namespace, msg.Data)
+			if err != nil || settled[a.Run] {
 				continue
 			}
 			if vanished {
 				// A coordinator is there, and may still be storing its bots.
 				finish = time.After(lingerForResume)
 			}
-			if t.Over {
-				w.drop(t.Run, "is over")
-				if settled[t.Run] = true; w.Once {
+			if a.Over {
+				w.drop(a.Run, "is over")
+				if settled[a.Run] = true; w.Once {
 					finish, verdict, vanished = time.After(linger), nil, false
 				}
-			} else if err := w.consider(ctx, t); err != nil {
-				w.tell(notice{Run: t.Run, Refused: err.Error()})
-				settled[t.Run] = true
+			} else if err := w.tryJoin(ctx, a); err != nil {
+				w.notify(notice{Run: a.Run, Refused: err.Error()})
+				settled[a.Run] = true
 				finish, verdict = time.After(linger), fmt.Errorf("this worker is refused: %w", err)
 			}
 		}
 	}
 }
 
-// consider joins a run if it can, and fails only if it never could.
-func (w *worker) consider(ctx context.Context, t announcement) error {
-	if err := t.admits(thisBuild()); err != nil {
+// tryJoin joins a run if it can. It fails only if trying again would not help.
+func (w *worker) tryJoin(ctx context.Context, a announcement) error {
+	if err := a.admits(thisBuild()); err != nil {
 		return err
 	}
-	if t.Run == "" || slices.ContainsFunc(w.current(), func(r *run) bool { return r.Run == t.Run }) {
+	if a.Run == "" || slices.ContainsFunc(w.current(), func(r *run) bool { return r.Run == a.Run }) {
 		return nil
 	}
-	w.dropGone(ctx) // This may be one of them, resumed.
-	r, err := w.join(ctx, t)
+	w.dropGone(ctx) // The new run may be an old one that has been resumed.
+	r, err := w.join(ctx, a)
 	var unfit unfitError
 	switch {
 	case errors.As(err, &unfit), errors.Is(err, errDamaged):
 		return err
 	case err != nil:
 		if ctx.Err() == nil && !isGone(err) {
-			w.Log.printf("cannot join %s yet: %v", brief(t.Title), err)
+			w.Log.printf("cannot join %s yet: %v", oneLine(a.Title), err)
 		}
 		return nil
 	}
-	w.tell(notice{Run: t.Run, Jobs: w.Jobs, Sandbox: !w.NoSandbox})
-	w.Log.printf("joined %s", brief(t.Title))
+	w.notify(notice{Run: a.Run, Jobs: w.Jobs, Sandbox: !w.NoSandbox})
+	w.Log.printf("joined %s", oneLine(a.Title))
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	w.runs = append(w.runs, r)
@@ -243,13 +243,13 @@ func (w *worker) consider(ctx context.Context, t announcement) error {
 	return nil
 }
 
-// tell is for the coordinator's log. No game depends on a notice arriving.
-func (w *worker) tell(n notice) {
-	n.Worker, n.Refused = w.Name, brief(n.Refused)
+// notify sends a notice for the coordinator's log. No game depends on its arriving.
+func (w *worker) notify(n notice) {
+	n.Worker, n.Refused = w.Name, oneLine(n.Refused)
 	_ = w.conn.Publish(w.notices(), seal(w.namespace, n, nil))
 }
 
-// dropGone drops the runs that ended without a word, as a killed coordinator's do,
+// dropGone drops the runs that ended unannounced, as a killed coordinator's do,
 // and reports whether there were any.
 func (w *worker) dropGone(ctx context.Context) (some bool) {
 	for _, r := range w.current() {
@@ -274,7 +274,7 @@ func (w *worker) drop(name, why string) {
 	r := w.runs[at]
 	r.close()
 	w.runs = slices.Delete(w.runs, at, at+1)
-	w.Log.printf("%s %s; this worker played %d of its games", brief(r.Title), why, r.played.Load())
+	w.Log.printf("%s %s; this worker played %d of its games", oneLine(r.Title), why, r.played.Load())
 }
 
 func (w *worker) current() []*run {
@@ -283,7 +283,7 @@ func (w *worker) current() []*run {
 	return slices.Clone(w.runs)
 }
 
-// pick returns the nth run, counting round and round, once there is one.
+// pick waits until there is a run, and returns run n modulo their number.
 func (w *worker) pick(ctx context.Context, n int, idle func()) *run {
 	for ctx.Err() == nil {
 		w.mu.Lock()

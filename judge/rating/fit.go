@@ -51,7 +51,7 @@ type fit struct {
 	players []int // those who have played
 }
 
-// solve climbs to the likeliest log-odds by Newton's method. The prior makes
+// solve finds the likeliest log-odds by Newton's method. The prior makes
 // the information positive definite, so covariance is nil only on overflow.
 func (f *fit) solve() (strength *mat.VecDense, covariance *mat.SymDense) {
 	// A full step can overshoot where results are lopsided.

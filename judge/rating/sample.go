@@ -3,7 +3,7 @@ package rating
 import "math"
 
 // A Sample is pairs that hold less evidence than their number suggests, as when
-// some repeat others. All of them set the estimate, and Worth how sure it is.
+// some repeat others. The estimate uses all of them, and Worth sets how sure it is.
 type Sample struct {
 	Pairs Pairs
 	// Worth is how many independent pairs they stand for, from 1 to their count.

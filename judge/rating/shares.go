@@ -19,9 +19,9 @@ func (s *Shares) Estimate() (mean, low, high float64) {
 	return mean, min(max(low, 0), mean), max(min(high, 1), mean)
 }
 
-// bounds are on the true share. A few results, or lopsided ones, show less
-// spread than there is, so it adds imagined ones at both extremes, as Agresti
-// and Coull do for a proportion. The margin allows for shares coming in steps.
+// bounds returns the 95% interval of the true share. Few or one-sided results
+// understate the variance, so it adds imagined results at both extremes, as Agresti
+// and Coull do for a proportion. It is widened a little because shares are discrete.
 func (s *Shares) bounds() (low, high float64) {
 	const imagined, margin = z95 * z95 / 2, 0.25
 	all := s.count + 2*imagined

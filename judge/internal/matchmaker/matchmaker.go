@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	// priorInformation keeps the doubt about a player without games at about 350 Elo.
+	// priorInformation gives a player without games a standard error of about 350 Elo.
 	priorInformation = 0.25
 	// contenders is how many of the best are searched for the next pair.
 	contenders = 64
@@ -22,7 +22,7 @@ const (
 
 // A Player is one of a Field.
 type Player struct {
-	// Games counts those that it has been seated for. It is placed once it has had Due.
+	// Games counts the games planned for it. It is a newcomer until that reaches Due.
 	Games, Due int
 	// Out keeps it from playing. Its results still rate the others.
 	Out bool
@@ -36,10 +36,10 @@ func (p *Player) placed() bool { return p.Games >= p.Due }
 // A Field is some players and their games.
 type Field struct {
 	Players []Player
-	// met counts the games that two were seated for, finished or not, and points
-	// holds what one took from the other in those that are.
+	// met[a][b] counts the games planned between a and b, finished or not.
+	// points[a][b] is what a took from b in the finished ones.
 	met, points [][]float64
-	// weight is what one comparison is worth: those of one game are not independent.
+	// weight discounts each comparison of two players, as those from one game are not independent.
 	weight float64
 	rated  bool
 }
@@ -94,13 +94,14 @@ func (f *Field) rate() {
 	}
 }
 
-// information is what a game between two players tells: the most if they are equal.
+// information is the Fisher information of a game between two players. It is
+// highest if they are equal.
 func (f *Field) information(a, b int) float64 {
 	odds := math.Exp(-math.Abs(f.Players[a].strength - f.Players[b].strength))
 	return odds / ((1 + odds) * (1 + odds))
 }
 
-// variance is the doubt about a player's strength, once the games under way are over.
+// variance is that of a player's estimated strength, once the planned games are over.
 func (f *Field) variance(p int) float64 {
 	total := priorInformation
 	for other, games := range f.met[p] {
@@ -111,8 +112,8 @@ func (f *Field) variance(p int) float64 {
 	return 1 / total
 }
 
-// able lists those who may play, in an order drawn from the seed, which breaks ties.
-func (f *Field) able(seed uint64) []int {
+// available lists those who may play, in an order drawn from the seed, which breaks ties.
+func (f *Field) available(seed uint64) []int {
 	order := rand.New(rand.NewPCG(seed, 0)).Perm(len(f.Players))
 	return slices.DeleteFunc(order, func(p int) bool { return f.Players[p].Out })
 }
@@ -120,13 +121,13 @@ func (f *Field) able(seed uint64) []int {
 // Table returns the next players, the one who most needs the game first, or nil
 // if too few may play. seats is at least 2.
 func (f *Field) Table(seats int, seed uint64) []int {
-	able := f.able(seed)
-	if len(able) < seats {
+	available := f.available(seed)
+	if len(available) < seats {
 		return nil
 	}
-	newcomers := slices.DeleteFunc(slices.Clone(able), func(p int) bool { return f.Players[p].placed() })
+	newcomers := slices.DeleteFunc(slices.Clone(available), func(p int) bool { return f.Players[p].placed() })
 	if len(newcomers) == 0 {
-		return f.leastCertain(able, seats)
+		return f.leastCertain(available, seats)
 	}
 	neediest := slices.MinFunc(newcomers, func(a, b int) int { return f.Players[a].Games - f.Players[b].Games })
 	return f.TableFor(neediest, seats, seed, func(int) int { return 0 })
@@ -139,46 +140,47 @@ func (f *Field) TableFor(p, seats int, seed uint64, tier func(other int) int) []
 	worth := func(other int) float64 {
 		w := f.information(p, other) / (2 + f.met[p][other])
 		if !f.Players[other].placed() {
-			return 2 * w // The game places both.
+			return 2 * w // The game serves two newcomers.
 		}
 		return w
 	}
-	others := slices.DeleteFunc(f.able(seed), func(other int) bool { return other == p })
+	others := slices.DeleteFunc(f.available(seed), func(other int) bool { return other == p })
 	slices.SortStableFunc(others, func(a, b int) int { return cmp.Or(tier(a)-tier(b), cmp.Compare(worth(b), worth(a))) })
 	return append([]int{p}, others[:seats-1]...)
 }
 
-// A contender is a player with the doubt about it.
+// A contender is a player with its estimated strength.
 type contender struct {
 	player             int
 	strength, variance float64
-	// depth is the logarithm of the place that it may well deserve.
-	depth float64
+	// logRank is the logarithm of its place when all are sorted by upperBound.
+	logRank float64
 }
 
-// hope is generous, so that the best is not forgotten after an unlucky start.
-func (c contender) hope() float64 { return c.strength + 2.5*math.Sqrt(c.variance) }
+// upperBound is a generous estimate, so that the best player is not forgotten after
+// an unlucky start.
+func (c contender) upperBound() float64 { return c.strength + 2.5*math.Sqrt(c.variance) }
 
 // urgency is the logarithm of how much two need a game. It rises with the chance
 // that they are in the wrong order, and with their nearness to the top. It falls
-// as the doubt shrinks, so that two equal bots do not get every game for ever.
+// as the variance shrinks, so that two equal bots do not get every game for ever.
 func urgency(a, b contender) float64 {
 	gap, variance := a.strength-b.strength, a.variance+b.variance
-	return 2*math.Log(variance) - gap*gap/(2*variance) - a.depth - b.depth
+	return 2*math.Log(variance) - gap*gap/(2*variance) - a.logRank - b.logRank
 }
 
-func (f *Field) leastCertain(able []int, seats int) []int {
+func (f *Field) leastCertain(available []int, seats int) []int {
 	f.rate()
-	all := make([]contender, len(able))
-	for i, p := range able {
+	all := make([]contender, len(available))
+	for i, p := range available {
 		all[i] = contender{player: p, strength: f.Players[p].strength, variance: f.variance(p)}
 	}
-	slices.SortStableFunc(all, func(a, b contender) int { return cmp.Compare(b.hope(), a.hope()) })
+	slices.SortStableFunc(all, func(a, b contender) int { return cmp.Compare(b.upperBound(), a.upperBound()) })
 	all = all[:min(len(all), max(contenders, seats))]
 	var first, second contender
 	most := math.Inf(-1)
 	for i := range all {
-		all[i].depth = math.Log(float64(i + 1))
+		all[i].logRank = math.Log(float64(i + 1))
 		for _, other := range all[:i] {
 			if u := urgency(all[i], other); u > most {
 				most, first, second = u, all[i], other
@@ -197,10 +199,10 @@ func (f *Field) leastCertain(able []int, seats int) []int {
 	return table
 }
 
-// Known returns how many tables, from the first, must have been recorded, and no
-// more, when the one at a position is chosen. The results lag by a fixed rule so
-// that many tables can play at once, and yet the order in which they finish makes
-// no difference. The lag grows, as each result matters less and less.
+// Known returns exactly how many tables' results are used to choose the table at
+// a position. The latest tables are left out by a fixed rule, so that many can play
+// at once and the order in which they finish makes no difference. More are left
+// out as the league goes on, because each result then matters less.
 func Known(position int) int {
 	step := 1 << min(max(bits.Len(uint(position))-3, 3), 8)
 	return max(0, position/step-1) * step

@@ -135,7 +135,7 @@ func TestATableHasDifferentPlayersWhoAreNotOut(t *testing.T) {
 		}
 		for seed := range uint64(12) {
 			table := f.Table(seats, seed)
-			if table == nil && len(f.able(0)) < seats {
+			if table == nil && len(f.available(0)) < seats {
 				return
 			}
 			if len(slices.Compact(slices.Sorted(slices.Values(table)))) != seats || slices.ContainsFunc(table, func(p int) bool { return f.Players[p].Out }) {

@@ -20,8 +20,8 @@ const (
 	mostNext = 16
 )
 
-// Draw returns the bracket as a tree, and how its level ties went. It cuts no
-// name: the early rounds that do not fit the width are listed above the tree.
+// Draw returns the bracket as a tree, and says how each level tie was decided. Names
+// are never cut short. Early rounds that do not fit the width are listed above the tree.
 func Draw(b *contest.Bracket, width int) string {
 	first := max(0, len(b.Rounds)-mostDrawn)
 	for first < len(b.Rounds)-1 && widest(tree(b.Rounds[first:])) >= width {

@@ -16,17 +16,17 @@ import (
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// A stored game is a replay's file, and what its folder knows of it.
-type stored struct {
+// A storedGame is a replay's file, and what its folder knows of it.
+type storedGame struct {
 	path  string
 	round *int
-	// values holds, by seat, those that a tune's bot played with.
+	// values holds each seat's parameter values, in a tune.
 	values []map[string]float64
 	// bare, if set, gives all that is known of a game whose replay is not kept.
 	bare func() (*replay.Replay, error)
 }
 
-func (g stored) read() (*replay.Replay, error) {
+func (g storedGame) read() (*replay.Replay, error) {
 	if g.bare != nil {
 		return g.bare()
 	}
@@ -34,14 +34,14 @@ func (g stored) read() (*replay.Replay, error) {
 }
 
 // A Source visits the same games each time, in the same order.
-type Source func(visit func(stored) error) error
+type Source func(visit func(storedGame) error) error
 
 // Folder returns the games that a contest has finished when it is first read.
 // It may be running.
 func Folder(f *contest.Folder) Source {
 	var seen big.Int
 	first := true
-	return func(visit func(stored) error) error {
+	return func(visit func(storedGame) error) error {
 		defer func() { first = false }()
 		return f.Outcomes(func(o contest.Outcome) error {
 			if first {
@@ -49,7 +49,7 @@ func Folder(f *contest.Folder) Source {
 			} else if seen.Bit(o.Index) == 0 {
 				return nil
 			}
-			g := stored{path: f.ReplayPath(o.Index), round: &o.Round}
+			g := storedGame{path: f.ReplayPath(o.Index), round: &o.Round}
 			for seat := range o.Entrants {
 				g.values = append(g.values, f.Values(o, seat))
 			}
@@ -66,9 +66,9 @@ func Folder(f *contest.Folder) Source {
 
 // Files returns the games in these replays.
 func Files(paths []string) Source {
-	return func(visit func(stored) error) error {
+	return func(visit func(storedGame) error) error {
 		for _, path := range paths {
-			if err := visit(stored{path: path}); err != nil {
+			if err := visit(storedGame{path: path}); err != nil {
 				return err
 			}
 		}
@@ -121,7 +121,7 @@ func eachRow(parent context.Context, source Source, l layout, visit func(row) er
 	ctx, stop := context.WithCancelCause(parent)
 	defer stop(nil)
 	readers := stream.New().WithMaxGoroutines(min(runtime.GOMAXPROCS(0), 8))
-	err := source(func(g stored) error {
+	err := source(func(g storedGame) error {
 		readers.Go(func() stream.Callback {
 			r, err := g.read()
 			return func() {

@@ -29,7 +29,7 @@ func (r *row) addNumbers(prefix string, numbers map[string]float64) {
 // A layout makes rows of a replay.
 type layout struct {
 	columns []string
-	rows    func(stored, *replay.Replay, func(row) error) error
+	rows    func(storedGame, *replay.Replay, func(row) error) error
 }
 
 var seatLayout = layout{
@@ -52,7 +52,7 @@ type seatSum struct {
 	stats        means.ByName
 }
 
-func seatRows(g stored, r *replay.Replay, visit func(row) error) error {
+func seatRows(g storedGame, r *replay.Replay, visit func(row) error) error {
 	h, result := r.Header, r.Result
 	if result == nil {
 		return badinput.Errorf("replay %s is cut off before its result: only --turns can export it", g.path)
@@ -95,7 +95,7 @@ func seatRows(g stored, r *replay.Replay, visit func(row) error) error {
 	return nil
 }
 
-// resultOf is as the standings count it. A game with one seat has none.
+// resultOf returns win, draw or loss, as the standings count it. A game with one seat has none.
 func resultOf(ranks []int, seat int) string {
 	if len(ranks) == 1 {
 		return ""
@@ -109,7 +109,7 @@ func resultOf(ranks []int, seat int) string {
 	return "loss"
 }
 
-func turnRows(g stored, r *replay.Replay, visit func(row) error) error {
+func turnRows(g storedGame, r *replay.Replay, visit func(row) error) error {
 	h := r.Header
 	for _, record := range r.Records {
 		turn, ok := record.(*replay.Turn)

@@ -18,11 +18,11 @@ const mostNamed = 500
 // A column looks the same in every row, since readers guess its type, and
 // whether the file has quotes, from the first rows alone.
 type column struct {
-	// title is the name as it is written, which no other column has in any case.
+	// title is the name in the output. It is unique even if case is ignored.
 	name, title string
 	kind        kind
 	quoted      bool
-	// key starts its member in JSON.
+	// key is the text before its value in a JSON object.
 	key []byte
 }
 
@@ -31,7 +31,7 @@ func (c *column) learn(value cell) {
 	c.quoted = c.quoted || needsQuotes(value.text)
 }
 
-// A table learns its columns from all the rows, is settled, and then writes them.
+// A table sees the rows twice: first to learn its columns, and then to write them.
 type table struct {
 	columns []*column
 	named   map[string]*column

@@ -10,7 +10,8 @@ import (
 	"github.com/gavel-judge/gavel/judge/replay/narrate"
 )
 
-// A fault stands for all of its kind, in setups or in turns, and is the first of them.
+// A fault is the first fault of one kind, with a count of that kind. Faults in
+// setups are counted apart from those in turns.
 type fault struct {
 	check.Problem
 	// Game is the index of the first.

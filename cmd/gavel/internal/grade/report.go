@@ -67,10 +67,10 @@ type Row struct {
 	trials      []contest.Trial
 }
 
-// A Result is a hand-in's against one baseline.
+// A Result is how a hand-in did against one baseline.
 type Result struct {
 	Baseline string `json:"baseline"`
-	// Share is of the points, and Low to High its 95% interval.
+	// Share is its share of the points, and Low to High the 95% interval of that.
 	Share float64 `json:"share"`
 	Low   float64 `json:"low"`
 	High  float64 `json:"high"`
@@ -180,12 +180,12 @@ func resultAgainst(b Baseline, trials []contest.Trial) Result {
 		first = end
 	}
 	share, low, high := rounds.Estimate()
-	// A sum of thirds can fall a hair short of the share that it equals.
-	const hair = 1e-9
+	// Rounding can leave a sum of thirds just below the share that it really equals.
+	const tolerance = 1e-9
 	round := func(x float64) float64 { return math.Round(x*1e4)/1e4 + 0 } // Adding 0 turns -0 into 0.
 	return Result{
 		Baseline: b.Name, Share: round(share), Low: round(low), High: round(high), Margin: round(margin / float64(len(trials))),
-		Met: share+hair >= b.Needed, Close: low < b.Needed && b.Needed <= high,
+		Met: share+tolerance >= b.Needed, Close: low < b.Needed && b.Needed <= high,
 	}
 }
 
@@ -195,7 +195,8 @@ func Percent(share float64) string {
 	return strconv.FormatFloat(math.Floor(share*1000+1e-6)/10, 'f', -1, 64) + "%"
 }
 
-// findIdentical groups the students by their code. A team alone is no group.
+// findIdentical groups the students who handed in the same code. One team's
+// shared hand-in does not make a group.
 func (r *Report) findIdentical(roster *Roster) {
 	groups := map[string][]int{}
 	for at, s := range roster.Students {

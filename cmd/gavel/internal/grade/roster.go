@@ -90,9 +90,9 @@ type Change struct {
 	New, Replaced []string
 }
 
-// Enter puts a class that has been built on the roster, in place of what its
-// students had handed in. Other students stay. The grade has the given entrants
-// so far, of which the first are the baselines.
+// Enter adds a class's built hand-ins to the roster. They replace those students'
+// earlier hand-ins, and other students stay. entrants are the grade's entrants so
+// far, which start with the baselines.
 func (r *Roster) Enter(class *entry.Class, entrants []bot.Bot, baselines int) (c Change) {
 	known, hashes := map[string]int{}, map[string]string{}
 	for at, s := range r.Students {
@@ -135,7 +135,7 @@ func describe(h *entry.Handin) student {
 		BuildOutput: text.Clip(cmp.Or(refusal.Output, h.Bot.BuildOutput()), maxOutput),
 	}
 	if s.SHA256 != "" {
-		s.Code, _ = h.Bot.CodeHash() // What cannot be read is like nobody's.
+		s.Code, _ = h.Bot.CodeHash() // Code that cannot be read matches no other.
 	}
 	return s
 }

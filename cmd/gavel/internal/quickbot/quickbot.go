@@ -1,6 +1,6 @@
 // Package quickbot makes "gavel bot NAME" start quickly. Importing it serves
-// that command during initialisation, before the turn of the web server, the
-// database and NATS, which a bot has no use for. A bot may start for every game.
+// that command during initialisation, before the packages for the web server, the
+// database and NATS initialise. This matters because a bot may start for every game.
 package quickbot
 
 import (

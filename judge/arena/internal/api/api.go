@@ -1,5 +1,5 @@
-// Package api holds what travels under /api/v1. Its JSON names are promised:
-// add to them, and change none.
+// Package api holds the JSON objects of /api/v1. Clients rely on their field
+// names, so add fields but never change one.
 package api
 
 import (
@@ -23,7 +23,7 @@ type Arena struct {
 	Settings judge.Settings `json:"settings"`
 	Players  int            `json:"players"`
 	Sections []Section      `json:"sections"`
-	// Warnings answer a change of deadline that took time away.
+	// Warnings is set in the answer to a request that moved a deadline earlier.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -97,8 +97,8 @@ type Submission struct {
 	Status  string `json:"status"`
 	Reason  string `json:"reason"`
 	Playing bool   `json:"playing"`
-	// PlayingID is that of the entrant's submission that plays, or 0 if none does.
-	// An arena of an earlier release does not tell.
+	// PlayingID is the id of the entrant's submission that plays, or 0 if none does.
+	// It is nil if the arena is of an earlier release.
 	PlayingID *int64 `json:"playing_id"`
 	// Overruled marks a refusal as the organiser's, which can be undone.
 	Overruled bool `json:"overruled,omitempty"`

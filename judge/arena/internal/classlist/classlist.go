@@ -77,8 +77,8 @@ func split(content string, separator rune) (records []record, err error) {
 		}
 		line, _ := reader.FieldPos(0)
 		for i, cell := range cells {
-			// A quote left open takes in the rows after it, which would be lost without a word.
-			if strings.Contains(cell, "\n") && swallowed(content[start:reader.InputOffset()], cell) {
+			// An unclosed quote takes in the rows after it, which would be lost silently.
+			if strings.Contains(cell, "\n") && hasOpenQuote(content[start:reader.InputOffset()], cell) {
 				return records, fmt.Errorf("line %d has a quotation mark that is not closed", line)
 			}
 			cells[i] = unwrap(cell)
@@ -95,8 +95,8 @@ func split(content string, separator rune) (records []record, err error) {
 	}
 }
 
-// swallowed reports whether a cell of several lines was not properly quoted.
-func swallowed(record, cell string) bool {
+// hasOpenQuote reports whether a cell of several lines was not properly quoted.
+func hasOpenQuote(record, cell string) bool {
 	return !strings.Contains(record, `"`+strings.ReplaceAll(cell, `"`, `""`)+`"`)
 }
 
@@ -149,7 +149,7 @@ func (l *List) fill(t *table) error {
 	return nil
 }
 
-// row reads a record, or says why it is no entrant's.
+// row reads a record as an entrant, or says why it is skipped.
 func (t *table) row(r record) (row Row, skip string, err error) {
 	cell := func(f field) string {
 		if at, ok := t.columns[f]; ok && at < len(r.cells) {

@@ -98,7 +98,7 @@ func identify(headings []string) map[field]int {
 	has := func(f field) bool { _, ok := columns[f]; return ok }
 	switch {
 	case has(name) && has(given) != has(family) && plain[columns[name]] == "name":
-		// Beside "Surname", "Name" is the other half.
+		// Next to a "Surname" column, "Name" means the first name.
 		half := given
 		if has(given) {
 			half = family

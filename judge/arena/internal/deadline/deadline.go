@@ -56,7 +56,7 @@ func parse(s string, now time.Time) (Time, error) {
 	if err != nil {
 		return Time{}, err
 	}
-	at, err := pin(wall, place)
+	at, err := instantAt(wall, place)
 	zone, _ := at.Zone()
 	if strings.Contains(parts[4], "/") {
 		zone = parts[4]
@@ -85,8 +85,8 @@ func location(name string, local *time.Location) (*time.Location, error) {
 	return nil, fmt.Errorf("%q is not a time zone that gavel can be sure of: give a name such as America/New_York, an offset such as -05:00, or UTC", name)
 }
 
-// pin returns the one instant at which the clocks of a place show wall.
-func pin(wall time.Time, place *time.Location) (time.Time, error) {
+// instantAt returns the one instant at which the clocks of a place show wall.
+func instantAt(wall time.Time, place *time.Location) (time.Time, error) {
 	var found []time.Time
 	for _, day := range []int{-1, 1} {
 		_, offset := wall.AddDate(0, 0, day).In(place).Zone()

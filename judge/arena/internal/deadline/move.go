@@ -20,7 +20,7 @@ func (m Move) Earlier() bool { return !m.From.IsZero() && !m.To.IsZero() && m.To
 // Lost says how much time an earlier deadline takes away.
 func (m Move) Lost() string { return Span(m.From.At.Sub(m.To.At)) }
 
-// ToAsBefore is the new deadline by the old one's clocks, which shows a mistaken zone.
+// ToAsBefore returns the new deadline in the old one's zone, so that a wrong zone stands out.
 func (m Move) ToAsBefore() Time {
 	if place, err := time.LoadLocation(m.From.Zone); err == nil && strings.Contains(m.From.Zone, "/") {
 		return Time{m.To.At.In(place), m.From.Zone}
@@ -33,7 +33,8 @@ func (m Move) Warning() string {
 	return fmt.Sprintf("the deadline of section %s is now %s earlier: it was %s, and is %s", m.Section, m.Lost(), m.From, m.ToAsBefore())
 }
 
-// Span rounds down, so that nobody is promised more time than there is.
+// Span writes a duration in words. It rounds down, so that nobody is promised
+// more time than there is.
 func Span(d time.Duration) string {
 	switch minutes := int(d.Minutes()); {
 	case minutes >= 48*60:

@@ -30,7 +30,7 @@ const tick = 500 * time.Millisecond
 type Config struct {
 	Store *store.Store
 	Plan  *store.Plan
-	// Results shares each finale's folder with those who show it.
+	// Results gives the director and the pages the same Folder for each finale.
 	Results *results.Results
 	Log     *slog.Logger
 	// Jobs is how many games this machine plays at once, of all kinds together.
@@ -133,7 +133,7 @@ func (d *Director) repeat(ctx context.Context, task string, step func(context.Co
 		if ctx.Err() != nil {
 			return
 		}
-		d.note(task, err)
+		d.recordFailure(task, err)
 		if err != nil {
 			changed, pause, failures = nil, backoff(failures), failures+1
 		} else if failures = 0; busy {
@@ -149,8 +149,8 @@ func (d *Director) repeat(ctx context.Context, task string, step func(context.Co
 
 func backoff(failures int) time.Duration { return min(time.Second<<min(failures, 6), time.Minute) }
 
-// note keeps a task's last failure for the organiser, until the task succeeds.
-func (d *Director) note(task string, err error) {
+// recordFailure keeps a task's last failure for the organiser, until the task succeeds.
+func (d *Director) recordFailure(task string, err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if delete(d.trouble, task); err != nil {
@@ -159,7 +159,7 @@ func (d *Director) note(task string, err error) {
 	}
 }
 
-// Trouble returns the failures that have not been overcome, by task.
+// Trouble returns the error of each task that is still failing.
 func (d *Director) Trouble() map[string]string {
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -181,7 +181,7 @@ func (d *Director) Wake() {
 	d.changed = make(chan struct{})
 }
 
-// Freeze closes a section's entries on the organiser's word. Its finale follows.
+// Freeze closes a section's entries at the organiser's request. Its finale follows.
 func (d *Director) Freeze(section string) error { return d.freeze(section, false) }
 
 func (d *Director) freeze(section string, ifDue bool) error {

@@ -20,7 +20,8 @@ import (
 	"github.com/gavel-judge/gavel/judge/contest"
 )
 
-// advance moves each section on, if it can. running holds the finales that workers is playing.
+// advance moves each section to its next stage, if it can. running holds the
+// finales that are being played by goroutines in workers.
 func (d *Director) advance(ctx context.Context, workers *conc.WaitGroup, running map[int64]context.CancelFunc) error {
 	sections, err := d.Store.Sections()
 	if err != nil {
@@ -74,9 +75,9 @@ func (d *Director) startFinale(ctx context.Context, workers *conc.WaitGroup, c s
 	ctx, cancel := context.WithCancel(ctx)
 	task := fmt.Sprintf("finale of %s", c.Name)
 	workers.Go(func() {
-		defer d.note(task, nil)
+		defer d.recordFailure(task, nil)
 		d.repeat(ctx, task, func(ctx context.Context) (bool, error) {
-			err := d.playFinale(ctx, &c, func() { d.note(task, nil) })
+			err := d.playFinale(ctx, &c, func() { d.recordFailure(task, nil) })
 			if err == nil {
 				cancel()
 				d.Wake()
@@ -111,7 +112,7 @@ func (d *Director) playFinale(ctx context.Context, c *store.Section, progress fu
 		if err := folder.Run(ctx, o); err != nil {
 			return err
 		}
-		// A finale that is marked as finished is never resumed, so no power cut may tear it.
+		// A finished finale is never resumed, so its files must be on the disk before it is marked.
 		if err := syncTree(folder.Dir); err != nil {
 			return err
 		}
@@ -163,7 +164,7 @@ func (d *Director) createFinale(ctx context.Context, c *store.Section) error {
 	}
 	spec.Entrants = append(spec.Entrants, d.bundled[:max(0, least-len(entries))]...)
 	name := fmt.Sprintf("%d-%s", c.Finale.ID, text.Slug(c.Name))
-	if err := d.clearWay(d.Store.FinalePath(name)); err != nil {
+	if err := d.freeFinalePath(d.Store.FinalePath(name)); err != nil {
 		return err
 	}
 	if _, err := contest.Create(d.Store.FinalePath(name), spec); err != nil {
@@ -190,10 +191,10 @@ func (d *Director) seedByLadder(c *store.Section, entries []store.Submission) er
 	return nil
 }
 
-// clearWay frees the path of a new finale. No game is played before the store
-// knows the folder, so one without games is half made. One with games came with
-// a backup whose database is older, and is kept.
-func (d *Director) clearWay(dir string) error {
+// freeFinalePath makes room for a new finale's folder. A folder there without games
+// was left half made, and is removed. One with games comes from a backup whose
+// database is older, and is kept under another name.
+func (d *Director) freeFinalePath(dir string) error {
 	if games, _ := os.ReadDir(filepath.Join(dir, "games")); len(games) == 0 {
 		return os.RemoveAll(dir)
 	}

@@ -16,7 +16,7 @@ import (
 )
 
 // An entry plays at least minGames, and up to maxGames while there is someone
-// that it has not met. Then the ladder rests.
+// that it has not met. When all have, the ladder is idle.
 const (
 	minGames = 20
 	maxGames = 60
@@ -109,10 +109,10 @@ func (f *field) table(p player, seats int, seed uint64) (table []player) {
 	return table
 }
 
-// ladderNext plays one round, or rests.
+// ladderNext plays one round, if any is due.
 func (d *Director) ladderNext(ctx context.Context) (bool, error) {
 	changed := d.Changed()
-	// Choosing is work too, and its choice would be stale after a long wait.
+	// Wait for a core first: choosing a table takes one too, and an earlier choice could go stale.
 	_, release, err := d.idleCore(ctx)
 	if err != nil {
 		return false, err
@@ -140,8 +140,8 @@ func (d *Director) ladderNext(ctx context.Context) (bool, error) {
 	return true, err
 }
 
-// idleCore waits for a core that other work has left alone for a moment. The
-// gap between two checks is no time to start bots in.
+// idleCore waits for a core that has been free for a moment. Otherwise the ladder
+// would start bots in each gap between two checks, only to stop them again.
 func (d *Director) idleCore(ctx context.Context) (held context.Context, release func(), err error) {
 	for {
 		if held, release, err = d.cores.acquire(ctx, forLadder); err != nil {
@@ -223,7 +223,7 @@ func (d *Director) fields() ([]*field, error) {
 
 // playRound plays one deal from every rotation of the table, and stores all of its games or none.
 func (d *Director) playRound(ctx context.Context, section int64, table []player) error {
-	// A bot learns only its seat's seed, and this one has nothing to do with a finale's.
+	// The seed is new, so a ladder game reveals nothing about a finale's seed.
 	deal, err := d.dealer.Deal(rand.IntN(d.Plan.Contest.Settings.Cycle()), judge.NewSeed())
 	if err != nil {
 		return err

@@ -77,7 +77,7 @@ type Line struct {
 	Skipped, Cut int
 }
 
-// Exchange returns one of this arena's game, or nil while it is being played.
+// Exchange returns the example for this arena's game, or nil while it is being played.
 func (d *Director) Exchange() *Exchange { return d.exchange.get(d) }
 
 func (d *Director) playExchange(ctx context.Context) (Exchange, error) {

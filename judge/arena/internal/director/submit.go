@@ -46,7 +46,7 @@ func (d *Director) Submit(sub store.Submission, file *os.File) (store.Submission
 		return sub, err
 	}
 	d.Log.Info("submission received", "id", sub.ID, "entrant", sub.Entrant, "bytes", sub.Size, "sha256", sub.SHA256, "status", sub.Status)
-	d.note("removing old uploads", d.Store.TrimFiles(sub.Entrant, fileQuota))
+	d.recordFailure("removing old uploads", d.Store.TrimFiles(sub.Entrant, fileQuota))
 	d.Wake()
 	return sub, nil
 }
@@ -80,7 +80,7 @@ func (d *Director) checkNext(ctx context.Context) (bool, error) {
 }
 
 func (d *Director) claimCheck() (*store.Submission, error) {
-	// The lock is held over the query, or a check that ends meanwhile would be made twice.
+	// Hold the lock during the query. Otherwise a check that ends meanwhile would be made twice.
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	queue, err := d.Store.Queue(time.Now(), len(d.checking)+1)

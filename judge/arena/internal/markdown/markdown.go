@@ -40,7 +40,7 @@ func (d Document) HTML() (template.HTML, error) {
 	)
 	root := converter.Parser().Parse(text.NewReader(d.Source))
 	var dead []ast.Node
-	room := int64(maxPictures)
+	bytesLeft := int64(maxPictures)
 	err := ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering {
 			return ast.WalkContinue, nil
@@ -58,7 +58,7 @@ func (d Document) HTML() (template.HTML, error) {
 				dead = append(dead, n)
 			}
 		case *ast.Image:
-			if n.Destination = d.picture(string(n.Destination), &room); n.Destination == nil {
+			if n.Destination = d.picture(string(n.Destination), &bytesLeft); n.Destination == nil {
 				dead = append(dead, n)
 			}
 		}
@@ -78,7 +78,7 @@ func (d Document) HTML() (template.HTML, error) {
 	return template.HTML(out.String()), err //nolint:gosec // goldmark escapes all text, and writes no raw HTML.
 }
 
-// link returns nil for an address that the site cannot honour.
+// link returns a link's address on the site, or nil if it would lead nowhere.
 func (d Document) link(address string) []byte {
 	u, err := url.Parse(address)
 	switch {
@@ -92,14 +92,14 @@ func (d Document) link(address string) []byte {
 	return []byte((&url.URL{Path: d.Pages[path.Base(u.Path)], Fragment: u.Fragment}).String())
 }
 
-// picture returns a data address, and takes its size from room.
-func (d Document) picture(address string, room *int64) []byte {
+// picture returns a picture as a data: URL, and subtracts its size from bytesLeft.
+func (d Document) picture(address string, bytesLeft *int64) []byte {
 	u, err := url.Parse(address)
 	if err != nil || u.Host != "" || d.Folder == nil {
 		return nil
 	}
 	info, err := fs.Stat(d.Folder, path.Clean(u.Path))
-	if err != nil || !info.Mode().IsRegular() || info.Size() > *room {
+	if err != nil || !info.Mode().IsRegular() || info.Size() > *bytesLeft {
 		return nil
 	}
 	data, err := fs.ReadFile(d.Folder, path.Clean(u.Path))
@@ -107,6 +107,6 @@ func (d Document) picture(address string, room *int64) []byte {
 	if err != nil || !strings.Contains(" image/png image/jpeg image/gif image/webp ", " "+kind+" ") {
 		return nil
 	}
-	*room -= info.Size()
+	*bytesLeft -= info.Size()
 	return base64.StdEncoding.AppendEncode([]byte("data:"+kind+";base64,"), data)
 }

@@ -39,7 +39,7 @@ func (r *Results) Entrants() ([]api.Entrant, error) {
 		for _, s := range submissions {
 			if e := byName[s.Entrant]; e != nil && s.Section == c.Name {
 				s.Received = c.Deadline.Local(s.Received)
-				count(e, s)
+				addSubmission(e, s)
 			}
 		}
 		if err := r.rank(&c, byName); err != nil {
@@ -49,12 +49,12 @@ func (r *Results) Entrants() ([]api.Entrant, error) {
 	return list, nil
 }
 
-// count takes an entrant's submissions, the latest first.
-func count(e *api.Entrant, s store.Submission) {
+// addSubmission adds one submission to an entrant's row. The latest must come first.
+func addSubmission(e *api.Entrant, s store.Submission) {
 	if e.Submissions++; e.Latest == nil {
 		e.Latest = new(Submission(s))
 	}
-	// A revoked or excluded entrant's plays no more, but may have earned its rank.
+	// A revoked or excluded entrant's submission no longer plays, but may have earned its rank.
 	if s.Playing || (e.Revoked || e.Excluded != "") && e.Playing == nil && s.Status == store.Passed {
 		e.Playing = new(Submission(s))
 	}

@@ -63,7 +63,7 @@ func (r *Results) read(path string, user store.User) (*replay.Replay, error) {
 	if user.Organiser || !hasSecrets(game) {
 		return game, nil
 	}
-	// Sections share their maps, so one's finished games would tell on another's.
+	// Sections share their maps, so a closed section's games would give away an open one's secrets.
 	sections, err := r.store.Sections()
 	if err != nil {
 		return nil, err

@@ -101,15 +101,15 @@ func (r *Results) Finale(id int64) (*contest.Folder, error) {
 	}
 	folder, err := contest.Open(r.store.FinalePath(name))
 	if err != nil {
-		return nil, ownFault(err)
+		return nil, asServerError(err)
 	}
 	r.finales[id] = folder
 	return folder, nil
 }
 
-// ownFault takes the mark of bad input off a contest folder's error. It is not
-// the asker's input that is bad, and the message names the arena's files.
-func ownFault(err error) error {
+// asServerError removes the mark of bad input from a contest folder's error. The
+// visitor is not to blame, and must not see the message, which names the arena's files.
+func asServerError(err error) error {
 	if err == nil {
 		return nil
 	}
@@ -130,11 +130,11 @@ func (r *Results) Standings(c *store.Section, table Table) (*contest.Standings, 
 			return &contest.Standings{Rows: []contest.Row{}}, err
 		}
 		standings, err := folder.Standings()
-		return standings, ownFault(err)
+		return standings, asServerError(err)
 	})
 }
 
-// Ranked returns a finale less the games of the section's excluded entrants,
+// Ranked returns a finale without the games of the section's excluded entrants,
 // or nil if that leaves nobody.
 func Ranked(folder *contest.Folder, c *store.Section) (*contest.Folder, error) {
 	var names []string
@@ -147,7 +147,7 @@ func Ranked(folder *contest.Folder, c *store.Section) (*contest.Folder, error) {
 		return nil, nil
 	}
 	view, err := folder.Excluding(names...)
-	return view, ownFault(err)
+	return view, asServerError(err)
 }
 
 // playing holds the ids of the submissions that play, and 0 for the bundled bots.
@@ -260,5 +260,5 @@ func (r *Results) finaleGames(c *store.Section) (list []api.GameSummary, err err
 		list = append(list, g)
 		return nil
 	})
-	return list, ownFault(err)
+	return list, asServerError(err)
 }

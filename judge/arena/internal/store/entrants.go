@@ -63,7 +63,7 @@ type Admission struct {
 }
 
 // Admit adds the rows that are new, and updates the others: all of them, or
-// none. It adds none if show fails, since the tokens cannot be had again.
+// none. It adds none if show fails, since the tokens cannot be shown a second time.
 func (s *Store) Admit(rows []classlist.Row, show func([]Admission) error) error {
 	return s.write(func(tx querier) error {
 		admissions := make([]Admission, len(rows))

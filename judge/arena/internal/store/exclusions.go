@@ -13,7 +13,7 @@ import (
 // An Exclusion is the organiser's decision to take an entrant out of the results.
 type Exclusion struct {
 	Entrant, Reason string
-	// Lifted is zero while it holds.
+	// Lifted is zero until the exclusion is undone.
 	Made, Lifted time.Time
 }
 
@@ -60,6 +60,6 @@ func (s *Store) Include(name string, now time.Time) error {
 // Exclusions returns all that were ever made, the latest first.
 func (s *Store) Exclusions() ([]Exclusion, error) {
 	return all(s.reads, func(rows *sql.Rows, x *Exclusion) error {
-		return rows.Scan(&x.Entrant, &x.Reason, moment{&x.Made}, moment{&x.Lifted})
+		return rows.Scan(&x.Entrant, &x.Reason, millisTime{&x.Made}, millisTime{&x.Lifted})
 	}, `SELECT e.name, x.reason, x.made, x.lifted FROM exclusions x JOIN entrants e ON e.id = x.entrant ORDER BY x.id DESC`)
 }

@@ -88,8 +88,8 @@ const selectSections = `SELECT c.id, c.name, (SELECT count(*) FROM entrants WHER
 
 func scanSection(rows *sql.Rows, c *Section) error {
 	var due, excluded string
-	err := rows.Scan(&c.ID, &c.Name, &c.Entrants, &due, moment{&c.Closed},
-		&c.Finale.ID, &c.Finale.Seed, &c.Finale.Folder, moment{&c.Finale.Finished}, &excluded)
+	err := rows.Scan(&c.ID, &c.Name, &c.Entrants, &due, millisTime{&c.Closed},
+		&c.Finale.ID, &c.Finale.Seed, &c.Finale.Folder, millisTime{&c.Finale.Finished}, &excluded)
 	if excluded != "" {
 		c.Excluded = strings.Split(excluded, "\n")
 	}
@@ -178,8 +178,8 @@ type Reschedule struct {
 	Deadline string
 	// Reopen takes entries again where they are frozen. A new finale follows.
 	Reopen bool
-	// Flag marks one from the server's command line. It is skipped if the last
-	// start had the same time, so that a restart undoes no extension. It may have passed.
+	// Flag marks a deadline from the server's command line, which may be in the past. It is
+	// skipped if the last start had the same time, so that a restart does not undo an extension.
 	Flag bool
 	// Review, if set, is shown the change before it is stored. Its error stops it.
 	Review func([]deadline.Move) error
@@ -228,7 +228,8 @@ func (s *Store) SetDeadline(r Reschedule, now time.Time) error {
 	})
 }
 
-// checkFollowed keeps the organiser from believing in an extension that holds for nobody.
+// checkFollowed refuses an arena-wide deadline that no section follows. The
+// organiser would otherwise believe that it had taken effect.
 func checkFollowed(tx querier, followers []Section) error {
 	known, err := sections(tx)
 	if err != nil || slices.ContainsFunc(known, func(c Section) bool {
@@ -284,7 +285,7 @@ func (s *Store) Freeze(name string, now time.Time, ifDue bool) error {
 }
 
 // BeginFinale gives a section its finale, if it is frozen, has none, and has
-// no submission waiting. It is given its seed by its id.
+// no submission waiting. seed gives the finale's seed from its id.
 func (s *Store) BeginFinale(section int64, seed func(finale int64) int64) error {
 	return s.write(func(tx querier) error {
 		ids, err := all(tx, scanInt, `INSERT INTO finales (section, seed)
@@ -309,13 +310,13 @@ func (s *Store) FinaleFolder(id int64) (string, error) {
 	return one(s.reads, scanText, `SELECT folder FROM finales WHERE id = ? AND folder != ''`, id)
 }
 
-// FinaleSection returns the section that a finale is of. If that has been
-// reopened since, its Finale is another.
+// FinaleSection returns the section that a finale belongs to. If the section has
+// been reopened since, its Finale is no longer this one.
 func (s *Store) FinaleSection(id int64) (Section, error) {
 	return one(s.reads, scanSection, selectSections+`WHERE c.id = (SELECT section FROM finales WHERE id = ?)`, id)
 }
 
-// LadderSection returns the section that a ladder game is of.
+// LadderSection returns the section that a ladder game belongs to.
 func (s *Store) LadderSection(game int64) (Section, error) {
 	return one(s.reads, scanSection, selectSections+`WHERE c.id = (SELECT section FROM ladder_games WHERE id = ?)`, game)
 }

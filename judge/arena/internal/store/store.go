@@ -1,6 +1,6 @@
 // Package store is an arena's data folder: an SQLite database, and the files
 // that its rows refer to. Several processes may have one open at once, but
-// only one may serve it. What a method has returned from is on the disk.
+// only one may serve it. When a method returns, its changes are on the disk.
 package store
 
 import (
@@ -37,15 +37,15 @@ const readers = 4
 // ErrNotFound is wrapped by the error for something that is not there.
 var ErrNotFound = errors.New("not found")
 
-type missing string
+type notFoundError string
 
-func (m missing) Error() string { return string(m) }
+func (m notFoundError) Error() string { return string(m) }
 
-func (missing) Unwrap() error { return ErrNotFound }
+func (notFoundError) Unwrap() error { return ErrNotFound }
 
 // NotFound returns an error that wraps ErrNotFound, and is bad input.
 func NotFound(format string, args ...any) error {
-	return badinput.Mark(missing(fmt.Sprintf(format, args...)))
+	return badinput.Mark(notFoundError(fmt.Sprintf(format, args...)))
 }
 
 // A Store is an open data folder. It is safe for concurrent use.
@@ -53,8 +53,8 @@ type Store struct {
 	// Dir is absolute.
 	Dir string
 
-	// db takes every change. Reads have their own connections, or an upload that
-	// came in time would be let in only after those before it had reached the disk.
+	// db takes every change. Reads have their own connections. Otherwise an upload that
+	// came in time would have to wait until earlier ones had reached the disk.
 	db, reads *sql.DB
 	unlock    func()
 }
@@ -214,10 +214,10 @@ func scanInt(rows *sql.Rows, n *int64) error { return rows.Scan(n) }
 
 func scanText(rows *sql.Rows, s *string) error { return rows.Scan(s) }
 
-// A moment scans milliseconds since 1970 into a time, and NULL into the zero time.
-type moment struct{ into *time.Time }
+// A millisTime scans milliseconds since 1970 into a time, and NULL into the zero time.
+type millisTime struct{ into *time.Time }
 
-func (m moment) Scan(value any) error {
+func (m millisTime) Scan(value any) error {
 	if ms, ok := value.(int64); ok {
 		*m.into = time.UnixMilli(ms).UTC()
 	}

@@ -39,11 +39,11 @@ type Submission struct {
 	Reason string
 	// Failures counts the checks that the judge could not finish.
 	Failures int
-	// Playing marks an entrant's latest that passed.
+	// Playing marks an entrant's latest submission that passed.
 	Playing bool
-	// PlayingID is that of the entrant's submission that plays, or 0 if none does.
+	// PlayingID is the id of the entrant's submission that plays, or 0 if none does.
 	PlayingID int64
-	// Overruled marks bytes that the organiser has refused.
+	// Overruled marks a file that the organiser has refused.
 	Overruled bool
 }
 
@@ -54,7 +54,7 @@ const selectSubmissions = `SELECT s.id, e.name, c.name, s.received, s.filename, 
 	FROM submissions s JOIN entrants e ON e.id = s.entrant JOIN sections c ON c.id = e.section `
 
 func scanSubmission(rows *sql.Rows, s *Submission) error {
-	err := rows.Scan(&s.ID, &s.Entrant, &s.Section, moment{&s.Received}, &s.Filename, &s.Dialect, &s.Size, &s.SHA256, &s.Kept,
+	err := rows.Scan(&s.ID, &s.Entrant, &s.Section, millisTime{&s.Received}, &s.Filename, &s.Dialect, &s.Size, &s.SHA256, &s.Kept,
 		&s.Status, &s.Reason, &s.Failures, &s.Overruled, &s.PlayingID)
 	s.Playing = s.ID == s.PlayingID
 	return err
@@ -147,8 +147,8 @@ func (s *Store) Postpone(id int64, why string, retry time.Time) error {
 		why, retry.UnixMilli(), id)
 }
 
-// Refuse refuses a submission on the organiser's word, unless its finale has
-// begun, and with it every copy of its bytes, whoever uploads it and whenever.
+// Refuse is the organiser's refusal of a submission whose finale has not begun.
+// It covers every upload of the same bytes, by anyone, earlier or later.
 func (s *Store) Refuse(id int64, why string) error {
 	return s.write(func(tx querier) error {
 		added, err := all(tx, scanText, `INSERT OR REPLACE INTO refusals SELECT sha256, entrant, ? FROM submissions

@@ -32,8 +32,8 @@ func (u User) MaySee(name string) bool {
 	return u.Organiser || u.Entrant != nil && u.Entrant.Name == name
 }
 
-// newToken has 130 random bits, so a plain hash cannot be searched. Its prefix
-// keeps a spreadsheet from reading it as a number.
+// newToken has 130 random bits, too many to guess, so storing a fast hash of it is
+// safe. Its prefix keeps a spreadsheet from reading it as a number.
 func newToken() string { return "gavel_" + strings.ToLower(rand.Text()) }
 
 func hash(secret string) string {

@@ -11,15 +11,15 @@ import (
 
 // A request takes one unit of the public's allowance, and some take more.
 const (
-	// unitBytes of an answer are a unit, since it is held in memory until it has been read.
+	// Each unitBytes of an answer costs a unit, since it stays in memory until it has been read.
 	unitBytes = 16 << 10
 	// replayUnits are for reading a game, and playing it through to draw it.
 	replayUnits = 20
 )
 
-// PublicAllowance returns what all requests without a valid token share. It
-// takes no notice of addresses: a whole class may have one, and behind a proxy
-// everyone does. Nobody with a token is held to it, so no crowd keeps an entrant out.
+// PublicAllowance returns the rate limit that all requests without a valid token
+// share. It ignores addresses, because a whole class or a proxy may have just one.
+// It does not apply to anyone with a token, so a crowd cannot keep an entrant out.
 func PublicAllowance() *rate.Limiter { return rate.NewLimiter(300, 3000) }
 
 // throttle takes units from the public's allowance, or refuses the request.

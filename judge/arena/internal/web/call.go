@@ -61,7 +61,7 @@ func (c *call) userName() string {
 	return ""
 }
 
-// secure reports whether the browser uses TLS. Lying about it harms only the liar.
+// secure reports whether the browser uses TLS. A forged header affects only the sender's own cookie.
 func (c *call) secure() bool {
 	return c.r.TLS != nil || strings.HasPrefix(c.r.Header.Get("X-Forwarded-Proto"), "https") ||
 		strings.HasPrefix(c.r.Header.Get("Origin"), "https://")
@@ -88,9 +88,9 @@ func (c *call) sendFile(path, name string) error {
 	return nil
 }
 
-// waitUntil asks done at each change in the arena, until it holds or patience runs out.
-func (s *Site) waitUntil(c *call, patience time.Duration, done func() (bool, error)) error {
-	limit := time.After(patience)
+// waitUntil asks done at each change in the arena, until it is true or timeout has passed.
+func (s *Site) waitUntil(c *call, timeout time.Duration, done func() (bool, error)) error {
+	limit := time.After(timeout)
 	for last := false; ; {
 		changed := s.Changed()
 		if ok, err := done(); ok || last || err != nil {
@@ -120,7 +120,7 @@ func writeJSON[T any](c *call, status int, v T) error {
 	return c.answer(status, "application/json", append(data, '\n'))
 }
 
-// answer states its length, so that the asker need not wait for the handler to end.
+// answer sends a response with its length, so that the client need not wait for the handler to end.
 func (c *call) answer(status int, kind string, data []byte) error {
 	c.Header().Set("Content-Type", kind)
 	c.Header().Set("Content-Length", strconv.Itoa(len(data)))
@@ -129,7 +129,7 @@ func (c *call) answer(status int, kind string, data []byte) error {
 	return err
 }
 
-// formKey is what a session's forms carry, which another site cannot know.
+// formKey is the secret in a session's forms. Another site cannot know it, so cannot forge a form.
 func (c *call) formKey() string {
 	sum := sha256.Sum256([]byte("form " + c.cookie))
 	return hex.EncodeToString(sum[:16])
@@ -142,8 +142,8 @@ func (c *call) checkFormKey(given string) error {
 	return nil
 }
 
-// admit finds out who asks, and whether they may.
-func (s *Site) admit(c *call, r route) error {
+// authorise identifies the user, and checks that they may use the route.
+func (s *Site) authorise(c *call, r route) error {
 	if err := s.identify(c); err != nil {
 		return err
 	}
@@ -174,7 +174,7 @@ func (c *call) readForm() error {
 	body, err := io.ReadAll(http.MaxBytesReader(c.ResponseWriter, c.r.Body, maxForm))
 	c.r.Body = io.NopCloser(bytes.NewReader(body))
 	kind, _, _ := mime.ParseMediaType(c.r.Header.Get("Content-Type"))
-	// curl -d calls whatever it sends a form.
+	// Go by the content, since curl -d labels even JSON as a form.
 	if c.api && bytes.HasPrefix(bytes.TrimSpace(body), []byte("{")) {
 		kind, c.r.Body = "application/json", http.NoBody
 	}

@@ -28,7 +28,7 @@ type finaleSite struct {
 
 // finalePage serves a finale's live standings, cross-table and projector view.
 func (s *Site) finalePage(c *call) error {
-	id, _ := strconv.ParseInt(c.r.PathValue("id"), 10, 64) // None has the id 0.
+	id, _ := strconv.ParseInt(c.r.PathValue("id"), 10, 64) // A bad id becomes 0, which is not found.
 	folder, section, err := s.Results.FinaleFor(id, c.user)
 	if err != nil {
 		return err

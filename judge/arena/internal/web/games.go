@@ -18,7 +18,7 @@ const gamesAPage = 50
 type gameFilter struct {
 	Entrant    string
 	Submission int
-	// Counting leaves out the games that the standings do.
+	// Counting picks only the games that count in the standings.
 	Counting bool
 }
 

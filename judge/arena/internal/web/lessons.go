@@ -26,7 +26,7 @@ import (
 
 const (
 	maxRules = 1 << 20
-	// kitUnits are what making a kit's zip takes of the public's allowance.
+	// kitUnits is the cost of making a kit's zip, in units of the public's allowance.
 	kitUnits = 5
 	// lessonWait is how long a page's first visitor waits for what the director
 	// works out on demand. After that the page fills it in by itself.
@@ -35,16 +35,16 @@ const (
 
 func (s *Site) game() *referee.Info { return s.Plan.Contest.Settings.Referee.Info() }
 
-// A played is what a contest plays, and how it ranks.
-type played struct {
+// A contestSummary is what a contest plays, and how it ranks.
+type contestSummary struct {
 	Settings judge.Settings
 	Players  int
 	Format   contest.Kind
 	Ranking  string
 }
 
-func describePlay(spec *contest.Spec) played {
-	p := played{Settings: spec.Settings, Players: spec.Players, Format: cmp.Or(spec.Kind, contest.RoundRobin)}
+func describePlay(spec *contest.Spec) contestSummary {
+	p := contestSummary{Settings: spec.Settings, Players: spec.Players, Format: cmp.Or(spec.Kind, contest.RoundRobin)}
 	points, total := "1 for each opponent placed below, and ½ for each tie", "total score"
 	if spec.Points == contest.PointsICFP {
 		points = "the number of seats, less those placed above"
@@ -66,7 +66,7 @@ type firstSteps struct {
 	Kits []string
 	// Languages is nil while they are being found out.
 	Languages *[]build.Language
-	// Platform is that of the gavel that members can download, if there is one.
+	// Platform is the system that the downloadable gavel runs on, if there is one.
 	Platform string
 	MaxMiB   int
 }
@@ -88,7 +88,7 @@ func await[T any](s *Site, c *call, ask func() *T) (answer *T) {
 	return answer
 }
 
-// sitePages gives the pages that a document's links to its fellows lead to.
+// sitePages maps the names of the manual's files to their addresses on the site.
 func (s *Site) sitePages() map[string]string {
 	return map[string]string{"PROTOCOL.md": "/protocol", s.Plan.Contest.Settings.Game + ".md": "/rules"}
 }
@@ -122,7 +122,7 @@ func (s *Site) renderRules() (template.HTML, error) {
 }
 
 type lessonView struct {
-	Played played
+	Played contestSummary
 	Steps  firstSteps
 	Text   template.HTML
 	// Exchange is nil while it is being played.

@@ -80,7 +80,7 @@ var pages = sync.OnceValue(func() *template.Template {
 func render[T any](c *call, status int, name string, f frame, view T) error {
 	f.User, f.Key, f.SignIn = c.user, c.formKey(), c.signInLink()
 	if c.r.Method == http.MethodPost {
-		f.Refresh = 0 // Its address gives no page.
+		f.Refresh = 0 // This address cannot be loaded again with GET.
 	}
 	if c.user.Entrant != nil {
 		f.Me = c.user.Entrant.Name
@@ -129,7 +129,7 @@ func size(n int64) string {
 	return text.Count(int(n), "byte")
 }
 
-// sentence dresses an error for a page.
+// sentence turns an error's text into a sentence for a page.
 func sentence(s string) string {
 	first, n := utf8.DecodeRuneInString(s)
 	return string(unicode.ToUpper(first)) + strings.TrimSuffix(s[n:], ".") + "."

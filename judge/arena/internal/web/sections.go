@@ -29,7 +29,7 @@ func (v *sectionView) Early() bool {
 	return !v.stored.Closed.IsZero() && !v.stored.Deadline.Passed(v.stored.Closed)
 }
 
-// refresh is how long a page about the section may go without news.
+// refresh is the seconds between updates of a page about the section.
 func (v *sectionView) refresh() int {
 	switch stage := store.Stage(v.Stage); {
 	case stage == store.Frozen || stage == store.Playing || v.Waiting > 0 && stage == store.Ladder:

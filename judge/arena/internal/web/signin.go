@@ -24,7 +24,7 @@ func ownPage(address string) string {
 	return address
 }
 
-// afterSignIn returns the page that whoever signs in from this request had wanted.
+// afterSignIn returns the page to go back to, once this request's user has signed in.
 func (c *call) afterSignIn() string {
 	switch {
 	case c.r.URL.Path == "/signin":

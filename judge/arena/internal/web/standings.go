@@ -72,7 +72,7 @@ type standingsView struct {
 	Standings api.Standings
 	Winners   []string
 	Latest    []api.GameSummary
-	Played    played
+	Played    contestSummary
 	Steps     firstSteps
 }
 

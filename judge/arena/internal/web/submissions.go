@@ -19,9 +19,9 @@ import (
 // maxWait is how long a request may wait for a check, in seconds. Proxies allow 60.
 const maxWait = 30
 
-// submission returns the one that the path names. Another's looks like none.
+// submission returns the one that the path names. Another entrant's is reported as not found.
 func (s *Site) submission(c *call) (api.Submission, error) {
-	id, _ := strconv.ParseInt(c.r.PathValue("id"), 10, 64) // None has the id 0.
+	id, _ := strconv.ParseInt(c.r.PathValue("id"), 10, 64) // A bad id becomes 0, which is not found.
 	sub, err := s.Store.Submission(id)
 	if errors.Is(err, store.ErrNotFound) || err == nil && !c.user.MaySee(sub.Entrant) {
 		return api.Submission{}, store.NotFound("you have no submission with that number")
@@ -33,7 +33,8 @@ func (s *Site) submission(c *call) (api.Submission, error) {
 	return shown, err
 }
 
-// show keeps the details of the judge's own failures, which name its files, for the organiser.
+// show returns a submission as this user may see it. Only the organiser gets the
+// details of the judge's own failures, which name its files.
 func show(c *call, sub store.Submission) api.Submission {
 	if sub.Status == store.Waiting && sub.Reason != "" && !c.user.Organiser {
 		sub.Reason = "the judge failed to check it, through no fault of the entry's, and will try again"
@@ -81,7 +82,7 @@ func (s *Site) submissionJSON(c *call) error {
 	return writeJSON(c, http.StatusOK, sub)
 }
 
-// number reads a whole number of at least least from the query, where least is also its default.
+// number reads a whole number from the query. least is its minimum and its default.
 func (c *call) number(name string, least int) (int, error) {
 	if c.query(name) == "" {
 		return least, nil
@@ -211,9 +212,9 @@ func (s *Site) submissionPage(c *call) error {
 
 type submissionView struct {
 	api.Submission
-	// Plays is the id of the entrant's submission that does, or 0.
+	// Plays is the id of the entrant's submission that plays, or 0.
 	Plays int64
-	// Settled holds once the finale has its entries.
+	// Settled is true once the finale's entries are fixed.
 	Settled  bool
 	Excluded string
 }

@@ -51,8 +51,8 @@ type uploader struct {
 	active int
 }
 
-// begin admits an upload. Its end is told how it went: one that is turned away
-// as malformed, or that the arena fails to store, uses no quota.
+// begin admits an upload. Call end with the upload's error: one that is malformed,
+// or that the arena fails to store, uses no quota.
 func (u *uploaders) begin(c *call) (end func(error), err error) {
 	u.mu.Lock()
 	defer u.mu.Unlock()
@@ -83,7 +83,7 @@ func (u *uploaders) begin(c *call) (end func(error), err error) {
 
 func (s *Site) upload(c *call) error {
 	body := &pacedBody{c.r.Body, http.NewResponseController(c.ResponseWriter), uploadStall, time.Now().Add(uploadTime)}
-	// The server goes by its own request's body to tell whether that has been asked for.
+	// Work on a copy. net/http looks at the original's Body to tell whether it has been asked for.
 	c.r = c.r.WithContext(c.r.Context())
 	c.r.Body = http.MaxBytesReader(c.ResponseWriter, body, maxBody)
 	sub, err := s.accept(c)

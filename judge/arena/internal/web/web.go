@@ -43,7 +43,7 @@ type Site struct {
 	stopping           <-chan struct{}
 	public             *rate.Limiter
 	crowded            rate.Sometimes
-	// What teaches the game never changes while the arena runs.
+	// These pages never change while the arena runs, so each is made once.
 	rules, protocol func() (template.HTML, error)
 	kits            func() []string
 }
@@ -156,7 +156,7 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Site) serve(route route, w http.ResponseWriter, r *http.Request) {
 	start, body := time.Now(), r.Body
 	c := &call{ResponseWriter: w, r: r, api: strings.HasPrefix(r.URL.Path, "/api/"), public: s.public}
-	err := s.admit(c, route)
+	err := s.authorise(c, route)
 	if err != nil || route.access != always {
 		err = cmp.Or(s.throttle(c, 1), err)
 	}
@@ -221,7 +221,7 @@ func statusOf(err error) int {
 	return http.StatusInternalServerError
 }
 
-// explain answers with an error. Only one that is the asker's own is spelled out.
+// explain answers with an error. It gives the details only if the request is to blame.
 func (s *Site) explain(c *call, err error) {
 	status, message := statusOf(err), err.Error()
 	if status == http.StatusInternalServerError {
@@ -231,7 +231,7 @@ func (s *Site) explain(c *call, err error) {
 		c.Header().Set("WWW-Authenticate", `Bearer realm="gavel"`)
 	}
 	c.Header().Set("Content-Security-Policy", policy)
-	// If these fail, the asker has gone.
+	// If these fail, the client has gone.
 	switch {
 	case c.api:
 		_ = writeJSON(c, status, api.Error{Error: message})
