@@ -8,6 +8,9 @@ import (
 	"syscall"
 )
 
+// Killed is how the judge describes the end of a bot that takes the action kill.
+const Killed = "was killed by signal SIGKILL (killed)"
+
 func die() error { return syscall.Kill(0, syscall.SIGKILL) }
 
 // sleeper returns a child that sleeps, as far from its parent as it can get.

@@ -17,7 +17,7 @@
 //	hang                wait for ever
 //	busy                keep a thread busy from now on
 //	exit=N              exit with that status
-//	kill                send SIGKILL to its own process group
+//	kill                send SIGKILL to its own process group; on Windows, crash
 //	say=TEXT            write this line in place of the answer
 //	raw=TEXT            the same, without a newline
 //	print=TEXT          write this line, and then the answer

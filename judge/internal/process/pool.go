@@ -4,7 +4,7 @@
 // On Unix, each tree is started by a keeper: a copy of this executable that adopts the
 // tree's orphans and kills them all when told to, when the bot exits, or when
 // the judge dies. Importing the package is enough for a program to serve as
-// its own keeper.
+// its own keeper. On Windows, a job object does all that.
 //
 // The clock is here too, since only the kernel and the keeper can tell a slow
 // bot from a machine that stood still: see Process.Ask.
@@ -38,13 +38,16 @@ type Command struct {
 	Env  []string
 	// Sandbox, if set, confines the program, which then does not get Env.
 	Sandbox *sandbox.Spec
+	// ProcessMemory, if set, is the most bytes that each of its processes may
+	// have. Only Windows heeds it: elsewhere a script can call ulimit.
+	ProcessMemory int64
 }
 
 // A StartError says that the kernel refused to run a Command. It is the bot's
 // fault; any other error from this package is the judge's.
 type StartError struct{ Errno syscall.Errno }
 
-func (e *StartError) Error() string { return e.Errno.Error() }
+func (e *StartError) Error() string { return whyRefused(e.Errno) }
 
 // A Pool starts processes, and holds their keepers between games. Its zero
 // value is ready to use.

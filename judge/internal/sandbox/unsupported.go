@@ -7,7 +7,7 @@ import (
 	"syscall"
 )
 
-var errUnsupported = errors.New("it needs Linux: run gavel in a Linux virtual machine")
+var errUnsupported = errors.New("it needs Linux: " + whereLinuxIs)
 
 // A Cell cannot be had on this system.
 type Cell struct{}

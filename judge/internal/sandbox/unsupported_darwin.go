@@ -1,0 +1,3 @@
+package sandbox
+
+const whereLinuxIs = "run gavel in a Linux virtual machine"
