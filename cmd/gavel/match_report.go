@@ -137,7 +137,7 @@ func casesTable(r *contest.Report) string {
 		name := cmp.Or(c.Map, fmt.Sprint("round ", c.Round))
 		rows = append(rows, []string{name, text.Number(c.A), text.Number(c.B), fmt.Sprintf("%+.2f%%", 100*c.Lead), c.Replays[1]})
 	}
-	table := fmt.Sprintf("Each case counts as two games. Those in which %s is most worse come first:\n%s", text.Line(r.B), text.Table("lrrrl", rows))
+	table := fmt.Sprintf("Each case counts as two games. The cases where %s is furthest behind come first:\n%s", text.Line(r.B), text.Table("lrrrl", rows))
 	if more := r.Games/2 - mostShown; more > 0 {
 		table += fmt.Sprintf("There are %s more; --json lists up to 1,000.\n", text.Number(more))
 	}

@@ -98,7 +98,7 @@ func (b *Bot) invocation() (run Invocation, err error) {
 	default:
 		return run, fmt.Errorf("there is no kind of bot called %q", b.Kind)
 	}
-	// A command's program may be an interpreter, which the sandbox sees to.
+	// A command's program may be an interpreter, which the sandbox makes visible by itself.
 	if b.Kind != Command || b.Path != run.Path {
 		run.Files = []string{b.Path}
 	}
@@ -112,7 +112,7 @@ func (b *Bot) invocation() (run Invocation, err error) {
 func (b *Bot) folderInvocation() (Invocation, error) {
 	r, err := b.reading()
 	if err != nil {
-		// A starter that has been spoilt is the bot's own crash.
+		// If the file that starts the bot has been damaged, that counts as the bot's crash.
 		start, missing := b.starter()
 		if missing != nil || len(b.Args) > 0 {
 			return Invocation{}, err

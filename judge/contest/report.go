@@ -32,7 +32,7 @@ type Report struct {
 	ByKey []Part `json:"by_key,omitempty"`
 	// WorstLosses holds up to five of A's losses, by the widest margin first.
 	WorstLosses []Defeat `json:"worst_losses"`
-	// With one seat, Cases lists up to 1,000 cases, those in which B is most worse
+	// With one seat, Cases lists up to 1,000 cases, those in which B is furthest behind
 	// first, and Relative is as in the standings, for A and then B.
 	Cases    []Case    `json:"cases,omitempty"`
 	Relative []float64 `json:"relative,omitempty"`

@@ -81,7 +81,7 @@ type Case struct {
 	margin float64
 }
 
-// A caseList gathers a match's cases, and keeps those in which B is most worse.
+// A caseList gathers a match's cases, and keeps those in which B is furthest behind.
 type caseList struct {
 	cases  []Case
 	shares [2]int64

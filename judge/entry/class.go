@@ -66,7 +66,7 @@ func IsClass(path, game string) bool {
 }
 
 // ReadClass finds the bots in a folder or an archive, in order of file name, and
-// builds none. Its error is for the whole: a bad hand-in has its own.
+// builds none. Its error is about the whole class: a bad hand-in gets its own Err.
 func ReadClass(path, game string) (class *Class, err error) {
 	e, err := platform.Open(path)
 	if err == nil {
@@ -102,7 +102,7 @@ func newHandin(from *platform.Handin, game string) Handin {
 	h := Handin{Late: from.Late, Err: from.Err}
 	var names, ids []string
 	for _, s := range from.Students {
-		// A Mac's file names have their accents apart from their letters.
+		// macOS stores an accent as a separate character, so join it to its letter.
 		student := Student{norm.NFC.String(s.ID), norm.NFC.String(s.Name)}
 		h.Students, names, ids = append(h.Students, student), append(names, student.Name), append(ids, student.ID)
 	}
@@ -118,7 +118,7 @@ func newHandin(from *platform.Handin, game string) Handin {
 	return h
 }
 
-// entrantName returns "NAME (ID)". The name gives way if that is too long.
+// entrantName returns "NAME (ID)". If that is too long, it shortens the name.
 func entrantName(name, id string) string {
 	shorten := func(s string, most int) string {
 		if letters := []rune(text.Line(s)); len(letters) > most {
@@ -190,7 +190,7 @@ type Refusal struct {
 	Output string
 }
 
-// MissingTool is the one Cause that is the machine's lack, and not the hand-in's.
+// MissingTool is the one Cause that is the machine's fault, not the hand-in's.
 const MissingTool = string(handin.MissingTool)
 
 // Refusal says why the hand-in cannot play. It is zero if it can.

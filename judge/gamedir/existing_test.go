@@ -220,10 +220,10 @@ func TestNothingOutlivesACommandsGame(t *testing.T) {
 func TestKeysThatGoAgainstTheProtocol(t *testing.T) {
 	t.Parallel()
 	for want, c := range map[string][]string{
-		"game_ms: it applies only with":     {"", "game_ms = 5"},
+		"game_ms: it applies only with":  {"", "game_ms = 5"},
 		"speak text":                     {"", brutal, `dialect = "json"`},
 		"has at most 10":                 {"", brutal, "seats = [2, 11]"},
-		"cannot send a map":           {"", brutal, `maps = "."`},
+		"cannot send a map":              {"", brutal, `maps = "."`},
 		`only protocol = "command"`:      {"{bot0} {bot1}"},
 		"neither {bot1} nor {bots}":      {"{bot0}", command},
 		"{bot2}, and the seats are 0 to": {"{bot1} {bot2}", command},

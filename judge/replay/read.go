@@ -265,7 +265,7 @@ func parseHeader(object strictjson.Value) (Record, error) {
 	case header.Map == nil:
 		return nil, errors.New(`the record has no "map"`)
 	case (header.Format == RefereedFormat) != (header.Referee != nil):
-		return nil, fmt.Errorf(`format %d, and no other, has a "referee"`, RefereedFormat)
+		return nil, fmt.Errorf(`a replay of format %d must have a "referee", and one of any other format must not`, RefereedFormat)
 	case header.Referee != nil:
 		return header, cmp.Or(header.Referee.Check(), header.Referee.CheckSeats(len(header.Players)))
 	}
@@ -284,7 +284,7 @@ func parseTurn(object strictjson.Value) (Record, error) {
 	if err == nil && turn.Stats != nil {
 		// The JSON decoder would not enforce the limits on stats, and would read null as 0.
 		if turn.Stats, err = stats.Read(object.Get("stats")); err != nil {
-			err = fmt.Errorf(`its "stats" will not do: %w`, err)
+			err = fmt.Errorf(`its "stats" is not valid: %w`, err)
 		}
 	}
 	return turn, err

@@ -13,7 +13,7 @@ import (
 )
 
 // A Collection is an archive of many bots, such as a class's. Each is held to
-// the limits on one bot, and a fault in one does not keep the others packed.
+// the limits on one bot, and a fault in one does not stop the others being unpacked.
 type Collection struct {
 	whole *Archive
 	// index holds every entry, in order, without the means to open it.

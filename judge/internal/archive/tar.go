@@ -25,8 +25,8 @@ const (
 var zipsByDesign = []string{".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".pages", ".key", ".epub", ".npz", ".pt", ".pth", ".whl"}
 
 // Is reports whether a file is a zip, a tar or a gzipped tar, by its content. A
-// jar or a Word file is not. One that is named as a zip is, so that it is told
-// that it is damaged.
+// jar or a Word file is not. A file that is only named as a zip does count, so
+// that its author is told that it is damaged.
 func Is(filename string, file io.ReaderAt, size int64) bool {
 	switch extension := strings.ToLower(path.Ext(filename)); {
 	case isTar(file, size):

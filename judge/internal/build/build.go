@@ -50,8 +50,8 @@ type attempt struct {
 	failure error
 }
 
-// once returns the cache's entry for all that a build depends on, which fill
-// makes if need be.
+// once returns the cache's entry for inputs, which are all that a build depends on.
+// If there is none yet, it calls fill to make it.
 func once(inputs []string, fill func(dir string) error) (string, error) {
 	dir, err := cache.Dir(cacheName)
 	if err != nil {
@@ -69,7 +69,7 @@ func once(inputs []string, fill func(dir string) error) (string, error) {
 		cache.Trim(dir, cacheLimit)
 		return fill(stage)
 	})
-	// A build that passed a limit may not do so next time.
+	// Remember only real failures: a build that went past a limit may stay within it next time.
 	if handin.CauseOf(err) == handin.BuildFailed {
 		a.failure = err
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 )
 
-// A Cause is the kind of reason for which a hand-in gives no program.
+// A Cause says why no program could be made from a hand-in.
 type Cause string
 
 // The causes. All but MissingTool are the hand-in's own.

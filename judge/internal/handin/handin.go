@@ -26,8 +26,8 @@ const (
 // Out is the folder that gavel adds to its copy of a hand-in, for what it makes.
 const Out = ".gavel"
 
-// A Reading is one way to take a hand-in as a program. Its paths are relative
-// to Root, apart from those in Build and Run.
+// A Reading says which program a hand-in holds, and how it is built and run. Its
+// paths are relative to Root, apart from those in Build and Run.
 type Reading struct {
 	// Root is the hand-in's folder, and is absolute.
 	Root string
@@ -52,7 +52,7 @@ type Reading struct {
 	Args []string
 	// Write holds files that are put into a copy of the hand-in, with the run bit.
 	Write map[string]string
-	// Alone says that Main plays as it is, and has only paperwork beside it.
+	// Alone says that Main plays as it is, and has only reports and the like beside it.
 	Alone bool
 	// Notice is "", or what the user should know about the reading.
 	Notice string

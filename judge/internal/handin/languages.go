@@ -13,8 +13,8 @@ import (
 type language struct {
 	method     Method
 	extensions []string
-	// main matches where a program starts. In an interpreted language any file
-	// can be run, and it matches the code that runs only then.
+	// main matches where a program starts. In an interpreted language it matches
+	// a test for being the main file, such as Python's __name__ == "__main__".
 	main *regexp.Regexp
 	// refers matches, in its groups, the names of other files.
 	refers *regexp.Regexp
@@ -51,7 +51,7 @@ var languages = sync.OnceValue(func() []language {
 // compiled are the extensions of the files that gavel has a compiler's recipe for.
 var compiled = []string{".c", ".cc", ".cpp", ".cxx", ".c++", ".go", ".rs", ".java", ".cs"}
 
-// foreign are those of source that takes a Makefile or a bot.toml.
+// foreign are the extensions of source that needs a Makefile or a bot.toml to be built.
 var foreign = []string{".hs", ".kt", ".scala", ".ml", ".swift", ".zig", ".nim", ".d", ".pas", ".f90", ".fs", ".ts"}
 
 // IsSource reports whether a file is source code that gavel can compile.
@@ -116,7 +116,7 @@ func (t *tree) hasMain(file string) bool {
 	if l == nil || l.method == Ready || isHeader(file) {
 		return false
 	}
-	// C# lets Program.cs hold its statements bare.
+	// In C#, Program.cs may have top-level statements and no Main.
 	if l.method == CSharp && stem(file) == "Program" && !strings.Contains(t.code(file), "class Program") {
 		return true
 	}

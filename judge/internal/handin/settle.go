@@ -12,7 +12,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
-// settle sets aside the candidates that cannot be the bot, and wants one left.
+// settle sets aside the candidates that cannot be the bot, and fails unless one is left.
 func (t *tree) settle(found []*candidate) (*Reading, error) {
 	if len(found) == 0 {
 		return nil, t.whyNone()
@@ -73,8 +73,8 @@ func ambiguity(files []string, first *candidate) error {
 	return Errorf(Ambiguous, "it holds %s, %s: give the one that plays, or name it in a bot.toml with a line such as run = %q", what, listed(files), example)
 }
 
-// isOldBuild reports whether a binary is named as compilers name what they make
-// of source that is here too.
+// isOldBuild reports whether a binary's name suggests that it was compiled from
+// source that is in the hand-in too.
 func (t *tree) isOldBuild(c *candidate, all []*candidate) bool {
 	return c.binary && slices.ContainsFunc(all, func(source *candidate) bool {
 		names := []string{"a", stem(source.file), filepath.Base(t.path(path.Dir(source.file))), filepath.Base(t.path(t.inner()))}
@@ -105,7 +105,7 @@ func (t *tree) mayPlay(c *candidate) bool {
 	case c.Reading != nil && c.Method == Archive:
 		return false
 	case languageOf(c.file) == nil:
-		// Nothing can be told of a script in another language, unless it starts source that is here.
+		// A script in an unknown language may be a bot. If it starts source that is here, judge by that.
 		return len(t.uses(c.file)) == 0 || t.readsInput(t.closure(c.file)) && !slices.ContainsFunc(t.uses(c.file), NeedsCompiler)
 	case extension(c.file) == ".go":
 		return t.readsInput(t.where(func(file string) bool {

@@ -82,7 +82,7 @@ func canvas(items []item) []Handin {
 		h := r.add(Student{id, cmp.Or(name, id)}, piece{item: i.name, as: cmp.Or(file, unused)})
 		h.Late = h.Late || late != ""
 	}
-	// A plain name such as run_1_2_fast.py fits too, so most must.
+	// An ordinary name such as run_1_2_fast.py fits the pattern too, so require most names to fit.
 	if isProject(items) || 2*len(uploads) <= count(items, func(i item) bool { _, fits := uploads[i.name]; return fits || !isAside(i) }) {
 		return nil
 	}

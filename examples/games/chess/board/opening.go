@@ -24,7 +24,7 @@ func New(opening string) (*Board, error) {
 	b := &Board{position: chess.StartingPosition(), seen: map[string]int{}}
 	if opening != "" {
 		if err := b.read(opening); err != nil {
-			return nil, fmt.Errorf("the opening %q will not do: %w", opening, err)
+			return nil, fmt.Errorf("the opening %q is not valid: %w", opening, err)
 		}
 	}
 	b.Opening = b.position.String()

@@ -21,7 +21,7 @@ struct Bot {
   std::map<River, std::vector<long long>> holders;  // the owner, then whoever has an option
   std::set<Site> reached;                           // the mines, and the ends of our rivers
 
-  // One game. Slow preparation belongs here, on the setup's longer clock.
+  // One game. Do slow preparation here, because setup has more time than a turn.
   explicit Bot(const Json& setup) : seat(setup["seat"].whole()) {
     for (const Json& river : setup["map"]["rivers"].items) {
       holders[key(river["source"].whole(), river["target"].whole())] = {};
@@ -41,7 +41,7 @@ struct Bot {
     return R"("claim":{"source":)" + std::to_string(best->first) + R"(,"target":)" + std::to_string(best->second) + "}";
   }
 
-  // Takes in the new moves, ours too, and answers. After a restart, they are the whole game.
+  // Takes the new moves, including ours, and answers. After a restart it gets every move so far.
   std::string play(const Json& turn) {
     for (const Json& played : turn["moves"].items) {
       const Json& move = played["move"];

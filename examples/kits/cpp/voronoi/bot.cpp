@@ -14,7 +14,7 @@ struct Bot {
   std::map<Id, double> values;
   std::map<Id, std::map<Id, double>> neighbours;  // from each vertex, the distance to each
 
-  // One game. Slow preparation belongs here, on the setup's longer clock.
+  // One game. Do slow preparation here, because setup has more time than a turn.
   explicit Bot(const Json& setup) {
     for (const Json& vertex : setup["map"]["vertices"].items) {
       values[vertex["id"].whole()] = vertex["value"].number();

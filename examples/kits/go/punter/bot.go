@@ -54,7 +54,7 @@ type Bot struct {
 	reached map[int]bool    // the mines, and the ends of our rivers
 }
 
-// NewBot is the place for slow preparation, on the setup's longer clock.
+// NewBot is the place for slow preparation, because setup has more time than a turn.
 func NewBot(setup *Message) *Bot {
 	b := &Bot{seat: setup.Seat, rivers: setup.Map.Rivers, holders: map[River][]int{}, reached: map[int]bool{}}
 	for _, mine := range setup.Map.Mines {
@@ -77,7 +77,7 @@ func (b *Bot) choose() Move {
 	return move
 }
 
-// Play takes in the new moves, ours too, and answers. After a restart, they are the whole game.
+// Play takes the new moves, including ours, and answers. After a restart it gets every move so far.
 func (b *Bot) Play(turn *Message) Move {
 	for _, played := range turn.Moves {
 		route := routeOf(played.Move)

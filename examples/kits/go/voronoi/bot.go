@@ -25,7 +25,7 @@ type Message struct {
 	// In a turn.
 	Turn  int
 	State struct {
-		Left   int     // your turns, this one included
+		Left   int     // how many turns you have left, including this one
 		Tokens [][]int // by seat
 		Scores []int   // by seat
 	}
@@ -48,7 +48,7 @@ type Bot struct {
 	neighbours map[int][]neighbour
 }
 
-// NewBot is the place for slow preparation, on the setup's longer clock.
+// NewBot is the place for slow preparation, because setup has more time than a turn.
 func NewBot(setup *Message) *Bot {
 	b := &Bot{values: map[int]float64{}, neighbours: map[int][]neighbour{}}
 	for _, v := range setup.Map.Vertices {

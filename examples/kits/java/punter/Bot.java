@@ -17,7 +17,7 @@ final class Bot {
     /** The mines, and the ends of our rivers. */
     private final Set<Long> reached = new HashSet<>();
 
-    /** One game. Slow preparation belongs here, on the setup's longer clock. */
+    /** One game. Do slow preparation here, because setup has more time than a turn. */
     Bot(Json setup) {
         seat = setup.get("seat").asLong();
         for (Json river : setup.get("map").get("rivers").items) {

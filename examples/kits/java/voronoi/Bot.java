@@ -13,7 +13,7 @@ final class Bot {
     /** From each vertex, the distance to each of its neighbours. */
     private final Map<Long, Map<Long, Double>> neighbours = new LinkedHashMap<>();
 
-    /** One game. Slow preparation belongs here, on the setup's longer clock. */
+    /** One game. Do slow preparation here, because setup has more time than a turn. */
     Bot(Json setup) {
         for (Json vertex : setup.get("map").get("vertices").items) {
             values.put(vertex.get("id").asLong(), vertex.get("value").asLong());

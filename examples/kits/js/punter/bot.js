@@ -17,7 +17,7 @@ const key = (a, b) => `${Math.min(a, b)}-${Math.max(a, b)}`;
 
 class Bot {
   /**
-   * One game. Slow preparation belongs here, on the setup's longer clock.
+   * One game. Do slow preparation here, because setup has more time than a turn.
    * @param {Setup} setup
    */
   constructor({ seat, map }) {
@@ -44,7 +44,7 @@ class Bot {
   }
 
   /**
-   * Takes in a move, ours too. After a restart, the whole game comes this way.
+   * Records any seat's move, including ours. After a restart it gets every move so far.
    * @param {number} seat
    * @param {Move} move
    */

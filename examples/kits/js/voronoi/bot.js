@@ -11,7 +11,7 @@
 
 class Bot {
   /**
-   * One game. Slow preparation belongs here, on the setup's longer clock.
+   * One game. Do slow preparation here, because setup has more time than a turn.
    * @param {Setup} setup
    */
   constructor({ seat, map }) {

@@ -29,7 +29,7 @@ def key(a: int, b: int) -> tuple[int, int]:
 
 
 class Bot:
-    """One game. Slow preparation belongs here, on the setup's longer clock."""
+    """One game. Do slow preparation here, because setup has more time than a turn."""
 
     def __init__(self, seat: int, board: Map) -> None:
         self.seat = seat
@@ -49,7 +49,7 @@ class Bot:
         return move
 
     def note(self, seat: int, move: Move) -> None:
-        """Takes in a move, ours too. After a restart, the whole game comes this way."""
+        """Records any seat's move, including ours. After a restart it gets every move so far."""
         route = move["splurge"]["route"] if "splurge" in move else []
         if river := move.get("claim") or move.get("option"):
             route = [river["source"], river["target"]]

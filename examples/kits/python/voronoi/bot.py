@@ -22,13 +22,13 @@ class Map(TypedDict):
 
 
 class State(TypedDict):
-    left: int  # your turns, this one included
+    left: int  # how many turns you have left, including this one
     tokens: list[list[int]]  # by seat
     scores: list[int]  # by seat
 
 
 class Bot:
-    """One game. Slow preparation belongs here, on the setup's longer clock."""
+    """One game. Do slow preparation here, because setup has more time than a turn."""
 
     def __init__(self, seat: int, board: Map) -> None:
         self.seat = seat

@@ -21,7 +21,7 @@ struct Bot {
 }
 
 impl Bot {
-    /// One game. Slow preparation belongs here, on the setup's longer clock.
+    /// One game. Do slow preparation here, because setup has more time than a turn.
     fn new(setup: &Json) -> Bot {
         let free = |r: &Json| (key(r["source"].get(), r["target"].get()), Vec::new());
         Bot {
@@ -46,7 +46,7 @@ impl Bot {
         }
     }
 
-    /// Takes in the new moves, ours too, and answers. After a restart, they are the whole game.
+    /// Takes the new moves, including ours, and answers. After a restart it gets every move so far.
     fn play(&mut self, turn: &Json) -> String {
         for played in &turn["moves"].items {
             let (seat, made) = (played["seat"].get(), &played["move"]);

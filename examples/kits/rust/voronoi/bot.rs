@@ -14,7 +14,7 @@ struct Bot {
 }
 
 impl Bot {
-    /// One game. Slow preparation belongs here, on the setup's longer clock.
+    /// One game. Do slow preparation here, because setup has more time than a turn.
     fn new(setup: &Json) -> Bot {
         let mut values = BTreeMap::new();
         for vertex in &setup["map"]["vertices"].items {
