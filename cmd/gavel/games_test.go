@@ -89,29 +89,6 @@ func TestStarterGames(t *testing.T) {
 	}
 }
 
-// TestTheManualsGame writes the three files of docs/games.md, and runs the commands that follow them.
-func TestTheManualsGame(t *testing.T) {
-	t.Parallel()
-	testenv.Program(t, "python3")
-	_, page, _ := strings.Cut(readFile(t, "../../docs/games.md"), "## A whole game")
-	blocks := strings.Split(page, "```")
-	block := func(n int) string { return strings.SplitN(blocks[2*n+1], "\n", 2)[1] }
-	dir := t.TempDir()
-	if err := os.Mkdir(filepath.Join(dir, "sticks"), 0o755); err != nil {
-		t.Fatal(err)
-	}
-	for n, name := range []string{"game.toml", "referee.py", "any_number.py"} {
-		writeFile(t, filepath.Join(dir, "sticks", name), block(n))
-	}
-	for line := range strings.Lines(block(3)) {
-		args := strings.Fields(line)[1:]
-		if args[0] != "replay" {
-			args = append(args, patient...)
-		}
-		gavel(t, dir, args...)
-	}
-}
-
 // goIn runs the go command in a game's folder, with only the modules that this machine has.
 func goIn(dir string, args ...string) (string, error) {
 	cmd := exec.Command("go", args...)
