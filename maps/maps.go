@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/strictjson"
 	"github.com/gavel-judge/gavel/internal/text"
 )
@@ -194,10 +195,7 @@ func (k *Kind) Resolve(spec, dir string) ([]Source, error) {
 	if k.cases && spec == "" {
 		return []Source{fixed("", opaque("null"))}, nil
 	}
-	path := spec
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, spec)
-	}
+	path := paths.Within(dir, spec)
 	files, err := k.filesAt(path)
 	if errors.Is(err, fs.ErrNotExist) && !k.cases {
 		err = &WrongKindError{want: k, spec: &spec}
@@ -240,7 +238,7 @@ func (k *Kind) filesAt(path string) ([]string, error) {
 	}
 	var files []string
 	for _, e := range entries {
-		if !e.IsDir() && e.Name()[0] != '.' && (k.cases || isJSON(e.Name())) {
+		if !e.IsDir() && e.Name()[0] != '.' && !paths.IsLitter(e.Name()) && (k.cases || isJSON(e.Name())) {
 			files = append(files, filepath.Join(path, e.Name()))
 		}
 	}

@@ -116,7 +116,7 @@ func clusterLog(c *cli.Context) cluster.Log {
 	}
 	return func(format string, args ...any) {
 		// The progress bar is wiped, and drawn again after the next game.
-		if isTerminal(os.Stderr) {
+		if takesEscapes(os.Stderr) {
 			fmt.Fprint(os.Stderr, "\r\x1b[K")
 		}
 		progressf(format, args...)

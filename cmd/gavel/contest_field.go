@@ -12,6 +12,7 @@ import (
 
 	"github.com/gavel-judge/gavel/cmd/gavel/internal/contestfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -108,12 +109,7 @@ func blameFile(c *cli.Context, typed []string, err error) error {
 	return fmt.Errorf("%s: %s: %w", c.Args().First(), strings.ReplaceAll(bad.Flag, "-", "_"), err)
 }
 
-func (f *contestField) path(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(f.dir, path)
-}
+func (f *contestField) path(path string) string { return paths.Within(f.dir, path) }
 
 // load finds the bots, and reports all that cannot play at once.
 func (f *contestField) load(c *cli.Context) (bots []bot.Bot, s judge.Settings, err error) {

@@ -43,7 +43,7 @@ type progressBar struct {
 }
 
 func newProgressBar(folder *contest.Folder, limit time.Duration) *progressBar {
-	return &progressBar{folder: folder, limit: limit, live: isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb", stop: make(chan struct{})}
+	return &progressBar{folder: folder, limit: limit, live: takesEscapes(os.Stderr), stop: make(chan struct{})}
 }
 
 func (b *progressBar) update(p contest.Progress) {

@@ -22,6 +22,9 @@ func dataFlag() cli.Flag {
 }
 
 func readData(c *cli.Context) (string, error) {
+	if errNoArena != nil {
+		return "", errNoArena
+	}
 	if c.String("data") == "" {
 		return "", usagef(c, "say where the arena keeps its data, with --data DIR")
 	}

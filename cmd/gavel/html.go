@@ -6,13 +6,9 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -153,7 +149,7 @@ func announcePage(c *cli.Context, path, fragment string) error {
 	if err != nil {
 		return err
 	}
-	address := (&url.URL{Scheme: "file", Path: absolute, Fragment: fragment}).String()
+	address := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(absolute), "/"), Fragment: fragment}).String()
 	printf("%s\n", address)
 	if c.Bool("open") {
 		if err := openBrowser(address); err != nil {
@@ -161,35 +157,4 @@ func announcePage(c *cli.Context, path, fragment string) error {
 		}
 	}
 	return nil
-}
-
-// openBrowser shows an address in $BROWSER, or else in the desktop's browser.
-// That may become a long-lived process, so it gets a session of its own, out of
-// reach of Ctrl-C and of gavel's output, and is waited for only briefly.
-func openBrowser(address string) error {
-	openers := []string{"wslview", "xdg-open", "x-www-browser"}
-	if runtime.GOOS == "darwin" {
-		openers = []string{"open"}
-	}
-	if chosen := os.Getenv("BROWSER"); chosen != "" {
-		openers = filepath.SplitList(chosen)
-	}
-	for _, opener := range openers {
-		cmd := exec.Command(opener, address)
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-		if cmd.Start() != nil {
-			continue
-		}
-		exited := make(chan error, 1)
-		go func() { exited <- cmd.Wait() }()
-		select {
-		case err := <-exited:
-			if err != nil {
-				return fmt.Errorf("%s could not open a browser (%w)", opener, err)
-			}
-		case <-time.After(time.Second):
-		}
-		return nil
-	}
-	return fmt.Errorf("found no browser to start (tried %s; set BROWSER to name one)", strings.Join(openers, ", "))
 }

@@ -42,7 +42,7 @@ func warnOfSubmitFolder(c *cli.Context) {
 // warnOfTilde is for a path to write to that no shell has expanded. used is
 // what it is taken for.
 func warnOfTilde(given, used string) {
-	if given == "~" || strings.HasPrefix(given, "~/") {
+	if given == "~" || strings.HasPrefix(filepath.ToSlash(given), "~/") {
 		if absolute, err := filepath.Abs(used); err == nil {
 			used = absolute
 		}

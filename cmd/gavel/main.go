@@ -43,11 +43,12 @@ func run(args []string) int {
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	defer prepareConsole()()
 	defer closeGames()
 	// A second Ctrl-C ends the process at once. The keepers then kill the bots.
 	context.AfterFunc(ctx, stop)
 	app := newApp()
-	args, err := flagsFirst(app, args)
+	args, err := flagsFirst(app, expandWildcards(args))
 	if err == nil {
 		err = app.RunContext(ctx, args)
 	}

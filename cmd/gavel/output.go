@@ -14,6 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -45,7 +46,7 @@ func printf(format string, args ...any) { _, _ = fmt.Fprintf(stdout, format, arg
 
 // progressf prints a line on stderr, made safe for a terminal.
 func progressf(format string, args ...any) {
-	if isTerminal(os.Stderr) && os.Getenv("TERM") != "dumb" {
+	if takesEscapes(os.Stderr) {
 		fmt.Fprint(os.Stderr, "\x1b[K") // A progress bar may be on the line.
 	}
 	fmt.Fprintln(os.Stderr, text.Lines(fmt.Sprintf(format, args...)))
@@ -67,6 +68,8 @@ func printJSON[T any](v T) error {
 }
 
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+func takesEscapes(f *os.File) bool { return isTerminal(f) && os.Getenv("TERM") != "dumb" }
 
 // newOutput calls create with new names under outDir, until one does not fail
 // with fs.ErrExist. It returns that name.
@@ -95,11 +98,14 @@ func createOutput(kind string) (f *os.File, err error) {
 
 // createNew creates a file that the user named, and never replaces one.
 func createNew(path string) (*os.File, error) {
-	if path == "" || path == "-" || strings.HasSuffix(path, "/") {
+	if path == "" || path == "-" || strings.HasSuffix(filepath.ToSlash(path), "/") {
 		return nil, badinput.Errorf("cannot write to %s: give a file's name", text.Shell(path))
 	}
 	if info, err := os.Stat(path); err == nil && info.Mode()&(fs.ModeDevice|fs.ModeNamedPipe) != 0 {
 		return os.OpenFile(path, os.O_WRONLY, 0)
+	}
+	if err := paths.CheckName(filepath.Base(path)); err != nil {
+		return nil, badinput.Errorf("cannot write to %s: %w", text.Shell(path), err)
 	}
 	_ = os.MkdirAll(filepath.Dir(path), 0o755) // If it fails, so does the next line.
 	f, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
@@ -134,5 +140,5 @@ func discard(path string) {
 
 // useColour reports whether f is a terminal on which colour is welcome.
 func useColour(f *os.File) bool {
-	return isTerminal(f) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return takesEscapes(f) && os.Getenv("NO_COLOR") == ""
 }

@@ -1,5 +1,6 @@
 // Package atomicfile writes files so that a reader, or a power cut, finds
-// either the old content or the whole of the new.
+// either the old content or the whole of the new. It also has the
+// operations on files that Windows does in its own way.
 package atomicfile
 
 import (
@@ -27,20 +28,11 @@ func write(path string, data []byte, mode fs.FileMode) error {
 	}
 	_, err = f.Write(data)
 	if err = errors.Join(err, f.Chmod(mode), f.Sync(), f.Close()); err == nil {
-		err = os.Rename(f.Name(), path)
+		err = Rename(f.Name(), path)
 	}
 	if err != nil {
 		_ = os.Remove(f.Name())
 		return err
 	}
 	return Sync(filepath.Dir(path))
-}
-
-// Sync waits until a file, or a folder's list of names, is on the disk.
-func Sync(path string) error {
-	f, err := os.Open(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(f.Sync(), f.Close())
 }

@@ -7,11 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -21,16 +21,19 @@ var ErrHeld = errors.New("another process has the lock")
 // Forever is the patience of a caller that waits for as long as it takes.
 const Forever = time.Duration(1<<63 - 1)
 
-const retry = 10 * time.Millisecond
+const (
+	retry     = 10 * time.Millisecond
+	fileFlags = os.O_RDWR | os.O_CREATE | paths.NoFollow
+)
 
 // Take locks a folder, or a file that it creates if need be. If another process
 // holds the lock for longer than patience, the error wraps ErrHeld.
 func Take(path string, patience time.Duration) (unlock func(), err error) {
-	flags := os.O_RDWR | os.O_CREATE | syscall.O_NOFOLLOW
+	file, flags := path, fileFlags
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		flags = os.O_RDONLY
+		file, flags = forFolder(path)
 	}
-	lock := flock.New(path, flock.SetFlag(flags), flock.SetPermissions(0o644))
+	lock := flock.New(file, flock.SetFlag(flags), flock.SetPermissions(0o644))
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		ctx, cancel := context.WithTimeout(context.Background(), patience)

@@ -3,6 +3,8 @@ package text
 import (
 	"strings"
 	"unicode"
+
+	"github.com/gavel-judge/gavel/internal/paths"
 )
 
 // Cell makes s safe as a CSV cell: a spreadsheet will not run it as a formula.
@@ -24,16 +26,21 @@ func Slug(s string) string {
 	if slug == "" {
 		return "x"
 	}
-	return slug[:min(len(slug), 40)]
+	return paths.Portable(slug[:min(len(slug), 40)])
 }
 
-// Shell quotes s, if need be, for a command that the user is told to type.
-func Shell(s string) string {
-	plain := func(r rune) bool {
-		return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_-./:=,+@", r)
-	}
-	if s != "" && strings.IndexFunc(s, func(r rune) bool { return !plain(r) }) < 0 {
+// POSIX quotes s, if need be, as sh would have it. It is for what is stored, and
+// must be the same on every system. Shell is for what is shown.
+func POSIX(s string) string {
+	if isPlain(s, "_-./:=,+@") {
 		return s
 	}
 	return "'" + strings.ReplaceAll(Line(s), "'", `'\''`) + "'"
+}
+
+// isPlain reports whether s is a word of only letters, digits and those signs.
+func isPlain(s, signs string) bool {
+	return s != "" && !strings.ContainsFunc(s, func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune(signs, r)
+	})
 }

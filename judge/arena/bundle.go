@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/archive"
@@ -26,7 +28,7 @@ func bundle(spec, scratch string) (*os.File, url.Values, error) {
 			query.Set("dialect", dialect)
 		}
 	}
-	path, err := gather(path, scratch)
+	path, err := gather(programs.Named(path), scratch)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -42,6 +44,8 @@ func bundle(spec, scratch string) (*os.File, url.Values, error) {
 		return file, query, err
 	case !info.Mode().IsRegular() || info.Size() == 0:
 		return nil, nil, badinput.Errorf("it is empty, or is not an ordinary file")
+	case handin.IsForWindows(path):
+		return nil, nil, badinput.Errorf("it is a Windows program, and an arena runs on Linux: submit its source file or its folder, and the arena builds it")
 	case info.Size() > archive.MaxBytes:
 		return nil, nil, badinput.Errorf("it is larger than the limit of %d MiB", archive.MaxBytes>>20)
 	}
@@ -63,15 +67,12 @@ func gather(path, scratch string) (string, error) {
 }
 
 func zipFolder(dir, scratch string) (*os.File, error) {
-	file, err := os.CreateTemp(scratch, "")
+	file, err := atomicfile.Unnamed(scratch)
 	if err != nil {
 		return nil, err
 	}
 	// Without a name it cannot be zipped into itself, should dir hold scratch.
-	if err = os.Remove(file.Name()); err == nil {
-		err = archive.Zip(file, dir)
-	}
-	if err == nil {
+	if err = archive.Zip(file, dir); err == nil {
 		_, err = file.Seek(0, io.SeekStart)
 	}
 	if err != nil {

@@ -4,13 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/paths"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/archive"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
@@ -61,11 +61,11 @@ func (r Resolver) findWithFlags(command string, varies func(string) bool) (Bot, 
 	return b, err
 }
 
-// FlagLine returns the Flags as they would be typed.
+// FlagLine returns the Flags as they would be typed for sh, on every system.
 func (b *Bot) FlagLine() string {
 	quoted := make([]string, len(b.Flags))
 	for i, flag := range b.Flags {
-		quoted[i] = text.Shell(flag)
+		quoted[i] = text.POSIX(flag)
 	}
 	return strings.Join(quoted, " ")
 }
@@ -85,7 +85,7 @@ func (r Resolver) isNoProgram(word string) bool {
 func (b *Bot) soleFile() (file string, flags []string) {
 	file, flags = b.Path, b.Args
 	if b.Script != "" {
-		at := slices.IndexFunc(b.Args, func(arg string) bool { return within(b.Dir, arg) == b.Script })
+		at := slices.IndexFunc(b.Args, func(arg string) bool { return paths.Within(b.Dir, arg) == b.Script })
 		usual, err := handin.Invoke(b.Script, nil, "")
 		isUnusual := func(option string) bool { return !slices.Contains(usual.Args, option) }
 		if err != nil || usual.Path != b.Path || slices.ContainsFunc(b.Args[:at], isUnusual) {
@@ -97,7 +97,7 @@ func (b *Bot) soleFile() (file string, flags []string) {
 	}
 	if slices.ContainsFunc(flags, func(flag string) bool {
 		path := flag[strings.LastIndexByte(flag, '=')+1:]
-		return path != "" && paths.Exists(within(b.Dir, path))
+		return path != "" && paths.Exists(paths.Within(b.Dir, path))
 	}) {
 		return "", nil
 	}
@@ -111,7 +111,7 @@ func isInstalled(program string) bool {
 	if err != nil || !own.Mode().IsRegular() {
 		return true
 	}
-	onPath, _ := exec.LookPath(filepath.Base(program)) // If there is none, Stat fails.
+	onPath, _ := programs.Find(filepath.Base(program)) // If there is none, Stat fails.
 	other, err := os.Stat(onPath)
 	return err == nil && os.SameFile(own, other)
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/gavel-judge/gavel/internal/paths"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
@@ -73,15 +74,15 @@ func (b *Bot) namedFiles() (files, words []string) {
 		add(b.Path)
 		words = []string{"./" + filepath.Base(b.Path)}
 	case isOnPath(b.Path):
-		words = []string{filepath.Base(b.Path)}
+		words = []string{strings.TrimSuffix(filepath.Base(b.Path), programs.Exe)}
 	default:
 		words = []string{b.Path} // such as the interpreter of a virtual environment
 	}
 	for _, arg := range b.Args {
 		flag, value, _ := strings.Cut(arg, "=")
-		if path := within(b.Dir, arg); isFile(path) && add(path) {
+		if path := paths.Within(b.Dir, arg); isFile(path) && add(path) {
 			arg = filepath.Base(path)
-		} else if path := within(b.Dir, value); isFile(path) && add(path) {
+		} else if path := paths.Within(b.Dir, value); isFile(path) && add(path) {
 			arg = flag + "=" + filepath.Base(path)
 		}
 		words = append(words, arg)

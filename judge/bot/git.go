@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/archive"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
@@ -24,7 +25,7 @@ const gitPrefix = "git:"
 // reads the repository alone, and not the work tree.
 func fromGit(spec, dialect, dir, game string) (Bot, error) {
 	revision, file, _ := strings.Cut(strings.TrimPrefix(spec, gitPrefix), ":")
-	if revision == "" {
+	if file = filepath.ToSlash(file); revision == "" {
 		return Bot{}, errors.New("git: needs a revision after it, as in git:HEAD or git:HEAD~1:bot.py")
 	}
 	if _, err := handin.Tool("git", "a revision"); err != nil {
@@ -93,14 +94,15 @@ func checkOut(dir, commit, name string, isFolder bool, dialect string) (Bot, err
 
 // gitArchive returns a tree as a tar, in a file that has no name.
 func gitArchive(top, tree string) (*os.File, error) {
-	file, err := os.CreateTemp("", "gavel-git-")
+	file, err := atomicfile.Unnamed("")
 	if err != nil {
 		return nil, err
 	}
-	command := exec.Command("git", "archive", "--format=tar", tree)
+	// Git for Windows would change the line endings, and so the hash.
+	command := exec.Command("git", "-c", "core.autocrlf=false", "-c", "core.eol=lf", "archive", "--format=tar", tree)
 	command.Dir = top
 	out, err := command.StdoutPipe()
-	if err = errors.Join(err, os.Remove(file.Name())); err == nil {
+	if err == nil {
 		err = command.Start()
 	}
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -15,6 +14,7 @@ import (
 
 	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/paths"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
@@ -57,7 +57,7 @@ func (r Resolver) Find(arg string) (Bot, error) {
 	}
 	b.Notice = cmp.Or(b.Notice, b.staleBuild())
 	before, after, _ := strings.Cut(arg, "=")
-	if spec == arg && b.Kind == Command && b.Script == "" && !strings.ContainsAny(before, "/-") && namesABot(after, dir) {
+	if spec == arg && b.Kind == Command && b.Script == "" && !strings.ContainsAny(filepath.ToSlash(before), "/-") && namesABot(after, dir) {
 		b.Notice = fmt.Sprintf("%s runs the program %s: if you meant NAME=BOT, choose a name that does not start with a program's name", text.Shell(arg), b.Path)
 	}
 	return b, nil
@@ -74,10 +74,13 @@ func (r Resolver) FindSpec(spec string) (Bot, error) {
 	}
 	dir, game := r.Dir, r.Game
 	dialect, rest := cutDialect(spec)
-	if paths.Exists(within(dir, spec)) {
+	if paths.Exists(paths.Within(dir, spec)) {
 		dialect, rest = "", spec
 	}
-	path := within(dir, rest)
+	path := paths.Within(dir, rest)
+	if !meansBundled(rest, dir) {
+		path = programs.Named(path)
+	}
 	switch blank := strings.TrimSpace(rest) == "" || strings.ContainsRune(rest, 0); {
 	case blank && dialect != "":
 		return Bot{}, fmt.Errorf("%s: needs a path after it", dialect)
@@ -116,14 +119,14 @@ func meansBundled(word, dir string) bool {
 		return examples.Has(word)
 	}
 	_, isProgram := findProgram(word, dir)
-	return !isProgram && !paths.Exists(within(dir, word))
+	return !isProgram && !paths.Exists(paths.Within(dir, word))
 }
 
 func fromBundled(words []string, dir, game string) (Bot, error) {
 	b := Bot{Name: words[0], Kind: Bundled, Args: words}
 	err := examples.Check(game, b.Name, words[1:])
 	switch {
-	case !paths.Exists(within(dir, b.Name)):
+	case !paths.Exists(paths.Within(dir, b.Name)):
 	case err != nil:
 		err = fmt.Errorf("%w; for the file called %s, write ./%[2]s", err, b.Name)
 	default:
@@ -138,25 +141,29 @@ func fromCommand(words []string, dir, game string) (Bot, error) {
 		return Bot{}, err
 	}
 	program, found := findProgram(words[0], dir)
-	if !found && strings.ContainsAny(words[0], "/.") {
+	if !found && strings.ContainsAny(filepath.ToSlash(words[0]), "/.") {
 		return Bot{}, errors.New("no such file or folder")
 	} else if !found {
 		return Bot{}, fmt.Errorf("no such file or program, and the bundled bots for %s are %s", game, text.List(examples.Names(game), "and"))
 	}
 	// Without the quotes, "python3 bot.py" would take two seats.
-	if len(words) == 1 && slices.Contains([]string{"python", "python3", "node", "java"}, words[0]) {
+	if len(words) == 1 && slices.Contains([]string{"py", "python", "python3", "node", "java"}, words[0]) {
 		return Bot{}, fmt.Errorf(`it has nothing to run: put a command in quotes with its arguments, as in "%s …"`, words[0])
 	}
 	b := Bot{Name: nameOf(program), Kind: Command, Path: program, Args: words[1:], Dir: dir}
 	for _, arg := range b.Args {
-		path := within(dir, arg)
-		if isFile(path) && (program != within(dir, words[0]) || handin.IsInterpreted(path)) {
+		path := paths.Within(dir, arg)
+		if isFile(path) && (program != programs.Named(paths.Within(dir, words[0])) || handin.IsInterpreted(path)) {
 			b.Name, b.Script = nameOf(path), path
 			break
 		}
 		if handin.IsInterpreted(path) && !paths.Exists(path) && !strings.HasPrefix(arg, "-") {
 			return Bot{}, fmt.Errorf("there is no file %s", arg)
 		}
+	}
+	// What the Microsoft Store installs is no ordinary file, and runs all the same.
+	if _, err := programs.Find(program); err == nil && !isFile(program) {
+		return b, nil
 	}
 	return b, handin.CheckRunnable(program)
 }
@@ -165,20 +172,20 @@ func fromCommand(words []string, dir, game string) (Bot, error) {
 // space in it, such as "./Engine 124/bot", which must not run ./Engine.
 func checkNotAPath(spec string, words []string, dir string) error {
 	plain := len(words) > 1 && strings.Join(words, " ") == spec
-	if !plain || !isFile(within(dir, words[0])) && !strings.Contains(words[0], "/") {
+	if !plain || !isFile(programs.Named(paths.Within(dir, words[0]))) && !paths.HasSeparator(words[0]) {
 		return nil
 	}
 	// As a path, its first folder or its last name would have a space in it.
-	for at, c := range spec {
-		if c == '/' && at > len(words[0]) && paths.Exists(within(dir, spec[:at])) {
+	for at, c := range filepath.ToSlash(spec) {
+		if c == '/' && at > len(words[0]) && paths.Exists(paths.Within(dir, spec[:at])) {
 			return errTwoReadings(spec, words, dir)
 		}
 	}
 	for _, word := range words[1:] {
-		if strings.HasPrefix(word, "-") || strings.Contains(word, "=") || paths.Exists(within(dir, word)) || filepath.IsAbs(word) || strings.HasPrefix(word, ".") {
+		if strings.HasPrefix(word, "-") || strings.Contains(word, "=") || paths.Exists(paths.Within(dir, word)) || filepath.IsAbs(word) || strings.HasPrefix(word, ".") {
 			return nil
 		}
-		if strings.Contains(word, "/") && !paths.Exists(within(dir, filepath.Dir(word))) {
+		if paths.HasSeparator(word) && !paths.Exists(paths.Within(dir, filepath.Dir(word))) {
 			return errTwoReadings(spec, words, dir)
 		}
 	}
@@ -186,7 +193,7 @@ func checkNotAPath(spec string, words []string, dir string) error {
 }
 
 func errTwoReadings(spec string, words []string, dir string) error {
-	if !isFile(within(dir, words[0])) {
+	if !isFile(programs.Named(paths.Within(dir, words[0]))) {
 		return errors.New("no such file or folder")
 	}
 	return fmt.Errorf(`there is no file or folder %s; to run %s with %s, put quotes around it too: "'%[2]s' %[4]s"`,
@@ -195,12 +202,13 @@ func errTwoReadings(spec string, words []string, dir string) error {
 
 // findProgram looks for a command's first word on PATH, and then in dir.
 func findProgram(word, dir string) (string, bool) {
-	if !strings.Contains(word, "/") {
-		if path, err := exec.LookPath(word); err == nil {
+	if !paths.HasSeparator(word) {
+		if path, err := programs.Find(word); err == nil {
 			return path, true
 		}
 	}
-	return within(dir, word), isFile(within(dir, word))
+	path := programs.Named(paths.Within(dir, word))
+	return path, isFile(path)
 }
 
 // splitName splits name=spec, unless the = belongs to a path or a command.
@@ -209,12 +217,12 @@ func splitName(arg, dir string) (name, spec string) {
 	if dialect, _ := cutDialect(arg); dialect != "" || strings.HasPrefix(arg, gitPrefix) {
 		return "", arg
 	}
-	if !found || strings.Contains(name, "/") || strings.Contains(name, " -") || paths.Exists(within(dir, arg)) {
+	if !found || paths.HasSeparator(name) || strings.Contains(name, " -") || paths.Exists(paths.Within(dir, arg)) {
 		return "", arg
 	}
 	if words := strings.Fields(name); len(words) > 1 {
 		// Many plain words are programs too: "red team=./bot" must not run the editor red.
-		isName := len(words) == 2 && !paths.Exists(within(dir, words[0])) && namesABot(spec, dir)
+		isName := len(words) == 2 && !paths.Exists(paths.Within(dir, words[0])) && namesABot(spec, dir)
 		if _, isProgram := findProgram(words[0], dir); isProgram && !isName {
 			return "", arg
 		}
@@ -225,7 +233,7 @@ func splitName(arg, dir string) (name, spec string) {
 // namesABot reports whether spec is a bundled name, a path, or has a dialect.
 func namesABot(spec, dir string) bool {
 	dialect, _ := cutDialect(spec)
-	return dialect != "" || strings.HasPrefix(spec, gitPrefix) || examples.Has(spec) || spec != "" && paths.Exists(within(dir, spec))
+	return dialect != "" || strings.HasPrefix(spec, gitPrefix) || examples.Has(spec) || spec != "" && paths.Exists(programs.Named(paths.Within(dir, spec)))
 }
 
 // CheckName reports why a name that someone chose will not do.
@@ -267,13 +275,6 @@ func nameOf(path string) string {
 }
 
 func tidyName(name string) string { return text.Clip(text.Line(name), MaxName) }
-
-func within(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
 
 func isFile(path string) bool {
 	info, err := os.Stat(path)

@@ -124,9 +124,9 @@ func unpackOnce(key, name string, open func() (*os.File, error)) (string, error)
 	if err != nil {
 		return "", err
 	}
-	// A link says what was unpacked, since a bot may write beside itself.
-	const link = ".unpacked"
-	entry, err := cache.Entry(dir, key+"-"+name, func(dir string) error {
+	// A note says what was unpacked, since a bot may write beside itself.
+	const note = ".unpacked"
+	entry, err := cache.Entry(dir, key+"."+name, func(dir string) error {
 		file, err := open()
 		if err != nil {
 			return err
@@ -147,13 +147,13 @@ func unpackOnce(key, name string, open func() (*os.File, error)) (string, error)
 		if err != nil {
 			return err
 		}
-		return os.Symlink(strings.TrimPrefix(unpacked, dir+"/"), filepath.Join(dir, link))
+		return os.WriteFile(filepath.Join(dir, note), []byte(strings.TrimPrefix(unpacked, dir)), 0o644)
 	})
 	if err != nil {
 		return "", err
 	}
-	unpacked, err := os.Readlink(filepath.Join(entry, link))
-	return filepath.Join(entry, unpacked), err
+	unpacked, err := os.ReadFile(filepath.Join(entry, note))
+	return filepath.Join(entry, string(unpacked)), err
 }
 
 // CodeHash returns a hash that two bots share if they have the same code,

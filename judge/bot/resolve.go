@@ -48,7 +48,7 @@ func (r Resolver) findBaseline(name string) (Bot, error) {
 	if err != nil {
 		return Bot{}, fmt.Errorf("game.toml defines it as %s: %w", text.Shell(r.Baselines[name]), err)
 	}
-	if b.Name = name; paths.Exists(within(r.Dir, name)) {
+	if b.Name = name; paths.Exists(paths.Within(r.Dir, name)) {
 		b.Notice = fmt.Sprintf("%s means the game's baseline: for the file of that name, write ./%[1]s", name)
 	}
 	return b, nil
@@ -60,7 +60,7 @@ func (r Resolver) findAtHome(spec string) (Bot, error) {
 		return Bot{}, err
 	}
 	words := []string{spec}
-	if spec == "" || !paths.Exists(within(home, spec)) {
+	if spec == "" || !paths.Exists(paths.Within(home, spec)) {
 		if words, err = handin.Split(spec); err != nil {
 			return Bot{}, err
 		}

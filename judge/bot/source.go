@@ -35,7 +35,7 @@ func (b *Bot) staleBuild() string {
 		return ""
 	}
 	start, err := b.starter()
-	if extension := filepath.Ext(start); err != nil || extension != "" && extension != ".jar" {
+	if extension := filepath.Ext(start); err != nil || extension != "" && extension != ".exe" && extension != ".jar" {
 		return ""
 	}
 	built, err := os.Stat(start)

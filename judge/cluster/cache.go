@@ -128,10 +128,10 @@ func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s ship
 		return b, err
 	}
 	// What is in the way is damaged, or another worker has just put it there.
-	if os.Rename(fresh, dir) == nil || intact(b) {
+	if atomicfile.Rename(fresh, dir) == nil || intact(b) {
 		return b, nil
 	}
-	return b, errors.Join(os.RemoveAll(dir), os.Rename(fresh, dir))
+	return b, errors.Join(os.RemoveAll(dir), atomicfile.Rename(fresh, dir))
 }
 
 // A lease is a cached bot that a game is using. Its file is held open, so that
@@ -165,12 +165,11 @@ func (l lease) check() error {
 
 // download unpacks an archive only once its hash is known to be right.
 func (c cache) download(ctx context.Context, store jetstream.ObjectStore, b blob, dir string) error {
-	archive, err := os.CreateTemp(c.dir, "")
+	archive, err := atomicfile.Unnamed(c.dir)
 	if err != nil {
 		return err
 	}
 	defer archive.Close()
-	os.Remove(archive.Name())
 	if err := get(ctx, store, b, maxArchiveBytes, archive); err != nil {
 		return err
 	}

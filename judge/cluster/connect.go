@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
@@ -121,7 +120,7 @@ func isRefusal(err error) bool {
 // nothing, as a tunnel or a load balancer does while the server behind it is away.
 func isCutOff(err error) bool {
 	return !errors.Is(err, nats.ErrTLS) && slices.ContainsFunc(
-		[]error{io.EOF, io.ErrUnexpectedEOF, syscall.ECONNRESET, syscall.EPIPE, os.ErrDeadlineExceeded},
+		[]error{io.EOF, io.ErrUnexpectedEOF, errReset, errAborted, os.ErrDeadlineExceeded},
 		func(cause error) bool { return errors.Is(err, cause) })
 }
 

@@ -7,9 +7,8 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/gavel-judge/gavel/internal/filelock"
+	"github.com/gavel-judge/gavel/internal/paths"
 )
 
 // userDir returns a folder for gavel in the user's cache, or failing that among
@@ -25,9 +24,8 @@ func userDir(name string) (string, error) {
 		return "", err
 	}
 	// Anyone could have made it first.
-	var stat unix.Stat_t
-	if err := unix.Lstat(dir, &stat); err != nil || int(stat.Uid) != os.Getuid() {
-		return "", fmt.Errorf("%s belongs to another user: set XDG_CACHE_HOME to a folder of your own", dir)
+	if paths.CheckPrivate(dir) != nil {
+		return "", fmt.Errorf("%s belongs to another user: set %s to a folder of your own", dir, paths.CacheVariable)
 	}
 	return dir, nil
 }
@@ -69,6 +67,6 @@ func lockScratch(dir string) (*scratch, error) {
 }
 
 func (s *scratch) remove() {
+	s.unlock() // Windows removes nothing that is locked.
 	os.RemoveAll(s.dir)
-	s.unlock()
 }

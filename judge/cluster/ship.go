@@ -89,7 +89,7 @@ func checkShippable(b *bot.Bot) error {
 		case files > maxBotFiles:
 			return fmt.Errorf("it has more than the limit of %s", text.Count(maxBotFiles, "file"))
 		case entry.Type()&fs.ModeSymlink != 0:
-			return checkLink(path, strings.TrimPrefix(path, root+"/"))
+			return checkLink(path, strings.TrimPrefix(path, root+string(filepath.Separator)))
 		}
 		return nil
 	})

@@ -15,6 +15,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
@@ -48,9 +49,11 @@ func (f *Folder) storeBots(first int) ([]bot.Bot, error) {
 			copied.Dir = cmp.Or(b.Dir, filepath.Dir(b.Path))
 		}
 		f.Spec.Entrants[i], stored[i] = copied, copied
-		if stored[i].Path, err = filepath.Rel(root, copied.Path); err != nil {
+		inside, err := filepath.Rel(root, copied.Path)
+		if err != nil {
 			return nil, err
 		}
+		stored[i].Path = filepath.ToSlash(inside)
 	}
 	if first > 0 {
 		return stored[first:], f.storeLayouts(f.Spec.Entrants[first:])
@@ -86,7 +89,10 @@ func (f *Folder) locateBots() (err error) {
 		if b.Path == "" {
 			continue
 		}
-		if filepath.IsAbs(b.Path) {
+		// The contest may have been made on another system.
+		b.Script, b.Dir = paths.Native(b.Script), paths.Native(b.Dir)
+		if paths.IsAbsAnywhere(b.Path) {
+			b.Path = paths.Native(b.Path)
 			f.moved[i] = f.followScript(b)
 			continue
 		}
@@ -172,7 +178,7 @@ func checkStarts(b *bot.Bot) error {
 	} else if err != nil {
 		return fmt.Errorf("entrant %s: %w", b.Name, err)
 	}
-	if info, err := os.Stat(start.Path); err == nil && info.Mode()&0o111 == 0 {
+	if _, err := os.Stat(start.Path); err == nil && !paths.MayRun(start.Path) {
 		return fmt.Errorf("entrant %s may not be run, as happens after unzipping: chmod +x %s", b.Name, text.Shell(start.Path))
 	}
 	return nil

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -173,7 +174,7 @@ func (r *run) restore(b *bot.Bot, l store.Layout) error {
 		aside, err := r.asidePath(filepath.Base(filepath.Dir(b.Path)))
 		for _, name := range surplus {
 			if to := filepath.Join(aside, name); err == nil {
-				err = errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), os.Rename(filepath.Join(b.Path, name), to))
+				err = errors.Join(os.MkdirAll(filepath.Dir(to), 0o755), atomicfile.Rename(filepath.Join(b.Path, name), to))
 			}
 		}
 		if err != nil {

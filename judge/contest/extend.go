@@ -3,10 +3,10 @@ package contest
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"time"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
@@ -120,7 +120,7 @@ func (f *Folder) Extend(g Growth) (*Folder, error) {
 	stored.Format, stored.Games, stored.Additions = max(stored.Format, grown.Spec.format()), grown.Spec.Games, grown.Spec.Additions
 	stored.Entrants, stored.Retired = append(stored.Entrants, late...), grown.Spec.Retired
 	// The old table would fail the audit of the new plan.
-	if err := os.Remove(f.path(standingsFile)); err != nil && !os.IsNotExist(err) {
+	if err := atomicfile.Remove(f.path(standingsFile)); err != nil {
 		return nil, err
 	}
 	if err := writeJSON(f.path(specFile), &stored); err != nil {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -18,7 +18,7 @@ func (r *run) finish() (err error) {
 	}
 	if r.tally.testOver() {
 		for index := r.tally.pairs.games(); index < max(r.next, r.found.end); index++ {
-			if err := os.Remove(r.ReplayPath(index)); err != nil && !os.IsNotExist(err) {
+			if err := atomicfile.Remove(r.ReplayPath(index)); err != nil {
 				return err
 			}
 			if err := r.index.Remove(index); err != nil {

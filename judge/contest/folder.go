@@ -105,7 +105,10 @@ func Create(dir string, spec Spec) (*Folder, error) {
 	f.clear()
 	if err := f.store(); err != nil {
 		f.clear()
-		_ = os.Remove(f.path(lockFile))
+		if os.Remove(f.path(lockFile)) != nil {
+			unlock() // Windows removes nothing that is locked.
+			_ = os.Remove(f.path(lockFile))
+		}
 		return nil, err
 	}
 	return f, nil

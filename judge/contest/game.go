@@ -185,7 +185,7 @@ func (r *run) replaceGame(info *referee.Info) error {
 			aside += "+"
 		}
 		if err == nil {
-			err = os.Rename(r.GameDir(), aside)
+			err = atomicfile.Rename(r.GameDir(), aside)
 		}
 		if err != nil {
 			return err

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/contest/internal/results"
@@ -116,7 +117,7 @@ func (p *partFile) keep(path string, pack bool) error {
 		packed := path + partSuffix
 		err := store.Pack(p.file, packed)
 		if err == nil {
-			err = os.Rename(packed, path)
+			err = atomicfile.Rename(packed, path)
 		}
 		if err != nil {
 			_ = os.Remove(packed)
@@ -125,7 +126,7 @@ func (p *partFile) keep(path string, pack bool) error {
 	}
 	err := p.file.Close()
 	if err == nil {
-		err = os.Rename(p.path, path)
+		err = atomicfile.Rename(p.path, path)
 	}
 	if err == nil {
 		p.file = nil

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
@@ -86,7 +87,7 @@ func (r *run) clearTorn(torn []string) error {
 			r.Notice(fmt.Sprintf("%v; the game will be played again, and that file is now %s", cmp.Or(damage, fmt.Errorf("replay %s is damaged", path)), aside))
 			continue
 		}
-		if err := os.Remove(path); err != nil && !os.IsNotExist(err) {
+		if err := atomicfile.Remove(path); err != nil {
 			return err
 		}
 		deleted++
@@ -111,7 +112,7 @@ func (r *run) setAside(path string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return aside, os.Rename(path, aside)
+	return aside, atomicfile.Rename(path, aside)
 }
 
 func countIs(n int, noun string) string {

@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"time"
 
 	"github.com/sourcegraph/conc"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/sched"
 	"github.com/gavel-judge/gavel/internal/text"
@@ -189,7 +189,7 @@ func (r *run) playAll(parent context.Context) (err error) {
 			return err
 		}
 	}
-	if err := os.Remove(r.path(standingsFile)); err != nil && !os.IsNotExist(err) {
+	if err := atomicfile.Remove(r.path(standingsFile)); err != nil {
 		return err
 	}
 	if r.Remote != nil {

@@ -52,10 +52,7 @@ func ParseSpec(spec string, r bot.Resolver) (bot.Bot, error) {
 
 // submissionAt returns the path that spec names if a submission is there, or else "".
 func submissionAt(spec string, r bot.Resolver) string {
-	path := spec
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(r.Dir, spec)
-	}
+	path := paths.Within(r.Dir, spec)
 	isBundled := !examples.IsExtra(spec) && examples.Check(r.Game, spec, nil) == nil
 	if spec == "" || !paths.Exists(filepath.Join(path, recordFile)) || r.Baselines[spec] != "" || isBundled {
 		return ""

@@ -6,11 +6,12 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
+	"syscall"
 	"time"
 
 	json "github.com/goccy/go-json"
-	"golang.org/x/sys/unix"
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
@@ -87,7 +88,7 @@ func Submit(dir string, s Submission, try func(stored bot.Bot) error) (*Receipt,
 		return nil, err
 	}
 	return publish(filepath.Join(staging, "entry"), dir, name, version{
-		SHA256: b.SHA256, File: filepath.Join(versionDir, filepath.Base(stored.Path)), Dialect: b.Dialect, Game: s.Game,
+		SHA256: b.SHA256, File: path.Join(versionDir, filepath.Base(stored.Path)), Dialect: b.Dialect, Game: s.Game,
 		Submitted: time.Now().UTC().Truncate(time.Second), Began: s.Began.UTC(),
 	})
 }
@@ -118,7 +119,7 @@ func find(dir, name string) (folder string, old *record, err error) {
 	if _, err := os.Lstat(own); err != nil {
 		return own, nil, nil
 	}
-	if ownErr == nil || errors.Is(ownErr, fs.ErrNotExist) || errors.Is(ownErr, unix.ENOTDIR) {
+	if ownErr == nil || errors.Is(ownErr, fs.ErrNotExist) || errors.Is(ownErr, syscall.ENOTDIR) {
 		return "", nil, badinput.Errorf("%s is there already, and is not an earlier submission of %s: choose another name", own, name)
 	}
 	return "", nil, badinput.Errorf("entry %s: %w", own, ownErr)
@@ -138,7 +139,7 @@ func publish(staged, dir, name string, v version) (*Receipt, error) {
 	}
 	if rec == nil {
 		if err = writeRecord(staged, &record{Format: format, Name: name, version: v}); err == nil {
-			err = os.Rename(staged, folder)
+			err = atomicfile.Rename(staged, folder)
 		}
 		return &Receipt{Name: name, SHA256: v.SHA256, Path: filepath.Join(folder, v.File)}, errors.Join(err, atomicfile.Sync(dir))
 	}
@@ -148,7 +149,7 @@ func publish(staged, dir, name string, v version) (*Receipt, error) {
 	for n := 2; paths.Exists(filepath.Join(folder, place)); n++ {
 		place = fmt.Sprintf("%s-%d", versionDir, n)
 	}
-	v.File = filepath.Join(place, filepath.Base(v.File))
+	v.File = path.Join(place, filepath.Base(v.File))
 	receipt := &Receipt{Name: rec.Name, SHA256: v.SHA256, Path: filepath.Join(folder, v.File)}
 	// A time in the future is a wrong clock's, and must not keep every later submission out.
 	if receipt.Overtaken = rec.Began.After(v.Began) && rec.Began.Before(time.Now()); receipt.Overtaken {
@@ -157,7 +158,7 @@ func publish(staged, dir, name string, v version) (*Receipt, error) {
 		receipt.Replaced = filepath.Join(folder, rec.File)
 		rec.Previous, rec.version = append(rec.Previous, rec.version), v
 	}
-	if err = os.Rename(filepath.Join(staged, versionDir), filepath.Join(folder, place)); err == nil {
+	if err = atomicfile.Rename(filepath.Join(staged, versionDir), filepath.Join(folder, place)); err == nil {
 		err = writeRecord(folder, rec)
 	}
 	return receipt, err

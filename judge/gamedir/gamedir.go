@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
@@ -144,7 +145,7 @@ func Copy(info *referee.Info, dir string) error {
 	if err != nil {
 		return fmt.Errorf("cannot keep a copy of the game: %w", err)
 	}
-	return os.Rename(copied.Path, dir)
+	return atomicfile.Rename(copied.Path, dir)
 }
 
 // Resolver returns what finds bots for a game, its baselines among them.

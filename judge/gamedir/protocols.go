@@ -8,6 +8,7 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/judge/internal/client"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
+	"github.com/gavel-judge/gavel/judge/internal/script"
 	"github.com/gavel-judge/gavel/judge/referee"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -40,7 +41,7 @@ func (d *description) suitProtocol() (problems []error) {
 		if err == nil {
 			err = client.CheckCommand(words, info.Seats[1], names)
 			words, d.arguments = client.CutCommand(words)
-			d.programSpec = handin.Quote(words...)
+			d.programSpec = script.Quote(words...)
 		}
 		refuse("referee", err != nil && d.spec != "", fmt.Sprint(err))
 		return problems

@@ -15,8 +15,10 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -165,6 +167,11 @@ func checkMember(e entry) (string, error) {
 	case e.unreadable != nil:
 		return "", e.unreadable
 	}
+	for _, part := range parts {
+		if err := paths.CheckName(part); err != nil {
+			return "", fmt.Errorf("cannot be unpacked here, as %w: rename it", err)
+		}
+	}
 	return path.Clean(name), nil
 }
 
@@ -235,14 +242,17 @@ func (m member) unpack(root *os.Root, e entry) error {
 		return err
 	}
 	defer in.Close()
-	if err := root.MkdirAll(path.Dir(m.path), 0o755); err != nil {
-		return err
-	}
 	buffered := bufio.NewReader(in)
 	head, _ := buffered.Peek(4) // The copy meets the same error.
 	mode := ModeFor(e.mode, head)
-	out, err := root.OpenFile(m.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-	if err != nil {
+	var out *os.File
+	if err = root.MkdirAll(path.Dir(m.path), 0o755); err == nil {
+		out, err = root.OpenFile(m.path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	}
+	// checkTree has found the names to differ, so it is the disk that takes two for one.
+	if errors.Is(err, fs.ErrExist) || errors.Is(err, syscall.ENOTDIR) {
+		return badinput.Errorf("%q differs from another name only in upper and lower case, which this disk does not tell apart: rename one", text.Clip(m.path, 120))
+	} else if err != nil {
 		return err
 	}
 	_, err = io.Copy(struct{ io.Writer }{out}, buffered)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"regexp"
 )
 
@@ -49,7 +48,7 @@ func Languages(ctx context.Context) (found []Language) {
 		}
 		version := string(number.Find(answer))
 		if l.named {
-			version = "(" + filepath.Base(tool.program) + " " + version + ")"
+			version = "(" + toolName(tool.program) + " " + version + ")"
 		}
 		found = append(found, Language{l.name, version})
 	}

@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
@@ -18,15 +20,33 @@ import (
 // network at all.
 var offline = []string{"GOPROXY=off", "GOTOOLCHAIN=local", "GOWORK=off", "CARGO_NET_OFFLINE=true", "RUSTUP_AUTO_INSTALL=0", "PIP_NO_INDEX=1", "npm_config_offline=true"}
 
+// toolSettings are a build's additions to the environment. .NET would map a file
+// larger than any limit, and want a library for languages.
+var toolSettings = append([]string{"DOTNET_EnableWriteXorExecute=0", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_CLI_TELEMETRY_OPTOUT=1"}, offline...)
+
 // product is where a compiler puts the program.
-const product = handin.Out + "/bot"
+const product = handin.Out + "/bot" + programs.Exe
+
+// assembly is where the C# compilers put it, but for its extension.
+const assembly = handin.Out + "/bot"
+
+// cargoTarget is where Cargo builds.
+const cargoTarget = handin.Out + "/target"
+
+// A step is one command of a build.
+type step struct {
+	// dir is where it runs, from the hand-in's copy.
+	dir string
+	// words start a program with env added. Without them, shell has the hand-in's own commands.
+	words, env []string
+	shell      string
+}
 
 // A recipe is how a Reading is built on this machine.
 type recipe struct {
 	*handin.Reading
 	tools []toolchain
-	// steps are shell commands, which start in the hand-in's copy.
-	steps []string
+	steps []step
 	// files are written to the copy first.
 	files map[string]string
 	// run starts the result from the Reading's Dir. It is nil if the build decides.
@@ -37,7 +57,7 @@ type recipe struct {
 	usesGo bool
 }
 
-func (r *recipe) step(words ...string) { r.steps = append(r.steps, handin.Quote(words...)) }
+func (r *recipe) step(words ...string) { r.steps = append(r.steps, step{dir: ".", words: words}) }
 
 // local writes paths so that none is taken for a flag.
 func local(files ...string) []string {
@@ -53,7 +73,7 @@ func local(files ...string) []string {
 // fromDir returns a path in the copy as the running program sees it.
 func (r *recipe) fromDir(file string) string {
 	rel, _ := filepath.Rel(r.Dir, file) // Both start from the copy.
-	return "./" + rel
+	return "./" + filepath.ToSlash(rel)
 }
 
 func (r *recipe) need(ctx context.Context, extension string) (string, error) {
@@ -94,7 +114,7 @@ func (r *recipe) planC(ctx context.Context) error {
 			r.step(slices.Concat([]string{compiler, "-x", "c", "-std=gnu17"}, flags, []string{"-c", "-o", inputs[i], file})...)
 		}
 	}
-	r.step(slices.Concat([]string{compiler, standard}, flags, []string{"-o", product}, inputs, []string{"-lm"})...)
+	r.step(slices.Concat([]string{compiler, standard}, flags, []string{"-o", product}, inputs, linkFlags(compiler))...)
 	r.run = []string{r.fromDir(product)}
 	return err
 }
@@ -126,34 +146,32 @@ func (r *recipe) planCargo(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cargo := filepath.Join(filepath.Dir(rustc), "cargo")
+	cargo := filepath.Join(filepath.Dir(rustc), "cargo"+programs.Exe)
 	if _, err := handin.Tool(cargo, ""); err != nil {
 		if cargo, err = handin.Tool("cargo", "a Cargo.toml"); err != nil {
 			return err
 		}
 	}
-	const target = handin.Out + "/target"
-	r.steps = append(r.steps,
-		fmt.Sprintf("(cd %s && RUSTC=%s %s)", handin.Quote("./"+r.Dir), handin.Quote(rustc),
-			handin.Quote(cargo, "build", "--release", "--offline", "--quiet", "--bins", "--target-dir", r.fromDir(target))),
-		fmt.Sprintf(`find %s/release -maxdepth 1 -type f -perm -u+x -exec cp {} %s/ \;`, target, handin.Out),
-		"rm -rf "+target)
+	r.steps = append(r.steps, step{
+		dir: r.Dir, env: []string{"RUSTC=" + rustc},
+		words: []string{cargo, "build", "--release", "--offline", "--quiet", "--bins", "--target-dir", r.fromDir(cargoTarget)},
+	})
 	return nil
 }
 
 func (r *recipe) planJava(ctx context.Context) error {
 	compiler, err := r.need(ctx, ".java")
-	const classes = handin.Out + "/classes"
+	const classes, separator = handin.Out + "/classes", string(filepath.ListSeparator)
 	compilePath, runPath := []string{classes}, []string{r.fromDir(classes)}
 	for _, jar := range r.Search {
 		compilePath, runPath = append(compilePath, jar), append(runPath, r.fromDir(jar))
 	}
 	r.step(append([]string{
 		compiler, "-J-Xmx1g", "-J-XX:+UseSerialGC", "-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData", "-J-Dfile.encoding=UTF-8", "-J-Dstderr.encoding=UTF-8",
-		"-encoding", "UTF-8", "-proc:none", "-g", "-nowarn", "-Xmaxerrs", "20", "-d", classes, "-cp", strings.Join(compilePath, ":"),
+		"-encoding", "UTF-8", "-proc:none", "-g", "-nowarn", "-Xmaxerrs", "20", "-d", classes, "-cp", strings.Join(compilePath, separator),
 	}, local(r.Sources...)...)...)
 	// The program's own folder is on the path for the sake of its resources.
-	r.run = []string{filepath.Join(filepath.Dir(compiler), "java"), "-cp", strings.Join(append(runPath, r.fromDir(path.Dir(r.Main))), ":"), r.Class}
+	r.run = []string{filepath.Join(filepath.Dir(compiler), "java"+programs.Exe), "-cp", strings.Join(append(runPath, r.fromDir(path.Dir(r.Main))), separator), r.Class}
 	return err
 }
 
@@ -173,20 +191,23 @@ func (r *recipe) planCSharp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if filepath.Base(compiler) == "mcs" {
-		r.step(append([]string{compiler, "-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics", "-out:" + product + ".exe"}, local(r.Sources...)...)...)
-		r.run = []string{"mono", r.fromDir(product + ".exe")}
+	if toolName(compiler) == "mcs" {
+		r.step(append([]string{compiler, "-optimize+", "-unsafe", "-codepage:utf8", "-r:System.Numerics", "-out:" + assembly + ".exe"}, local(r.Sources...)...)...)
+		r.run = []string{"mono", r.fromDir(assembly + ".exe")}
 		return nil
 	}
 	libraries := newest(compiler, references)
 	r.files[handin.Out+"/Usings.cs"] = implicitUsings
-	r.files[product+".runtimeconfig.json"] = fmt.Sprintf(`{"runtimeOptions":{"rollForward":"Major","framework":{"name":"Microsoft.NETCore.App","version":"%s.0"},`+
+	r.files[assembly+".runtimeconfig.json"] = fmt.Sprintf(`{"runtimeOptions":{"rollForward":"Major","framework":{"name":"Microsoft.NETCore.App","version":"%s.0"},`+
 		`"configProperties":{"System.Globalization.Invariant":true,"System.GC.Concurrent":false}}}`, strings.TrimPrefix(filepath.Base(libraries), "net"))
-	r.steps = append(r.steps, fmt.Sprintf(`for library in %s/*.dll; do echo "-r:\"$library\""; done > %s/references`, handin.Quote(libraries), handin.Out))
+	names, _ := fs.Glob(os.DirFS(libraries), "*.dll") // The pattern is sound.
+	for _, name := range names {
+		r.files[handin.Out+"/references"] += `-r:"` + filepath.Join(libraries, name) + "\"\n"
+	}
 	r.step(append([]string{
-		compiler, newest(compiler, roslyn), "-nologo", "-optimize+", "-unsafe", "-warn:0", "-out:" + product + ".dll", "@" + handin.Out + "/references", handin.Out + "/Usings.cs",
+		compiler, newest(compiler, roslyn), "-nologo", "-optimize+", "-unsafe", "-warn:0", "-out:" + assembly + ".dll", "@" + handin.Out + "/references", handin.Out + "/Usings.cs",
 	}, local(r.Sources...)...)...)
-	r.run = []string{compiler, r.fromDir(product + ".dll")}
+	r.run = []string{compiler, r.fromDir(assembly + ".dll")}
 	return nil
 }
 
@@ -205,6 +226,6 @@ func (r *recipe) planCommands(ctx context.Context) error {
 		tool, lack := findNative("a Makefile", "make")
 		r.tools, err = append(r.tools, tool), errors.Join(err, lack)
 	}
-	r.steps = append(r.steps, fmt.Sprintf("(cd %s\n%s\n)", handin.Quote("./"+r.Dir), r.Build))
+	r.steps = append(r.steps, step{dir: r.Dir, shell: r.Build})
 	return cmp.Or(ctx.Err(), err)
 }

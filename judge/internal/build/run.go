@@ -18,8 +18,6 @@ import (
 const (
 	// minMemory holds where the limit for play is lower, which must not starve a compiler.
 	minMemory = 2 << 30
-	// processMemory holds outside the sandbox, for each process of a build.
-	processMemory = 8 << 30
 	// maxOutput holds for what a build prints, and for the folder that it leaves.
 	maxOutput = 512 << 20
 	// keptBytes and keptLines are how much is shown of what a build prints.
@@ -34,13 +32,15 @@ var timeLimit = 2 * time.Minute
 type output struct {
 	stdout, stderr []byte
 	written        int
+	// merged keeps stdout with stderr.
+	merged bool
 	// status is the exit status, or -1, and ending says it in words.
 	status int
 	ending string
 }
 
 func (o *output) Receive(stream process.Stream, data []byte) {
-	if o.written += len(data); stream == process.Stdout {
+	if o.written += len(data); stream == process.Stdout && !o.merged {
 		o.stdout = append(o.stdout, data...)
 	} else {
 		o.stderr = append(o.stderr, data[:min(len(data), keptBytes+1-len(o.stderr))]...)
@@ -64,6 +64,11 @@ func (o *output) refuse(cause handin.Cause, reason string) error {
 
 // run runs a tool to its end. Passing a limit is an error; failing is not.
 func run(ctx context.Context, command process.Command) (*output, error) {
+	return runInto(ctx, command, &output{}, time.Now().Add(timeLimit))
+}
+
+// runInto is run for one of several tools, which share an output and a deadline.
+func runInto(ctx context.Context, command process.Command, out *output, deadline time.Time) (*output, error) {
 	var pool process.Pool
 	defer pool.Close()
 	proc, err := pool.Start(command)
@@ -72,8 +77,7 @@ func run(ctx context.Context, command process.Command) (*output, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	out := &output{}
-	outcome, err := proc.Await(ctx, time.Now().Add(timeLimit), out, func() bool { return out.written > maxOutput })
+	outcome, err := proc.Await(ctx, deadline, out, func() bool { return out.written > maxOutput })
 	if err == nil && outcome == process.Closed {
 		out.ending, out.status = proc.Ending(out), proc.ExitStatus()
 	}

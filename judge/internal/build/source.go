@@ -20,7 +20,6 @@ import (
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/cache"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
-	"github.com/gavel-judge/gavel/judge/internal/launch"
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -29,12 +28,8 @@ import (
 const (
 	filesDir   = "bot"
 	recordFile = "record.json"
-	scriptFile = handin.Out + "/build.sh"
 	madeFile   = handin.Out + "/made"
 )
-
-// commandNotFound is the shell's exit status for a program that is not there.
-const commandNotFound = 127
 
 // A record is what is known of a build once it is done.
 type record struct {
@@ -55,7 +50,7 @@ func Source(ctx context.Context, reading *handin.Reading, limits replay.Limits) 
 	if err != nil {
 		return Result{}, handin.Errorf(handin.Unusable, "%v", err)
 	}
-	inputs := append([]string{source, strconv.FormatBool(limits.Sandbox)}, r.steps...)
+	inputs := []string{source, strconv.FormatBool(limits.Sandbox), fmt.Sprintf("%q", r.steps)}
 	for _, tool := range r.tools {
 		inputs = append(inputs, tool.identity())
 	}
@@ -172,48 +167,6 @@ func (r *recipe) copyEntry(root *os.Root, name string, info fs.FileInfo) error {
 	}
 	_, err = io.Copy(out, in)
 	return errors.Join(err, out.Close())
-}
-
-// compile runs the recipe's steps in dir, and returns what they wrote.
-func (r *recipe) compile(ctx context.Context, dir string, limits replay.Limits) (string, error) {
-	limits.Memory = max(limits.Memory, minMemory)
-	script := filepath.Join(dir, scriptFile)
-	command := launch.Program{Path: script, Args: []string{script}, Dir: dir}.Command(limits)
-	// The real stdout stays open, since its end would be taken for the build's.
-	lines := []string{"#!/bin/sh", "exec 9>&1 >&2 </dev/null", "set -e"}
-	// .NET would map a file larger than any limit, and want a library for languages.
-	env := append([]string{"DOTNET_EnableWriteXorExecute=0", "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT=1", "DOTNET_CLI_TELEMETRY_OPTOUT=1"}, offline...)
-	if spec := command.Sandbox; spec != nil {
-		spec.Workspace, spec.Env, spec.AnyCore, spec.OwnCore = dir, env, true, false
-		for _, tool := range r.tools {
-			spec.Toolchain = append(spec.Toolchain, tool.show...)
-		}
-		if r.usesGo {
-			warm, step := r.warmGo(ctx)
-			spec.Toolchain, lines = append(spec.Toolchain, warm...), append(lines, step)
-		}
-	} else {
-		command.Env = slices.Concat(command.Env, env, goCacheSetting())
-		// Not every system has these limits.
-		lines = append(lines, fmt.Sprintf("ulimit -d %d 2>/dev/null || :", processMemory>>10), fmt.Sprintf("ulimit -f %d 2>/dev/null || :", maxOutput/512))
-	}
-	lines = append(lines, r.steps...)
-	if r.run == nil {
-		lines = append(lines, fmt.Sprintf("find . -type f -newer %s > %s", scriptFile, madeFile))
-	}
-	if err := os.WriteFile(script, []byte(strings.Join(lines, "\n")+"\n"), 0o755); err != nil {
-		return "", err
-	}
-	// The shell reads the script: one just written may be too busy to execute.
-	if command.Sandbox == nil {
-		command.Path, command.Args = "/bin/sh", []string{"sh", scriptFile}
-	}
-	out, err := run(ctx, command)
-	if err != nil {
-		return "", err
-	}
-	out.stderr = []byte(strings.ReplaceAll(string(out.stderr), dir+"/", ""))
-	return out.messages(), r.verdict(out)
 }
 
 // verdict says whose fault it is if a build has failed.

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/course"
 	"github.com/gavel-judge/gavel/judge/internal/handin"
@@ -32,6 +33,12 @@ func (t toolchain) identity() string {
 		return t.program
 	}
 	return fmt.Sprint(t.program, info.Size(), info.ModTime().Unix())
+}
+
+// toolName returns a program's name as it is typed.
+func toolName(program string) string {
+	name := filepath.Base(program)
+	return strings.TrimSuffix(strings.TrimSuffix(name, programs.Exe), ".bat")
 }
 
 // finders give the toolchain for a source file's extension.
@@ -104,7 +111,7 @@ func askHome(ctx context.Context, name, what string, question ...string) (string
 
 func findGo(ctx context.Context) (toolchain, error) {
 	root, err := askHome(ctx, "go", "Go source", "env", "GOROOT")
-	program := filepath.Join(root, "bin", "go")
+	program := filepath.Join(root, "bin", "go"+programs.Exe)
 	return toolchain{program, []string{root, program}}, err
 }
 
@@ -113,8 +120,8 @@ func findRust(ctx context.Context) (toolchain, error) {
 	if err != nil {
 		return toolchain{}, err
 	}
-	linker, err := findNative("Rust source", "cc")
-	program := filepath.Join(root, "bin", "rustc")
+	linker, err := findRustLinker()
+	program := filepath.Join(root, "bin", "rustc"+programs.Exe)
 	return toolchain{program, slices.Concat(installation(program), []string{program}, linker.show)}, err
 }
 
@@ -123,13 +130,13 @@ func findJDK(context.Context) (toolchain, error) {
 	if err != nil {
 		return toolchain{}, handin.Errorf(handin.MissingTool, "Java source %v", err)
 	}
-	javac := filepath.Join(filepath.Dir(java), "javac")
+	javac := filepath.Join(filepath.Dir(java), "javac"+programs.Exe)
 	return toolchain{javac, []string{javac}}, nil
 }
 
 // findCSharp prefers the .NET SDK, whose compiler knows all of the language.
 func findCSharp(context.Context) (toolchain, error) {
-	if dotnet, err := exec.LookPath("dotnet"); err == nil {
+	if dotnet, err := programs.Find("dotnet"); err == nil {
 		if dotnet, err = filepath.EvalSymlinks(dotnet); err == nil && newest(dotnet, roslyn) != "" && newest(dotnet, references) != "" {
 			return toolchain{dotnet, []string{dotnet, filepath.Dir(dotnet)}}, nil
 		}

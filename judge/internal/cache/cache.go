@@ -10,10 +10,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"sync"
-	"syscall"
 	"time"
 
-	"golang.org/x/sys/unix"
+	"github.com/gavel-judge/gavel/internal/atomicfile"
+	"github.com/gavel-judge/gavel/internal/paths"
 )
 
 // keptFor is how long an entry stays in the cache without being used.
@@ -38,7 +38,7 @@ func Dir(name string) (string, error) {
 		err = makePrivate(dir)
 	}
 	if err != nil {
-		return "", fmt.Errorf("there is no place for gavel's cache: %w; set XDG_CACHE_HOME to a folder of your own", err)
+		return "", fmt.Errorf("there is no place for gavel's cache: %w; set %s to a folder of your own", err, paths.CacheVariable)
 	}
 	return dir, nil
 }
@@ -49,14 +49,7 @@ func makePrivate(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	info, err := os.Lstat(dir)
-	if err != nil {
-		return err
-	}
-	if stat, ok := info.Sys().(*syscall.Stat_t); !ok || !info.IsDir() || int(stat.Uid) != os.Getuid() || info.Mode()&0o022 != 0 {
-		return fmt.Errorf("others can write to %s", dir)
-	}
-	return unix.Access(dir, unix.W_OK)
+	return paths.CheckPrivate(dir)
 }
 
 // Entry returns the folder key in dir, which fill makes if it is not there. Other
@@ -76,7 +69,7 @@ func Entry(dir, key string, fill func(dir string) error) (string, error) {
 		return "", err
 	}
 	// Another process may have been quicker.
-	if err := os.Rename(stage, entry); err != nil && !Touch(entry) {
+	if err := atomicfile.Rename(stage, entry); err != nil && !Touch(entry) {
 		return "", err
 	}
 	return entry, nil

@@ -76,10 +76,10 @@ func sizeOf(entry string) int64 {
 // Spare keeps Trim from the entry of dir that holds path, if one does. It is for
 // a program that is started again and again without a Touch.
 func Spare(dir, path string) error {
-	inside, found := strings.CutPrefix(path, dir+"/")
+	inside, found := strings.CutPrefix(path, dir+string(filepath.Separator))
 	if !found {
 		return nil
 	}
-	key, _, _ := strings.Cut(inside, "/")
+	key, _, _ := strings.Cut(inside, string(filepath.Separator))
 	return os.WriteFile(filepath.Join(dir, key, sparedFile), nil, 0o644)
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/judge/internal/script"
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
@@ -110,21 +111,10 @@ func writeLaunchers(dir string, bots []referee.Bot) ([]string, error) {
 			}
 			return r
 		}, b.Name)
-		script := "#!/bin/sh\n"
-		if b.Dir != "" {
-			script += "cd " + quote(b.Dir) + " || exit\n"
-		}
-		script += "exec"
-		for _, word := range b.Words {
-			script += " " + quote(word)
-		}
-		paths[seat] = filepath.Join(dir, strconv.Itoa(seat)+"-"+name)
-		if err := os.WriteFile(paths[seat], []byte(script+" \"$@\"\n"), 0o700); err != nil {
+		paths[seat] = script.PlainPath(filepath.Join(dir, strconv.Itoa(seat)+"-"+name+script.Ext))
+		if err := os.WriteFile(paths[seat], []byte(script.Starting(b.Dir, b.Words)), 0o700); err != nil {
 			return nil, err
 		}
 	}
 	return paths, nil
 }
-
-// quote makes any bytes one word for sh. text.Shell is for people, and spells out some.
-func quote(word string) string { return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'" }

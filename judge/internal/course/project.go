@@ -49,7 +49,7 @@ func (d *folder) widen(project string, own *File) {
 	d.loose = project != "" && filepath.Clean(project) != d.dir
 	if project == "" {
 		var found bool
-		if project, found = strings.CutSuffix(d.dir, "/"+strings.ReplaceAll(own.pkg, ".", "/")); !found || own.pkg == "" {
+		if project, found = strings.CutSuffix(d.dir, filepath.FromSlash("/"+strings.ReplaceAll(own.pkg, ".", "/"))); !found || own.pkg == "" {
 			return
 		}
 	}

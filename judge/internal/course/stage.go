@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -106,17 +106,17 @@ func (p *Player) properName() string {
 // FindJava returns the java of a JDK: the one whose javac is on PATH, or else
 // the one in JAVA_HOME.
 func FindJava() (string, error) {
-	javac, err := exec.LookPath("javac")
+	javac, err := programs.Find("javac")
 	if home := os.Getenv("JAVA_HOME"); err != nil && home != "" {
-		javac, err = exec.LookPath(filepath.Join(home, "bin", "javac"))
+		javac, err = programs.Find(filepath.Join(home, "bin", "javac"))
 	}
 	if err == nil {
 		javac, err = filepath.EvalSymlinks(javac)
 	}
 	if err == nil {
-		if path, err := exec.LookPath(filepath.Join(filepath.Dir(javac), "java")); err == nil {
+		if path, err := programs.Find(filepath.Join(filepath.Dir(javac), "java")); err == nil {
 			return path, nil
 		}
 	}
-	return "", errors.New("needs a JDK, version 11 or later, and there is no javac on PATH or in JAVA_HOME: install one, such as Debian's default-jdk-headless")
+	return "", errors.New("needs a JDK, version 11 or later, and there is no javac on PATH or in JAVA_HOME: install one, such as Temurin or Debian's default-jdk-headless")
 }

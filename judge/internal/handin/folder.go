@@ -116,15 +116,17 @@ func (t *tree) managed(dir string) *candidate {
 		return ""
 	}
 	hasSource := slices.ContainsFunc(t.files, func(file string) bool { return below(file, dir) && NeedsCompiler(file) })
-	c := &candidate{Reading: &Reading{Root: t.root, Dir: dir}, file: in("run.sh"), firm: true}
+	c := &candidate{Reading: &Reading{Root: t.root, Dir: dir}, file: in(runScripts...), firm: true}
 	if c.file != "" {
 		c.Reading, c.err = t.ready(dir, c.file)
 	}
 	manifest := in("GNUmakefile", "makefile", "Makefile")
-	switch script := in("build.sh", "compile.sh"); {
+	switch script := in(buildScripts...); {
 	case manifest != "" && hasSource:
 		// What was built elsewhere looks up to date, so all is made again.
 		c.Method, c.Build = Commands, "make -B"
+	case c.file != "" && isBatch(script):
+		c.Method, c.Build, manifest = Commands, `.\`+path.Base(script), script
 	case c.file != "" && script != "":
 		c.Method, c.Build, manifest = Commands, "bash "+path.Base(script), script
 	case c.file != "" && hasSource:
@@ -134,7 +136,8 @@ func (t *tree) managed(dir string) *candidate {
 	case c.file == "":
 		return nil
 	}
-	if c.Method == Commands {
+	// Line endings are mended for make and sh. A batch file needs its own.
+	if c.Method == Commands && !isBatch(manifest) {
 		c.Write = merged(c.Write, manifest, t.text(manifest))
 	}
 	c.file = cmp.Or(c.file, manifest)
@@ -214,7 +217,7 @@ func (t *tree) program(dir, file string) *candidate {
 		return nil
 	case extension(file) == ".jar" && !hasMainClass(full):
 		return nil
-	case IsInterpreted(file) || strings.HasPrefix(head(full), "#!") || isBinary(full):
+	case IsInterpreted(file) || strings.HasPrefix(head(full), "#!") || isBinary(full) || startsBatch && isBatch(file):
 		c.Reading, c.err = t.ready(dir, file)
 		c.binary = isBinary(full) || extension(file) == ".jar"
 	default:

@@ -3,6 +3,7 @@ package handin
 import (
 	"debug/elf"
 	"path"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -15,7 +16,7 @@ import (
 func (r *Reading) Product(root string, made []string) ([]string, error) {
 	t := newTree(root)
 	if start, err := Starter(t.path(r.Dir), false); err == nil && CheckRunnable(start) == nil {
-		return []string{"./" + path.Base(start)}, nil
+		return []string{"./" + filepath.Base(start)}, nil
 	}
 	programs := map[string][]string{}
 	var files []string
@@ -58,7 +59,7 @@ func (t *tree) commandFor(dir, file string, made []string) []string {
 	case extension(file) == ".jar" && hasMainClass(full):
 		return []string{relative(dir, file)}
 	case extension(file) == ".exe" && strings.HasPrefix(head(full), "MZ"):
-		return []string{"mono", relative(dir, file)}
+		return append(slices.Clone(exeRuntime), relative(dir, file))
 	case extension(file) == ".class":
 		return t.javaCommand(dir, file)
 	case isBinary(full) && CheckRunnable(full) == nil:

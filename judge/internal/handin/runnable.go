@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
 
-	"golang.org/x/sys/unix"
-
+	"github.com/gavel-judge/gavel/internal/paths"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -25,10 +24,13 @@ var machines = map[string][]elf.Machine{
 	"riscv64": {elf.EM_RISCV},
 }
 
+// lineBytes is how much of a #! line counts, as on Linux.
+const lineBytes = 256
+
 // CheckRunnable says why a file cannot be started, which the kernel's own
 // "exec format error" and "no such file" do not.
 func CheckRunnable(path string) error {
-	if !isFile(path) {
+	if path = programs.Named(path); !isFile(path) {
 		return errors.New("it is not an ordinary file")
 	}
 	f, err := os.Open(path)
@@ -36,7 +38,7 @@ func CheckRunnable(path string) error {
 		return fmt.Errorf("it cannot be read: %w", text.Cause(err))
 	}
 	defer f.Close()
-	head := make([]byte, 256)
+	head := make([]byte, lineBytes)
 	n, _ := io.ReadFull(f, head) // A short file is judged by what there is.
 	if n == 0 {
 		return errors.New("the file is empty")
@@ -48,7 +50,7 @@ func CheckRunnable(path string) error {
 	if err := checkFormat(f, head[:n]); err != nil {
 		return err
 	}
-	if unix.Access(path, unix.X_OK) != nil {
+	if !paths.MayRun(path) {
 		return fmt.Errorf("it is not executable: run chmod +x %s", text.Shell(filepath.Base(path)))
 	}
 	return nil
@@ -60,6 +62,8 @@ func checkFormat(f *os.File, head []byte) error {
 	}
 	extension := strings.ToLower(filepath.Ext(f.Name()))
 	switch {
+	case isBatch(f.Name()) && !starts("#!"):
+		return requireSystem("windows", "Windows")
 	case starts("#!"):
 		return checkScript(head)
 	case starts(text.BOM + "#!"):
@@ -90,26 +94,7 @@ func requireSystem(goos, name string) error {
 	if runtime.GOOS == goos {
 		return nil
 	}
-	return fmt.Errorf("it is a %s program: build it for %s/%s", name, runtime.GOOS, runtime.GOARCH)
-}
-
-func checkScript(head []byte) error {
-	line, _, _ := bytes.Cut(head[len("#!"):], []byte("\n"))
-	if bytes.HasSuffix(line, []byte("\r")) {
-		return errors.New("the script has Windows line endings (CRLF), which break its #! line: save it with LF endings")
-	}
-	words := strings.Fields(string(line))
-	switch {
-	case len(words) == 0:
-		return errors.New("its #! line names no interpreter")
-	case !isFile(words[0]):
-		return fmt.Errorf("its #! line names %s, which is not on this machine", text.Line(words[0]))
-	case filepath.Base(words[0]) == "env" && len(words) == 2 && !strings.HasPrefix(words[1], "-"):
-		if _, err := exec.LookPath(words[1]); err != nil {
-			return Errorf(MissingTool, "its #! line names %s, which is not installed or not on PATH", text.Line(words[1]))
-		}
-	}
-	return nil
+	return fmt.Errorf("it is a %s program: give its source, which gavel builds, or build it for %s/%s", name, runtime.GOOS, runtime.GOARCH)
 }
 
 func checkELF(f *os.File) error {
@@ -140,4 +125,12 @@ func checkELF(f *os.File) error {
 		}
 	}
 	return nil
+}
+
+func isBatch(file string) bool { return extension(file) == ".bat" || extension(file) == ".cmd" }
+
+// IsForWindows reports whether a file is a program that only Windows runs.
+func IsForWindows(file string) bool {
+	start := head(file)
+	return isBatch(file) && !strings.HasPrefix(start, "#!") || strings.HasPrefix(start, "MZ") && isBinary(file) && languageOf(file) == nil
 }

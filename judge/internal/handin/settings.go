@@ -10,9 +10,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/internal/tomlfile"
 	"github.com/gavel-judge/gavel/judge/internal/course"
+	"github.com/gavel-judge/gavel/judge/internal/script"
 )
 
 // settingsFile says how a hand-in is built and run.
@@ -92,7 +94,7 @@ func (t *tree) command(dir, run, build string) (*Reading, error) {
 	var r *Reading
 	switch {
 	case errors.Is(err, ErrNeedsShell) || err == nil && (strings.Contains(words[0], "=") || len(words) > 1 && strings.ContainsAny(run, "$\n")):
-		r, err = t.script(dir, run), nil
+		r, err = t.script(dir, script.Of(run)), nil
 	case err != nil:
 		err = errors.New("it has an unmatched quote or bracket")
 	default:
@@ -104,17 +106,21 @@ func (t *tree) command(dir, run, build string) (*Reading, error) {
 	return r, err
 }
 
-// script returns the reading that gives a command to the shell.
-func (t *tree) script(dir, command string) *Reading {
-	file := path.Join(Out, "run")
-	return &Reading{Root: t.root, Dir: dir, Run: []string{relative(dir, file)}, Write: map[string]string{file: "#!/bin/sh\n" + command + "\n"}}
+// script returns the reading that starts a script of gavel's own.
+func (t *tree) script(dir, content string) *Reading {
+	file := path.Join(Out, "run"+script.Ext)
+	return &Reading{Root: t.root, Dir: dir, Run: []string{relative(dir, file)}, Write: map[string]string{file: content}}
 }
 
 // choose reads the words that say what plays: a file or folder in dir with its
 // arguments, or a command. If built, a build will have run first.
 func (t *tree) choose(dir string, words []string, built bool) (*Reading, error) {
-	first, file := words[0], path.Join(dir, words[0])
-	local := !filepath.IsAbs(first) && filepath.IsLocal(file)
+	first := filepath.ToSlash(words[0])
+	file := path.Join(dir, first)
+	local := !filepath.IsAbs(first) && !path.IsAbs(first) && filepath.IsLocal(file)
+	if local && !built {
+		file += strings.TrimPrefix(programs.Named(t.path(file)), t.path(file))
+	}
 	info, err := os.Stat(t.path(file))
 	switch {
 	case local && err == nil && (!built || !info.IsDir() && !IsSource(t.path(file))):
@@ -130,7 +136,7 @@ func (t *tree) choose(dir string, words []string, built bool) (*Reading, error) 
 // installed reads a command whose program is not the hand-in's own.
 func (t *tree) installed(dir string, words []string, built bool) (*Reading, error) {
 	first := words[0]
-	if first == "python" && !onPath(first) {
+	if (first == "python" || first == "py") && !onPath(first) {
 		first = "python3"
 	}
 	if _, err := Tool(first, "it"); err != nil {
@@ -142,7 +148,7 @@ func (t *tree) installed(dir string, words []string, built bool) (*Reading, erro
 		}
 	}
 	if !isRuntime(first) {
-		return t.script(dir, "exec "+Quote(words...)+` "$@"`), nil
+		return t.script(dir, script.Starting("", words)), nil
 	}
 	run := []string{first}
 	if strings.HasPrefix(first, "py") {

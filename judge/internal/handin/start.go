@@ -4,18 +4,16 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 
 	"github.com/mattn/go-shellwords"
 
+	"github.com/gavel-judge/gavel/internal/paths"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/internal/launch"
 )
-
-// starters are the files that can start a folder, in order of preference.
-var starters = []string{"bot", "bot.py", "bot.js", "bot.jar", "punter"}
 
 // interpreters run files by their extension.
 var interpreters = map[string][]string{
@@ -35,15 +33,11 @@ var packages = map[string]string{
 
 // Tool finds a program on PATH. If it is missing, the error says that what needs it.
 func Tool(name, what string) (string, error) {
-	path, err := exec.LookPath(name)
+	path, err := programs.Find(name)
 	if err == nil {
 		return path, nil
 	}
-	cure := "install it"
-	if debian := packages[name]; debian != "" {
-		cure += ", as with apt install " + debian
-	}
-	return "", Errorf(MissingTool, "%s needs %s, which is not installed or not on PATH: %s", what, text.Line(name), cure)
+	return "", Errorf(MissingTool, "%s needs %s, which is not installed or not on PATH: %s", what, text.Line(name), howToInstall(name))
 }
 
 // IsInterpreted reports whether a file is run by the interpreter for its extension.
@@ -51,12 +45,16 @@ func IsInterpreted(file string) bool { return interpreters[extension(file)] != n
 
 // Invoke says how to start a file, through its interpreter if it has one.
 func Invoke(file string, args []string, dir string) (launch.Program, error) {
+	file = programs.Named(file)
 	argv := append([]string{file}, args...)
-	interpreter := interpreters[extension(file)]
+	interpreter, what := interpreters[extension(file)], "a "+filepath.Ext(file)+" file"
+	if interpreter == nil {
+		interpreter, what = scriptInterpreter(file), "its #! line"
+	}
 	if interpreter == nil {
 		return launch.Program{Path: file, Args: argv, Dir: dir}, nil
 	}
-	path, err := Tool(interpreter[0], "a "+filepath.Ext(file)+" file")
+	path, err := Tool(interpreter[0], what)
 	return launch.Program{Path: path, Args: append(append([]string{path}, interpreter[1:]...), argv...), Dir: dir}, err
 }
 
@@ -64,7 +62,7 @@ func Invoke(file string, args []string, dir string) (launch.Program, error) {
 // word is a file if it has a slash, and otherwise a program on PATH.
 func Start(root, dir string, run []string) (program launch.Program, err error) {
 	file := run[0]
-	if dir = filepath.Join(root, dir); !strings.Contains(file, "/") {
+	if dir = filepath.Join(root, dir); !paths.HasSeparator(file) {
 		file, err = Tool(file, "it")
 	} else if !filepath.IsAbs(file) {
 		file = filepath.Join(dir, file)
@@ -97,7 +95,7 @@ var ErrNeedsShell = errors.New("a command runs without a shell, so it cannot use
 // Split splits a command into at least one word.
 func Split(command string) ([]string, error) {
 	parser := &shellwords.Parser{}
-	words, err := parser.Parse(command)
+	words, err := splitWith(parser, command)
 	switch {
 	case err != nil || len(words) == 0:
 		return nil, errors.New("no such file, and as a command it has an unmatched quote or bracket")
@@ -105,15 +103,6 @@ func Split(command string) ([]string, error) {
 		return nil, ErrNeedsShell
 	}
 	return words, nil
-}
-
-// Quote writes words as a command for the shell.
-func Quote(words ...string) string {
-	quoted := make([]string, len(words))
-	for i, word := range words {
-		quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-	}
-	return strings.Join(quoted, " ")
 }
 
 func extension(file string) string { return strings.ToLower(filepath.Ext(file)) }

@@ -133,7 +133,9 @@ func (t *tree) text(file string) string {
 }
 
 // head returns a file's first bytes.
-func head(file string) string {
+func head(file string) string { return firstBytes(file, 8) }
+
+func firstBytes(file string, n int64) string {
 	if !isFile(file) {
 		return ""
 	}
@@ -142,7 +144,7 @@ func head(file string) string {
 		return ""
 	}
 	defer f.Close()
-	data, _ := io.ReadAll(io.LimitReader(f, 8)) // A short file is judged by what there is.
+	data, _ := io.ReadAll(io.LimitReader(f, n)) // A short file is judged by what there is.
 	return string(data)
 }
 
@@ -173,5 +175,5 @@ func (t *tree) inner() string {
 // relative returns the path from the folder dir to a file, as a command has it.
 func relative(dir, file string) string {
 	rel, _ := filepath.Rel(dir, file) // Both start from the root.
-	return "./" + rel
+	return "./" + filepath.ToSlash(rel)
 }

@@ -4,7 +4,6 @@ package launch
 
 import (
 	"cmp"
-	"os"
 	"slices"
 	"strings"
 
@@ -29,7 +28,7 @@ func (p Program) Command(limits replay.Limits) process.Command {
 	if limits.Sandbox {
 		command.Sandbox = &sandbox.Spec{Memory: cmp.Or(limits.Memory, sandbox.DefaultMemory), Files: p.Files, OwnCore: limits.Ponder}
 	} else {
-		command.Env = slices.DeleteFunc(os.Environ(), func(pair string) bool { return strings.HasPrefix(pair, "GAVEL_TOKEN=") })
+		command.Env = slices.DeleteFunc(environment(), func(pair string) bool { return strings.HasPrefix(pair, "GAVEL_TOKEN=") })
 	}
 	return command
 }

@@ -258,6 +258,9 @@ func count(items []item, match func(item) bool) (n int) {
 // n keeps it apart from others that start alike.
 func shortened(name string, n int) string {
 	const most = 200
+	if name != unused && paths.CheckName(name) != nil {
+		name = paths.Portable(name)
+	}
 	if len(name) <= most {
 		return name
 	}

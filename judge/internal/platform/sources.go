@@ -211,9 +211,15 @@ func (s *archiveSource) close() { s.file.Close() }
 // can refuse. Plain ones stay side by side, as they would be if unpacked by hand.
 func (s *archiveSource) place(folder string, handins []Handin) error {
 	homes, tops := make([]string, len(handins)), map[string]archive.Place{}
+	taken := map[string]bool{}
 	for i, h := range handins {
 		if homes[i] = path.Join(strconv.Itoa(i), handinDir); h.Plain {
-			homes[i] = path.Join("plain", shortened(text.Line(h.pieces[0].item), i))
+			name, parent := shortened(text.Line(h.pieces[0].item), i), "plain"
+			// Some disks take Red and red for one name.
+			if taken[text.NameKey(name)] {
+				parent += strconv.Itoa(i)
+			}
+			homes[i], taken[text.NameKey(name)] = path.Join(parent, name), true
 		}
 		for _, p := range h.pieces {
 			to := homes[i]

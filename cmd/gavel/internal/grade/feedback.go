@@ -21,6 +21,7 @@ import (
 	"github.com/sourcegraph/conc/iter"
 
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -119,7 +120,7 @@ func folderName(row *Row) string {
 		name += " " + row.Name
 	}
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) })
-	return text.Clip(cmp.Or(strings.Join(words, "-"), "student"), 120)
+	return paths.Portable(text.Clip(cmp.Or(strings.Join(words, "-"), "student"), 120))
 }
 
 func (r *Report) writePages(f *contest.Folder, row *Row, dir string) (err error) {

@@ -3,9 +3,9 @@ package results
 import (
 	"fmt"
 	"os"
-	"syscall"
 	"time"
 
+	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -15,7 +15,7 @@ type Writer struct{ file *os.File }
 
 // Append opens the index at path, and makes it if need be.
 func Append(path string) (*Writer, error) {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND|syscall.O_NOFOLLOW, 0o644)
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND|paths.NoFollow, 0o644)
 	if err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", path, text.Cause(err))
 	}

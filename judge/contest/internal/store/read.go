@@ -13,7 +13,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"syscall"
 	"time"
 
 	"github.com/gavel-judge/gavel/internal/strictjson"
@@ -50,15 +49,10 @@ func (r *Reader) Result(path string) (*replay.Result, error) {
 }
 
 func (r *Reader) result(path string) (*replay.Result, error) {
-	// os.Open would double the system calls, in offering the file to the poller.
-	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	for errors.Is(err, syscall.EINTR) {
-		fd, err = syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
-	}
+	file, err := openQuickly(path)
 	if err != nil {
 		return nil, err
 	}
-	file := os.NewFile(uintptr(fd), path)
 	defer file.Close()
 	info, err := file.Stat()
 	if err != nil {

@@ -1,0 +1,3 @@
+// Package programs finds the programs that are installed, by the names that they
+// have on Linux.
+package programs

@@ -1,0 +1,8 @@
+//go:build unix
+
+package cluster
+
+import "syscall"
+
+// What a read and a write get from a connection that the other side has dropped.
+const errReset, errAborted = syscall.ECONNRESET, syscall.EPIPE
