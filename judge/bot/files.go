@@ -1,8 +1,8 @@
 package bot
 
 import (
+	"cmp"
 	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"fmt"
 	"io"
@@ -15,13 +15,17 @@ import (
 	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/judge/internal/folderhash"
 )
 
 // Hash returns the SHA-256 of the bot as it is now. For a file it is the
-// file's own. For a folder it covers names, run bits and contents; for a
+// file's own. For a folder it covers names and contents; for a
 // command, the arguments and the script, or else the program; for a bundled
 // bot, its name and flags; for a course class, its file and its helpers. A
 // source file that needs others is hashed as a folder of just those.
+//
+// It is the same on every system. The first release also hashed a folder's run
+// bits: if that gives the bot's SHA256, Hash returns it.
 func (b *Bot) Hash() (string, error) {
 	if b.Dialect == Course {
 		player, err := b.player()
@@ -31,24 +35,36 @@ func (b *Bot) Hash() (string, error) {
 		return player.Hash(), nil
 	}
 	kind, walk := b.contents()
-	if kind == File {
-		return hashFile(b.Path)
-	}
-	sum := sha256.New()
-	_, err := fmt.Fprintf(sum, "%s %q\n", kind, b.Args)
 	switch kind {
+	case File:
+		return hashFile(b.Path)
 	case Folder:
-		err = walk(func(path, name string, info fs.FileInfo) error { return hashEntry(sum, path, name, info) })
-	case Command:
-		file := b.Script
-		if file == "" {
-			file = b.Path
-		}
-		var own string
-		own, err = hashFile(file)
-		sum.Write([]byte(own))
+		return b.hashFolder(walk)
 	}
-	return hex.EncodeToString(sum.Sum(nil)), err
+	var own string
+	var err error
+	if kind == Command {
+		own, err = hashFile(cmp.Or(b.Script, b.Path))
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%s %q\n%s", kind, b.Args, own))), err
+}
+
+func (b *Bot) hashFolder(walk func(visitor) error) (string, error) {
+	var files []folderhash.File
+	err := walk(func(path, name string, info fs.FileInfo) error {
+		if info.IsDir() {
+			return nil
+		}
+		file, err := folderhash.Read(path, name, info)
+		files = append(files, file)
+		return err
+	})
+	return folderhash.Sum(b.Args, files, b.SHA256), err
+}
+
+func hashFile(path string) (string, error) {
+	file, err := folderhash.ReadContent(path)
+	return file.SHA256, err
 }
 
 // A visitor is given a file's path, and its name within the bot.
@@ -71,35 +87,6 @@ func (b *Bot) contents() (Kind, func(visitor) error) {
 		}
 	}
 	return b.Kind, func(visit visitor) error { return walk(b.Path, visit) }
-}
-
-func hashEntry(sum io.Writer, path, name string, info fs.FileInfo) (err error) {
-	var kind, content string
-	switch {
-	case info.IsDir():
-		return nil
-	case info.Mode()&fs.ModeSymlink != 0:
-		kind = "link"
-		content, err = os.Readlink(path)
-	default:
-		kind = fmt.Sprintf("%o", copyMode(info))
-		content, err = hashFile(path)
-	}
-	if err == nil {
-		_, err = fmt.Fprintf(sum, "%q %s %q\n", filepath.ToSlash(name), kind, content)
-	}
-	return err
-}
-
-func hashFile(path string) (string, error) {
-	f, err := os.Open(path)
-	if err != nil {
-		return "", fmt.Errorf("cannot read %s: %w", path, text.Cause(err))
-	}
-	defer f.Close()
-	sum := sha256.New()
-	_, err = io.Copy(sum, f)
-	return hex.EncodeToString(sum.Sum(nil)), err
 }
 
 // walk visits a file, or a folder and the folders, files and links in it, in

@@ -101,8 +101,8 @@ func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s ship
 	case name == "." || !filepath.IsLocal(name) || filepath.Base(name) != name:
 		return b, fmt.Errorf("%w: %q is not a file's name", errDamaged, name)
 	}
-	// A file's name is not in its hash, and can decide how it is run.
-	dir, err := c.entry(b.SHA256, "bot-"+hashOf([]byte(name))[:8])
+	// A file's name and a folder's run bits are not in the hash, and can decide how it is run.
+	dir, err := c.entry(b.SHA256, "bot-"+hashOf([]byte(name + s.RunBits))[:8])
 	if err != nil {
 		return b, err
 	}

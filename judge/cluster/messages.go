@@ -110,6 +110,8 @@ type manifest struct {
 type shippedBot struct {
 	Bot     bot.Bot `json:"bot"`
 	Archive blob    `json:"archive,omitzero"`
+	// RunBits tells apart copies of a folder that differ only in those, as its hash does not.
+	RunBits string `json:"run_bits,omitempty"`
 }
 
 // A namespace is the part of a server that belongs to one token.

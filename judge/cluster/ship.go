@@ -169,10 +169,26 @@ func (q *queue) shipBot(ctx context.Context, b bot.Bot) (shippedBot, error) {
 	if _, err := archive.Seek(0, io.SeekStart); err != nil {
 		return shippedBot{}, err
 	}
+	bits := runBits(b.Path)
 	// The folder that it runs in here is not on the worker.
 	b.Path, b.Dir = filepath.Base(b.Path), ""
 	stored, err := q.put(ctx, q.store, archive)
-	return shippedBot{b, stored}, err
+	return shippedBot{b, stored, bits}, err
+}
+
+// runBits returns a hash of which files in a folder have the run bit.
+func runBits(dir string) string {
+	var names []byte
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err // It is a file and no folder, since it has just been packed.
+		}
+		if info, err := entry.Info(); err == nil && info.Mode().IsRegular() && info.Mode()&0o100 != 0 {
+			names = fmt.Appendf(names, "%q", name)
+		}
+		return nil
+	})
+	return hashOf(names)
 }
 
 func pack(out io.Writer, dir string) error {

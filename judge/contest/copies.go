@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/paths"
@@ -25,7 +26,7 @@ type layouts struct {
 	Bots map[string]store.Layout `json:"bots"`
 }
 
-// hasLayout reports whether a bot's hash covers the names and modes of files.
+// hasLayout reports whether a bot's hash covers the names of files.
 func hasLayout(b *bot.Bot) bool { return b.Stored && b.Kind == bot.Folder && b.Dialect != bot.Course }
 
 func (f *Folder) storeLayouts(copies []bot.Bot) (err error) {
@@ -130,7 +131,8 @@ func (f *Folder) auditCopy(b *bot.Bot, recorded store.Layout) error {
 
 // isCode reports whether a file could start a folder bot, or be loaded by one.
 func isCode(name string) bool {
-	return name == "bot" || name == "punter" || slices.Contains([]string{".py", ".js", ".jar", ".class", ".so", ".sh"}, filepath.Ext(name))
+	code := []string{".py", ".js", ".jar", ".class", ".so", ".sh", ".exe", ".dll", ".bat", ".cmd"}
+	return name == "bot" || name == "punter" || slices.Contains(code, strings.ToLower(filepath.Ext(name)))
 }
 
 func checkBundled(b *bot.Bot) error {
@@ -148,7 +150,7 @@ func (r *run) restoreBots() error {
 		var err error
 		switch {
 		case hasLayout(&b):
-			if l, _ := r.examineCopy(&b, recorded[b.SHA256]); l != nil {
+			if l := r.layoutToRestore(&b, recorded[b.SHA256]); l != nil {
 				err = r.restore(&b, l)
 			}
 		case b.Stored && b.Kind == bot.File:
@@ -162,6 +164,25 @@ func (r *run) restoreBots() error {
 		}
 	}
 	return nil
+}
+
+// layoutToRestore returns nil if a stored folder is as it should be, or is past mending.
+func (r *run) layoutToRestore(b *bot.Bot, recorded store.Layout) store.Layout {
+	l, err := r.examineCopy(b, recorded)
+	now, unread := store.ReadLayout(b.Path)
+	if err != nil || unread != nil {
+		return nil
+	}
+	found := l
+	if l == nil {
+		found = now
+	}
+	if runnable := found.WithRunBits(b.Path, recorded); !maps.Equal(runnable, found) {
+		if fits, _ := runnable.Fits(*b); fits {
+			return runnable
+		}
+	}
+	return l
 }
 
 func (r *run) restore(b *bot.Bot, l store.Layout) error {

@@ -113,6 +113,11 @@ func (r *record) load(folder, game string) (bot.Bot, error) {
 	}
 	b, err := bot.ParseSpec(path, "", game)
 	if err == nil && b.SHA256 != r.SHA256 {
+		// Hash recognises one that an earlier release stored.
+		b.SHA256 = r.SHA256
+		b.SHA256, err = b.Hash()
+	}
+	if err == nil && b.SHA256 != r.SHA256 {
 		err = fmt.Errorf("%s has changed since it was submitted: submit it again", text.Shell(r.File))
 	}
 	b.Name, b.Stored = r.Name, true

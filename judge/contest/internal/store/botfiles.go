@@ -1,12 +1,11 @@
 package store
 
 import (
-	"bytes"
 	"errors"
-	"io"
 	"io/fs"
 	"maps"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/folderhash"
 )
 
 // A Layout is the files of a folder bot, by their paths in it. It holds what an
@@ -38,11 +38,11 @@ func ReadLayout(dir string) (Layout, error) {
 			return fs.SkipDir
 		case e.Type()&fs.ModeSymlink != 0:
 			target, err := os.Readlink(filepath.Join(dir, name))
-			l[name] = File{Link: target}
+			l[name] = File{Link: filepath.ToSlash(target)}
 			return err
 		case e.Type().IsRegular():
 			info, err := e.Info()
-			l[name] = File{Runnable: err == nil && info.Mode()&0o100 != 0}
+			l[name] = File{Runnable: err == nil && paths.HasRunBit(filepath.Join(dir, name), info)}
 			return err
 		}
 		return nil
@@ -59,7 +59,7 @@ func Guesses(dir string, stored time.Time) ([]Layout, error) {
 	}
 	starter, _ := bot.Starter(dir) // A folder without one has no starter to mark.
 	isStarter := func(name string) bool { return filepath.Join(dir, name) == starter }
-	isProgram := func(name string) bool { return isProgram(filepath.Join(dir, name)) }
+	isProgram := func(name string) bool { return paths.IsProgram(filepath.Join(dir, name)) }
 	added := []func(string) bool{
 		func(string) bool { return false },
 		paths.IsLitter,
@@ -69,7 +69,7 @@ func Guesses(dir string, stored time.Time) ([]Layout, error) {
 		},
 		func(name string) bool { return paths.IsLitter(name) || strings.Contains(strings.ToLower(name), "log") },
 	}
-	// Copying a folder can lose its times. Each guess costs a copy of the bot.
+	// Copying a folder can lose its times. Each guess costs a reading of the bot.
 	const mostTried = 12
 	for _, one := range slices.Sorted(maps.Keys(now))[:min(len(now), mostTried)] {
 		added = append(added, func(name string) bool { return paths.IsLitter(name) || name == one })
@@ -97,16 +97,6 @@ func Guesses(dir string, stored time.Time) ([]Layout, error) {
 	return guesses, nil
 }
 
-func isProgram(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, 4))
-	return bytes.HasPrefix(head, []byte("#!")) || string(head) == "\x7fELF" || string(head) == "\xcf\xfa\xed\xfe" // Mach-O
-}
-
 func (f File) mode() fs.FileMode {
 	if f.Runnable {
 		return 0o755
@@ -114,55 +104,41 @@ func (f File) mode() fs.FileMode {
 	return 0o644
 }
 
-// Fits reports whether b's files, laid out as l says, have b's hash. It works
-// on a copy, and changes nothing in b's folder.
-func (l Layout) Fits(b bot.Bot) (fits bool, err error) {
+// Fits reports whether b's files, laid out as l says, have b's hash. It changes nothing.
+func (l Layout) Fits(b bot.Bot) (bool, error) {
 	now, err := ReadLayout(b.Path)
 	if err != nil {
 		return false, err
 	}
-	dir, err := os.MkdirTemp("", "gavel-layout-")
-	if err != nil {
-		return false, err
-	}
-	defer func() { err = errors.Join(err, os.RemoveAll(dir)) }()
-	// A stranger may have written the layout, and a Root keeps its paths inside.
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return false, err
-	}
-	defer root.Close()
-	for name, file := range l {
-		if found, ok := now[name]; !filepath.IsLocal(name) || file.Link == "" && (!ok || found.Link != "") {
+	var files []folderhash.File
+	for name, want := range l {
+		// A stranger may have written the layout, so only files that are in the folder are read.
+		found, isThere := now[name]
+		file := folderhash.File{Link: want.Link}
+		switch {
+		case !fs.ValidPath(name), want.Link == "" && (!isThere || found.Link != ""):
 			return false, nil
+		case want.Link == "":
+			if file, err = folderhash.ReadContent(filepath.Join(b.Path, name)); err != nil {
+				return false, err
+			}
 		}
-		if err := copyFile(root, b.Path, name, file); err != nil {
-			return false, err
-		}
+		file.Name, file.RunBit = name, want.Runnable
+		files = append(files, file)
 	}
-	b.Path = dir
-	sum, err := b.Hash()
-	return sum == b.SHA256, err
+	return folderhash.Sum(b.Args, files, b.SHA256) == b.SHA256, nil
 }
 
-func copyFile(to *os.Root, from, name string, file File) error {
-	if err := to.MkdirAll(filepath.Dir(name), 0o755); err != nil {
-		return err
+// WithRunBits returns l with the run bits that the files in dir have lost, which a
+// hash does not notice. They are those of recorded or, if that is nil, of programs.
+func (l Layout) WithRunBits(dir string, recorded Layout) Layout {
+	with := maps.Clone(l)
+	for name, file := range l {
+		if file.Link == "" && !file.Runnable {
+			with[name] = File{Runnable: recorded[name].Runnable || recorded == nil && paths.IsProgram(filepath.Join(dir, name))}
+		}
 	}
-	if file.Link != "" {
-		return to.Symlink(file.Link, name)
-	}
-	in, err := os.Open(filepath.Join(from, name))
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	out, err := to.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, file.mode())
-	if err != nil {
-		return err
-	}
-	_, err = io.Copy(out, in)
-	return errors.Join(err, out.Close())
+	return with
 }
 
 // Surplus returns the files in now that l has no place for, in order.
@@ -188,7 +164,7 @@ func (l Layout) Restore(dir string) error {
 			err = root.Chmod(name, file.mode())
 		} else if err = root.RemoveAll(name); err == nil {
 			// An archiver that followed a link to a folder has left that folder's shell.
-			err = copyFile(root, dir, name, file)
+			err = errors.Join(root.MkdirAll(path.Dir(name), 0o755), root.Symlink(file.Link, name))
 		}
 		if err != nil {
 			return err
@@ -200,7 +176,7 @@ func (l Layout) Restore(dir string) error {
 // HasLinkAt reports whether name is a link in l, or lies behind one. An archiver
 // that follows links leaves plain files there.
 func (l Layout) HasLinkAt(name string) bool {
-	for ; name != "."; name = filepath.Dir(name) {
+	for ; name != "."; name = path.Dir(name) {
 		if l[name].Link != "" {
 			return true
 		}
