@@ -20,8 +20,6 @@ const (
 	scriptFile = handin.Out + "/build.sh"
 	// commandNotFound is the shell's exit status for a program that is not there.
 	commandNotFound = 127
-	// processMemory holds outside the sandbox, for each process of a build.
-	processMemory = 8 << 30
 )
 
 // linkFlags end the command that makes a C or C++ program.

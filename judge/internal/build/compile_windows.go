@@ -49,6 +49,7 @@ func (r *recipe) compile(ctx context.Context, dir string, limits replay.Limits) 
 		}
 		command := launch.Program{Path: s.words[0], Args: s.words, Dir: filepath.Join(dir, s.dir)}.Command(limits)
 		command.Env = slices.Concat(command.Env, toolSettings, goCacheSetting(), s.env)
+		command.ProcessMemory = processMemory
 		if _, err := runInto(ctx, command, out, deadline); err != nil {
 			return "", err
 		} else if out.status != 0 {

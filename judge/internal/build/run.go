@@ -18,6 +18,8 @@ import (
 const (
 	// minMemory holds where the limit for play is lower, which must not starve a compiler.
 	minMemory = 2 << 30
+	// processMemory holds outside the sandbox, for each process of a build.
+	processMemory = 8 << 30
 	// maxOutput holds for what a build prints, and for the folder that it leaves.
 	maxOutput = 512 << 20
 	// keptBytes and keptLines are how much is shown of what a build prints.
