@@ -39,6 +39,9 @@ func (j *Judge) newLink(b *bot.Bot, g *Game) (link.Link, error) {
 		return nil, err
 	}
 	program := link.Program{Pool: &j.pool, Command: launch.Program(run).Command(g.Limits)}
+	if spec := program.Command.Sandbox; spec != nil && g.Index != nil {
+		spec.Again = b.SHA256 // A game with a place in a plan is followed by others.
+	}
 	switch {
 	case g.Info().Dialect == referee.Text:
 		return link.NewText(program), nil

@@ -10,29 +10,20 @@ import (
 	"github.com/gavel-judge/gavel/judge/internal/sandbox"
 )
 
-// startConfined has p's keeper start the command in a sandbox. After a
-// failure, nothing of the sandbox is left.
-func (p *Process) startConfined(command Command, standard []int) error {
+// launchConfined has p's keeper start a sandbox, in which the command waits for
+// startInCell. After a failure, nothing of the sandbox is left.
+func (p *Process) launchConfined(command Command, standard []int) error {
 	p.memoryLimit = command.Sandbox.Memory
-	err := p.enterCell(command, standard)
-	if err == nil {
-		return nil
+	if err := p.openCell(command, standard); err != nil {
+		p.closeCell()
+		return &SandboxError{err}
 	}
-	p.leaveCore()
-	p.closeCell()
-	var refused *sandbox.ExecError
-	if errors.As(err, &refused) {
-		return startFailure(refused.Errno)
-	}
-	return &SandboxError{err}
+	p.cell.Launched()
+	return nil
 }
 
-func (p *Process) enterCell(command Command, standard []int) error {
-	cpu, err := p.takeCore(command.Sandbox)
-	if err != nil {
-		return err
-	}
-	if p.cell, err = sandbox.New(command.Sandbox, sandbox.Program{Path: command.Path, Args: command.Args, Dir: command.Dir}, cpu); err != nil {
+func (p *Process) openCell(command Command, standard []int) (err error) {
+	if p.cell, err = sandbox.New(command.Sandbox, sandbox.Program{Path: command.Path, Args: command.Args, Dir: command.Dir}); err != nil {
 		return err
 	}
 	// The keeper hears of the cgroups before they exist, so that there is no
@@ -56,11 +47,31 @@ func (p *Process) enterCell(command Command, standard []int) error {
 		}
 		return fmt.Errorf("%s did not start: %s", launch.Args[0], why)
 	}
-	if p.pid, err = p.cell.Started(); err != nil {
-		p.keeper.order(orderKill, nil, nil)
-		p.keeper.awaitReport()
+	return nil
+}
+
+// startInCell lets the program in a launched sandbox run. After a failure, nothing of p is left.
+func (p *Process) startInCell(spec *sandbox.Spec) error {
+	cpu, err := p.takeCore(spec)
+	if err == nil {
+		p.pid, err = p.cell.Start(cpu)
 	}
-	return err
+	if err == nil {
+		return nil
+	}
+	p.abandon()
+	var refused *sandbox.ExecError
+	if errors.As(err, &refused) {
+		return startFailure(refused.Errno)
+	}
+	return &SandboxError{err}
+}
+
+// abandon ends a sandbox whose program has not run.
+func (p *Process) abandon() {
+	p.keeper.order(orderKill, nil, nil)
+	p.keeper.awaitReport()
+	p.release()
 }
 
 func (p *Process) closeCell() {

@@ -17,11 +17,32 @@ type systemPool struct {
 
 	// The Pool's mutex guards these.
 	idle   []*keeper
+	spares []spare // the oldest first
 	core   *sandbox.Core
 	onCore int // how many processes share core
 }
 
-func (pool *Pool) start(command Command) (*Process, error) {
+func (pool *Pool) start(command Command) (p *Process, err error) {
+	// A spare may have been killed since. If the cause lies elsewhere, a new sandbox finds it too.
+	if p = pool.takeSpare(&command); p == nil || p.startInCell(command.Sandbox) != nil {
+		if p, err = pool.launch(command, nil); err == nil && p.cell != nil {
+			err = p.startInCell(command.Sandbox)
+		}
+	}
+	if errors.As(err, new(*StartError)) {
+		return nil, err
+	} else if err != nil {
+		// This says more than what a process that it stopped had to say.
+		return nil, cmp.Or(checkRoom(roomToPlay), err)
+	}
+	p.meter.resumed = now()
+	pool.prepareSpare(command)
+	return p, nil
+}
+
+// launch has a keeper start the command, or the sandbox for it. If cores is set,
+// the keeper and what it starts keep to those.
+func (pool *Pool) launch(command Command, cores *sandbox.Cores) (*Process, error) {
 	p := &Process{pool: pool}
 	p.identity, p.stdin, p.stdout, p.stderr = command.identity(), closed, closed, closed
 	theirs, err := p.openPipes()
@@ -35,14 +56,20 @@ func (pool *Pool) start(command Command) (*Process, error) {
 		if p.keeper, fresh, err = pool.take(); err != nil {
 			break
 		}
+		if cores != nil {
+			_ = cores.Hold(p.keeper.pid) // Only a keeper that has died refuses.
+		}
 		if command.Sandbox != nil {
-			err = p.startConfined(command, theirs)
+			err = p.launchConfined(command, theirs)
 		} else {
 			p.pid, err = p.keeper.start(orderStart, command, theirs)
 		}
 		if err == nil {
-			p.meter.resumed = now()
 			return p, nil
+		}
+		if cores != nil {
+			// It must not pass those cores on to a later bot.
+			p.keeper.lost = true
 		}
 		pool.release(p.keeper)
 		if !p.keeper.lost {
@@ -50,14 +77,11 @@ func (pool *Pool) start(command Command) (*Process, error) {
 		}
 	}
 	p.closePipes()
-	if !errors.As(err, new(*StartError)) {
-		// This says more than what a process that it stopped had to say.
-		err = cmp.Or(checkRoom(roomToPlay), err)
-	}
 	return nil, err
 }
 
 func (pool *Pool) close() {
+	pool.dropSpares()
 	pool.mu.Lock()
 	defer pool.mu.Unlock()
 	for _, k := range pool.idle {

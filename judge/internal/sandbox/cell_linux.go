@@ -33,8 +33,8 @@ const scratch = "/tmp"
 const startSeconds = 60
 
 // A Cell is the judge's side of one sandbox, for one start of one program. Its
-// life is New, Open, starting the Launch, Started, and Close once all its
-// processes are dead. It is not safe for concurrent use.
+// life is New, Open, starting the Launch, Launched, Start, and Close once all
+// its processes are dead. It is not safe for concurrent use.
 type Cell struct {
 	spec        *Spec
 	config      wardenConfig
@@ -53,12 +53,12 @@ type Cell struct {
 	unsaved           unix.Errno
 }
 
-// New plans a sandbox on one processor. It makes nothing yet.
-func New(spec *Spec, program Program, cpu int) (*Cell, error) {
+// New plans a sandbox. It makes nothing yet.
+func New(spec *Spec, program Program) (*Cell, error) {
 	if architecture().audit == 0 {
 		return nil, fmt.Errorf("it has no system call filter for %s processors: use amd64, arm64 or riscv64", runtime.GOARCH)
 	}
-	c := &Cell{spec: spec, config: wardenConfig{cpu: cpu, watchedMemory: spec.Memory, pauseBySignal: true, asNobody: canBecomeNobody()}}
+	c := &Cell{spec: spec, config: wardenConfig{watchedMemory: spec.Memory, pauseBySignal: true, asNobody: canBecomeNobody()}}
 	var err error
 	if c.bubblewrap, err = exec.LookPath("bwrap"); err != nil {
 		return nil, ErrNoBubblewrap

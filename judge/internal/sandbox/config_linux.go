@@ -14,7 +14,6 @@ const wardenPath = "/.gavel/warden"
 
 // A wardenConfig is what the warden is told, in its arguments. A descriptor of 0 is none.
 type wardenConfig struct {
-	cpu int
 	// watchedMemory is the memory limit, if the warden must enforce it.
 	watchedMemory int64
 	// pauseBySignal is set if the pause is a signal.
@@ -40,7 +39,7 @@ type wardenConfig struct {
 // numbers are the fields that share the first argument.
 func (config *wardenConfig) numbers() []any {
 	return []any{
-		&config.cpu, &config.watchedMemory, &config.pauseBySignal, &config.asNobody, &config.readAll, &config.cgroupV2, &config.cgroupsV1[0], &config.cgroupsV1[1], &config.cgroupsV1[2],
+		&config.watchedMemory, &config.pauseBySignal, &config.asNobody, &config.readAll, &config.cgroupV2, &config.cgroupsV1[0], &config.cgroupsV1[1], &config.cgroupsV1[2],
 		&config.workspace, &config.workspaceSize,
 	}
 }

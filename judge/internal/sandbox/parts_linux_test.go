@@ -57,7 +57,7 @@ func TestTheConfigSurvivesTheCommandLine(t *testing.T) {
 	testenv.Property(t, func(t *rapid.T) {
 		word, words, fd := rapid.String(), rapid.SliceOfN(rapid.String(), 1, 5), rapid.IntRange(0, 16)
 		config := wardenConfig{
-			cpu: fd.Draw(t, "cpu"), watchedMemory: rapid.Int64().Draw(t, "watch"), cgroupV2: fd.Draw(t, "v2"),
+			watchedMemory: rapid.Int64().Draw(t, "watch"), cgroupV2: fd.Draw(t, "v2"),
 			pauseBySignal: rapid.Bool().Draw(t, "pauseBySignal"), asNobody: rapid.Bool().Draw(t, "asNobody"), readAll: rapid.Bool().Draw(t, "readAll"),
 			cgroupsV1: [3]int(rapid.SliceOfN(fd, 3, 3).Draw(t, "v1")), env: words.Draw(t, "env"),
 			writable: words.Draw(t, "writable"), workspacePath: word.Draw(t, "workspacePath"), workspace: fd.Draw(t, "workspace"), workspaceSize: rapid.Int64().Draw(t, "size"),

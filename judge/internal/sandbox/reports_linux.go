@@ -3,7 +3,9 @@ package sandbox
 import (
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"strconv"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
@@ -18,7 +20,7 @@ const (
 // A report is a zero byte, a kind and a value. Any other message on the
 // socket is bubblewrap's or the warden's account of a failure.
 const (
-	reportBorn    = iota + 1 // sent by the bot's process, so that its id comes along
+	reportBorn    = iota + 1 // sent by the bot's process, so that its id comes along; it then waits to be told its cores
 	reportStarted            // the errno, if the program could not be run
 	reportMemory
 	reportUnsaved // the errno, if the workspace could not be saved
@@ -37,11 +39,22 @@ func report(kind byte, value uint32) {
 	_, _ = unix.Write(reportFile, encodeReport(kind, value))
 }
 
-// Started waits until the program runs, and returns its id outside the
-// sandbox. That is also the id of the process group that it cannot leave.
-func (c *Cell) Started() (pid int, err error) {
+// Launched lets go of the files of a Launch that has been started. The sandbox
+// then gets ready by itself, but runs nothing of the program.
+func (c *Cell) Launched() {
 	closeAll(c.passed...)
 	c.passed = nil
+}
+
+// Start has the program run on one processor, or on AnyCPU, and returns its id
+// outside the sandbox. That is also the id of the process group that it cannot leave.
+func (c *Cell) Start(cpu int) (pid int, err error) {
+	var cores unix.CPUSet
+	if cpu != AnyCPU {
+		cores.Set(cpu)
+	} else if err := unix.SchedGetaffinity(0, &cores); err != nil {
+		return 0, fmt.Errorf("cannot list the cores: %w", err)
+	}
 	var complaint []byte
 	for {
 		message, sender := c.receive(0)
@@ -52,6 +65,8 @@ func (c *Cell) Started() (pid int, err error) {
 			pid = sender
 			// Should the whole machine run short, the kernel is to kill bots first.
 			_ = set("/proc/"+strconv.Itoa(pid), "oom_score_adj", "1000")
+			// If nobody is left to hear this, the next message says why.
+			_ = unix.Sendto(c.socket, unsafe.Slice((*byte)(unsafe.Pointer(&cores)), unsafe.Sizeof(cores)), unix.MSG_NOSIGNAL, nil)
 		case kind == reportStarted && value != 0:
 			return 0, &ExecError{unix.Errno(value)}
 		case kind == reportStarted && pid > 0:

@@ -36,6 +36,9 @@ type Spec struct {
 	OwnCore bool
 	// AnyCore is for a program that is on no clock. It claims no core, and may use all.
 	AnyCore bool
+	// Again, if set, says that the program is likely to be started again, so that
+	// its next sandbox may be made beforehand. It must change whenever Files do.
+	Again string
 }
 
 // AnyCPU stands for the processor of a Spec with AnyCore.

@@ -69,14 +69,6 @@ func planSpawn(config *wardenConfig, timers bool) *spawn {
 	}
 	s.add("make a process group", unix.SYS_SETPGID, 0, 0)
 	s.add("report", unix.SYS_WRITE, reportFile, pin(s, &encodeReport(reportBorn, 0)[0]), reportSize)
-	for fd := range uintptr(3) {
-		s.add("take its pipes", unix.SYS_DUP3, botFiles+fd, fd, 0)
-	}
-	if config.cpu != AnyCPU {
-		core := new(unix.CPUSet)
-		core.Set(config.cpu)
-		s.add("keep to one core", unix.SYS_SCHED_SETAFFINITY, 0, unsafe.Sizeof(*core), pin(s, core))
-	}
 	s.limit(unix.RLIMIT_NPROC, maxTasks)
 	s.limit(unix.RLIMIT_NOFILE, maxFiles)
 	s.limit(unix.RLIMIT_SIGPENDING, 1024)
@@ -86,6 +78,13 @@ func planSpawn(config *wardenConfig, timers bool) *spawn {
 	s.limit(unix.RLIMIT_CORE, 1)
 	if config.asNobody {
 		s.becomeNobody(config.readAll)
+	}
+	// All up to here can be done long before the bot is wanted.
+	cores := pin(s, new(unix.CPUSet))
+	s.add("wait for the judge", unix.SYS_READ, reportFile, cores, unsafe.Sizeof(unix.CPUSet{}))
+	s.add("keep to its core", unix.SYS_SCHED_SETAFFINITY, 0, unsafe.Sizeof(unix.CPUSet{}), cores)
+	for fd := range uintptr(3) {
+		s.add("take its pipes", unix.SYS_DUP3, botFiles+fd, fd, 0)
 	}
 	filter := rulesFor(config, timers).assemble()
 	pin(s, &filter[0])

@@ -39,10 +39,9 @@ func runWarden(args []string) error {
 	if err != nil {
 		return err
 	}
-	if len(config.writable) > 0 {
-		if err := answerWritten(config.writable); err != nil {
-			return err
-		}
+	answerWritten, err := noteFolders(config.writable)
+	if err != nil {
+		return err
 	}
 	folders, err := measureFolders(append(config.writable, scratch))
 	if err != nil {
@@ -63,6 +62,9 @@ func runWarden(args []string) error {
 	}
 	closeAll(config.cgroupsV1[:]...)
 	report(reportStarted, 0)
+	if len(config.writable) > 0 {
+		go answerWritten()
+	}
 	if config.watchedMemory > 0 {
 		go watchMemory(config.watchedMemory, folders)
 	}

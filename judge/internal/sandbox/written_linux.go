@@ -30,20 +30,20 @@ func (c *Cell) HasWritten() bool {
 	}
 }
 
-// answerWritten notes the state of the folders, and then answers each message
-// from the judge with whether that has changed.
-func answerWritten(dirs []string) error {
+// noteFolders notes the state of the folders. The loop that it returns answers
+// each message from the judge with whether that has changed.
+func noteFolders(dirs []string) (answer func(), err error) {
 	var roots []*os.Root
 	for _, dir := range dirs {
 		root, err := os.OpenRoot(dir)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		roots = append(roots, root)
 	}
 	seed := maphash.MakeSeed()
 	before := fingerprint(roots, seed)
-	go func() {
+	return func() {
 		for {
 			if n, err := unix.Read(reportFile, make([]byte, 1)); errors.Is(err, unix.EINTR) {
 				continue
@@ -56,8 +56,7 @@ func answerWritten(dirs []string) error {
 			}
 			report(reportWritten, changed)
 		}
-	}()
-	return nil
+	}, nil
 }
 
 // fingerprint sums up the names, sizes and times of the files in tmpfs folders.
