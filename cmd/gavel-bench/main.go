@@ -84,6 +84,7 @@ func (b *bench) run(names []string) (err error) {
 	const module = "github.com/gavel-judge/gavel/"
 	build := exec.Command("go", "build", "-o", b.dir, module+"cmd/gavel",
 		module+"cmd/gavel-bench/instant", module+"cmd/gavel-bench/minimal", module+"cmd/gavel-bench/uci", module+"cmd/gavel-bench/referee")
+	build.Env = append(os.Environ(), "CGO_ENABLED=0") // as in the packages
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build the programs: %w\n%s", err, out)
 	}
