@@ -69,6 +69,7 @@ send({"ready": 0, "state": 0} if "map" in receive() else {"pass": {"punter": 0},
 `
 
 func TestEachRunOfA2017EntryIsConfinedAfresh(t *testing.T) {
+	testenv.Linux(t)
 	testenv.Program(t, "python3")
 	if err := judge.CheckSandbox(); err != nil {
 		testenv.Lack(t, "%v", err)

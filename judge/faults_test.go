@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/gavel-judge/gavel/internal/testbot"
+	"github.com/gavel-judge/gavel/internal/testprogram"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
@@ -27,7 +28,7 @@ func TestAFaultCostsOneTurn(t *testing.T) {
 		{`say=move: {"vertex":1}`, replay.Timeout, "must start with {"},
 		{`say={"vertex":1,"turn":0}`, replay.Timeout, `echoed another "turn"`},
 		{"exit=3", replay.Crash, "exited with status 3"},
-		{"kill", replay.Crash, "SIGKILL"},
+		{"kill", replay.Crash, testprogram.Killed},
 		{"endless", replay.Flood, "limit of 1 MiB"},
 		{"say={'vertex': 1}", replay.Malformed, "Python dict"},
 		{"say={", replay.Malformed, "pretty-printed"},

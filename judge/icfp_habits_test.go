@@ -1,11 +1,13 @@
 package judge_test
 
 import (
+	"fmt"
+	"io"
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/gavel-judge/gavel/judge"
-	"github.com/gavel-judge/gavel/judge/bot"
 )
 
 func TestOfflineNullIsAbsent(t *testing.T) {
@@ -18,26 +20,35 @@ func TestOfflineNullIsAbsent(t *testing.T) {
 	wantIn(t, "the moves", movesOf(r), `{"claim":{"source":0,"target":1}}`)
 }
 
-// readsToTheEnd is an entry that takes in all of stdin, and then sends its argument.
-const readsToTheEnd = `printf '10:{"me":"e"}'
-	case $(cat) in *'"map"'*) m='{"ready":0}' ;; *) m=$0 ;; esac
-	printf %s "${#m}:$m"`
+// This is an entry that takes in all of stdin, and then sends its argument.
+func init() {
+	if len(os.Args) != 3 || os.Args[1] != "reads-to-the-end" {
+		return
+	}
+	fmt.Print(`10:{"me":"e"}`)
+	message := os.Args[2]
+	if input, _ := io.ReadAll(os.Stdin); strings.Contains(string(input), `"map"`) {
+		message = `{"ready":0}`
+	}
+	fmt.Printf("%d:%s", len(message), message)
+	os.Exit(0)
+}
 
-func shellEntryGame(t *testing.T, move string) *judge.Game {
+func readsToTheEndGame(t *testing.T, move string) *judge.Game {
 	t.Helper()
 	g, _ := offlineGame(t, "none", 0, passer)
-	g.Bots[0] = bot.Bot{Name: "entry", Kind: bot.Command, Dialect: bot.ICFP, Path: "/bin/sh", Dir: "/", Args: []string{"-c", readsToTheEnd, move}}
+	g.Bots[0].Args = []string{"reads-to-the-end", move}
 	return g
 }
 
 func TestOfflineEntryMayReadToTheEndOfInput(t *testing.T) {
 	t.Parallel()
-	wantStory(t, play(t, shellEntryGame(t, offlinePass)), 0, clean)
+	wantStory(t, play(t, readsToTheEndGame(t, offlinePass)), 0, clean)
 }
 
 func TestOfflineEntryPlaysOnAfterIllegalMoves(t *testing.T) {
 	t.Parallel()
-	g := shellEntryGame(t, `{"claim":{"punter":0,"source":9998,"target":9999}}`)
+	g := readsToTheEndGame(t, `{"claim":{"punter":0,"source":9998,"target":9999}}`)
 	r := play(t, deal(t, judge.Options{Game: "punter", Maps: []string{"island:sites=24"}}, g.Bots...))
 	turns := (len(turnsOf(r)) + 1) / 2
 	if turns <= 10 {

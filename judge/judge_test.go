@@ -66,7 +66,7 @@ func wantDead(t *testing.T, file string, count int) {
 
 func TestNoChildOutlivesItsBot(t *testing.T) {
 	t.Parallel()
-	testenv.Linux(t)
+	testenv.FollowsChildren(t)
 	// With the ample limit, waiting for the child to let go of the pipes
 	// would end in a timeout.
 	for step, fault := range map[string]replay.Fault{"exit=1": replay.Crash, "hang": replay.Timeout, "log=fine": ""} {
@@ -93,7 +93,7 @@ func TestNoChildOutlivesItsBot(t *testing.T) {
 
 func TestCancellingEndsTheTurnAndTheBots(t *testing.T) {
 	t.Parallel()
-	testenv.Linux(t)
+	testenv.FollowsChildren(t)
 	pids := filepath.Join(t.TempDir(), "pids")
 	g := scripted(t, "turn2:pid="+pids, "turn2:child="+pids, "turn2:hang")
 	g.Limits.TurnMS = 3_600_000

@@ -8,7 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/gavel-judge/gavel/internal/text"
+	"github.com/gavel-judge/gavel/internal/testbot"
+	"github.com/gavel-judge/gavel/internal/testprogram"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/game"
@@ -46,12 +47,11 @@ func (i *interview) Next(_ context.Context, answers []referee.Answer) (*referee.
 func (interview) Declare(int, []byte) game.Declaration { return game.Declaration{} }
 func (interview) State() game.State                    { return nil }
 
-func shellBot(t testing.TB, script string) bot.Bot {
+// textBot returns a test program, whose steps are split at "; ".
+func textBot(t testing.TB, script string) bot.Bot {
 	t.Helper()
-	b, err := bot.ParseSpec("sh -c "+text.Shell(script), t.TempDir(), "interview")
-	if err != nil {
-		t.Fatal(err)
-	}
+	b := testbot.New(t, "text")
+	b.Args = testprogram.Args(strings.Split(script, "; ")...)[1:]
 	return b
 }
 
@@ -61,7 +61,7 @@ func textGame(t testing.TB, script string, asks ...referee.Ask) *judge.Game {
 		SHA256: strings.Repeat("0", 64), Dir: "/", Seats: [2]int{1, 1}, Best: referee.High,
 		Dialect: referee.Text, Protocol: referee.Gavel, Repeatable: true,
 	}
-	return deal(t, judge.Options{Referee: interview{referee.Absent("interview", info), asks}}, shellBot(t, script))
+	return deal(t, judge.Options{Referee: interview{referee.Absent("interview", info), asks}}, textBot(t, script))
 }
 
 func playText(t testing.TB, g *judge.Game) *replay.Replay {
@@ -84,7 +84,7 @@ func playText(t testing.TB, g *judge.Game) *replay.Replay {
 
 func lines(n int, text string) referee.Ask { return referee.Ask{Text: text, Lines: &n} }
 
-const echoBot = `while read -r line; do echo "$line"; done`
+const echoBot = "cat"
 
 func TestTextAnswers(t *testing.T) {
 	t.Parallel()
@@ -95,12 +95,12 @@ func TestTextAnswers(t *testing.T) {
 	}{
 		"lines":       {echoBot, []referee.Ask{{Text: "a\n"}, lines(3, "<b>\n\n\"c\"\n")}, `{"text":"a\n"}{"text":"<b>\n\n\"c\"\n"}`},
 		"told first":  {echoBot, []referee.Ask{lines(0, "a\n"), lines(0, "b\n"), lines(3, "c\n")}, `{"text":"a\nb\nc\n"}`},
-		"until":       {`echo hello; read a; echo not best; echo best 1`, []referee.Ask{{Text: "go\n", Until: "best"}}, `{"text":"hello\nnot best\nbest 1\n"}`},
-		"reading on":  {`read a; printf '2\nx\ny\n'`, []referee.Ask{{Text: "go\n"}, lines(2, "")}, `{"text":"2\n"}{"text":"x\ny\n"}`},
-		"windows":     {`read a; printf '\357\273\277a\r\nb\r\n'`, []referee.Ask{lines(2, "go\n")}, `{"text":"a\nb\n"}`},
-		"open at end": {`read a; printf 42`, []referee.Ask{{Text: "go\n"}}, `{"text":"42\n"}`},
-		"not UTF-8":   {`read a; printf '\377\n'`, []referee.Ask{{Text: "go\n"}}, `{"text":"\ufffd\n"}`},
-		"large input": {`head -n 100000 | wc -l | tr -d ' '`, []referee.Ask{{Text: strings.Repeat("word\n", 100_000)}}, `{"text":"100000\n"}`},
+		"until":       {"print=hello; read; print=not best; print=best 1", []referee.Ask{{Text: "go\n", Until: "best"}}, `{"text":"hello\nnot best\nbest 1\n"}`},
+		"reading on":  {"read; write=2\nx\ny\n", []referee.Ask{{Text: "go\n"}, lines(2, "")}, `{"text":"2\n"}{"text":"x\ny\n"}`},
+		"windows":     {"read; write=\ufeffa\r\nb\r\n", []referee.Ask{lines(2, "go\n")}, `{"text":"a\nb\n"}`},
+		"open at end": {"read; write=42", []referee.Ask{{Text: "go\n"}}, `{"text":"42\n"}`},
+		"not UTF-8":   {"read; hex=ff0a", []referee.Ask{{Text: "go\n"}}, `{"text":"\ufffd\n"}`},
+		"large input": {"read=100000; print=100000", []referee.Ask{{Text: strings.Repeat("word\n", 100_000)}}, `{"text":"100000\n"}`},
 	} {
 		for _, ponder := range []bool{false, true} {
 			g := textGame(t, c.script, c.asks...)
@@ -117,7 +117,7 @@ func TestTextAnswers(t *testing.T) {
 }
 
 func TestTextFaultsSayWhy(t *testing.T) {
-	const first = "read a; echo ready; read a; echo why >&2; "
+	const first = "read; print=ready; read; log=why; "
 	for name, c := range map[string]struct {
 		script string
 		ask    referee.Ask
@@ -126,13 +126,13 @@ func TestTextFaultsSayWhy(t *testing.T) {
 		// seesWaiting is set if the detail needs to know that the bot waits for input.
 		seesWaiting bool
 	}{
-		"unflushed":     {"read a", lines(1, "go\n"), replay.Timeout, "flush stdout after each answer", true},
-		"no newline":    {"printf 1; read a", lines(1, "go\n"), replay.Timeout, "did not end it", false},
-		"too few lines": {"echo 1; read a", lines(3, "go\n"), replay.Timeout, "1 of the 3 lines", false},
-		"no last line":  {"echo info; read a", referee.Ask{Text: "go\n", Until: "best"}, replay.Timeout, `1 line, none of which starts with "best"`, false},
-		"exit":          {"echo 1; exit 3", lines(2, "go\n"), replay.Crash, "exited with status 3 after 1 of the 2 lines", false},
-		"endless line":  {"cat /dev/zero", lines(1, "go\n"), replay.Flood, "longer than the limit of 1 MiB", false},
-		"endless lines": {"yes $(printf %0999d 0)", referee.Ask{Text: "go\n", Until: "best"}, replay.Flood, "prints without end", false},
+		"unflushed":     {"read", lines(1, "go\n"), replay.Timeout, "flush stdout after each answer", true},
+		"no newline":    {"write=1; read", lines(1, "go\n"), replay.Timeout, "did not end it", false},
+		"too few lines": {"print=1; read", lines(3, "go\n"), replay.Timeout, "1 of the 3 lines", false},
+		"no last line":  {"print=info; read", referee.Ask{Text: "go\n", Until: "best"}, replay.Timeout, `1 line, none of which starts with "best"`, false},
+		"exit":          {"print=1; exit=3", lines(2, "go\n"), replay.Crash, "exited with status 3 after 1 of the 2 lines", false},
+		"endless line":  {"endless", lines(1, "go\n"), replay.Flood, "longer than the limit of 1 MiB", false},
+		"endless lines": {"repeat=" + strings.Repeat("0", 999) + "\n", referee.Ask{Text: "go\n", Until: "best"}, replay.Flood, "prints without end", false},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -142,7 +142,7 @@ func TestTextFaultsSayWhy(t *testing.T) {
 			}
 			r := playText(t, g)
 			wantStory(t, r, 0, "setup turn turn:"+string(c.fault)+" turn:retired")
-			if !c.seesWaiting || runtime.GOOS == "linux" {
+			if !c.seesWaiting || runtime.GOOS != "darwin" {
 				wantIn(t, "the detail", turnsOf(r)[1].Detail, c.detail)
 			}
 			wantIn(t, "the log", turnsOf(r)[1].Log, "why\n")
@@ -152,19 +152,19 @@ func TestTextFaultsSayWhy(t *testing.T) {
 
 func TestATextBotThatRunsAheadIsTold(t *testing.T) {
 	t.Parallel()
-	r := playText(t, textGame(t, `read a; printf 'a\ndebug\n'; cat`, lines(1, "1\n"), lines(1, "2\n"), lines(1, "3\n")))
+	r := playText(t, textGame(t, "read; write=a\ndebug\n; cat", lines(1, "1\n"), lines(1, "2\n"), lines(1, "3\n")))
 	if got, want := movesOf(r), `{"text":"a\n"}{"text":"debug\n"}{"text":"2\n"}`; got != want {
 		t.Errorf("the answers are %s, not %s", got, want)
 	}
 	wantIn(t, "the log", turnsOf(r)[1].Log, "before the request was read")
 
-	r = playText(t, textGame(t, `yes`, slices.Repeat([]referee.Ask{lines(20_000, "go\n")}, 50)...))
+	r = playText(t, textGame(t, "repeat=y\n", slices.Repeat([]referee.Ask{lines(20_000, "go\n")}, 50)...))
 	wantIn(t, "the story of a bot that never stops", story(r, 0), "turn:flood turn:retired")
 }
 
 func TestATextBotsFirstAnswerHasTheSetupsTime(t *testing.T) {
 	t.Parallel()
-	g := textGame(t, "sleep 0.3; "+echoBot, lines(1, "a\n"), lines(0, "told\n"), lines(1, ""), lines(0, "quit\n"))
+	g := textGame(t, "sleep=300; "+echoBot, lines(1, "a\n"), lines(0, "told\n"), lines(1, ""), lines(0, "quit\n"))
 	g.Limits.TurnMS, g.Limits.BankMS = 0, ample
 	var wire bytes.Buffer
 	g.Hooks.Transcript = &wire
@@ -174,7 +174,7 @@ func TestATextBotsFirstAnswerHasTheSetupsTime(t *testing.T) {
 	if want := "0> a\n0< a\n0> told\n0< told\n0> quit\n"; !strings.HasPrefix(wire.String(), want) {
 		t.Errorf("the transcript is %q, not %q", wire.String(), want)
 	}
-	g = textGame(t, "sleep 0.3; "+echoBot, lines(1, "a\n"))
+	g = textGame(t, "sleep=300; "+echoBot, lines(1, "a\n"))
 	g.Limits.TurnMS = 1
 	wantStory(t, playText(t, g), 0, "setup turn")
 }
@@ -192,11 +192,11 @@ func TestAPositionOfATextGame(t *testing.T) {
 	var j judge.Judge
 	defer j.Close()
 	for script, want := range map[string]string{
-		echoBot:                                 `{"text":"c\nd\n"}||`,
-		`while read -r a; do echo "$a$a"; done`: `{"text":"cc\ndd\n"}||[gavel: it answered turn 0 otherwise`,
-		"exit 1":                                "{}|in turn 0, which it must play again first: it exited with status 1",
+		echoBot: `{"text":"c\nd\n"}||`,
+		"read=2; print=aa\nbb; read=2; print=cc\ndd": `{"text":"cc\ndd\n"}||[gavel: it answered turn 0 otherwise`,
+		"exit=1": "{}|in turn 0, which it must play again first: it exited with status 1",
 	} {
-		turn, err := j.Ask(t.Context(), position, shellBot(t, script), r.Header.Limits)
+		turn, err := j.Ask(t.Context(), position, textBot(t, script), r.Header.Limits)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -8,16 +8,13 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/gavel-judge/gavel/examples"
 	"github.com/gavel-judge/gavel/internal/strictjson"
+	"github.com/gavel-judge/gavel/internal/testprogram"
 )
-
-// lifetime ends a bot that a broken judge has left behind.
-const lifetime = 20 * time.Minute
 
 // A puppet stands between the judge and a bundled bot.
 type puppet struct {
@@ -32,7 +29,7 @@ type puppet struct {
 
 // Play runs a scripted bot on stdin and stdout.
 func Play(script []string) error {
-	time.AfterFunc(lifetime, func() { os.Exit(1) })
+	time.AfterFunc(testprogram.Lifetime, func() { os.Exit(1) })
 	as := []string{"greedy"}
 	for _, word := range script {
 		if spec, ok := strings.CutPrefix(word, "as="); ok {
@@ -100,73 +97,20 @@ func (p *puppet) perform(prefix string, moments ...string) error {
 	return nil
 }
 
-func (p *puppet) act(action, arg string) (err error) {
-	n, _ := strconv.Atoi(arg)
+func (p *puppet) act(action, arg string) error {
 	switch action {
-	case "sleep":
-		time.Sleep(time.Duration(n) * time.Millisecond)
-	case "spin":
-		spin(time.Duration(n) * time.Millisecond)
-	case "hang":
-		time.Sleep(lifetime)
-	case "busy":
-		go spin(lifetime)
-	case "exit":
-		os.Exit(n)
-	case "kill":
-		err = die()
 	case "say":
 		p.answer = func([]byte) []byte { return []byte(arg + "\n") }
 	case "raw":
 		p.answer = func([]byte) []byte { return []byte(arg) }
-	case "print":
-		_, err = fmt.Println(arg)
 	case "twice":
 		p.answer = func(line []byte) []byte {
 			_, _ = os.Stdout.Write(line)
 			time.Sleep(20 * time.Millisecond)
 			return line
 		}
-	case "log":
-		_, err = fmt.Fprintln(os.Stderr, arg)
-	case "noise":
-		_, err = os.Stderr.Write(bytes.Repeat([]byte("."), n))
-	case "endless":
-		for chunk := bytes.Repeat([]byte("x"), 4096); err == nil; {
-			_, err = os.Stdout.Write(chunk)
-		}
-	case "close":
-		err = os.Stdout.Close()
-	case "pid":
-		err = notePID(arg, os.Getpid())
-	case "child":
-		err = startChild(arg)
 	default:
-		err = fmt.Errorf("a test bot has no action %q", action)
+		return testprogram.Act(action, arg)
 	}
-	return err
-}
-
-func spin(d time.Duration) {
-	for start := time.Now(); time.Since(start) < d; {
-		continue
-	}
-}
-
-func notePID(file string, pid int) error {
-	f, err := os.OpenFile(file, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o644)
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintln(f, pid)
-	return errors.Join(err, f.Close())
-}
-
-func startChild(file string) error {
-	child := sleeper()
-	child.Stdin, child.Stdout, child.Stderr = os.Stdin, os.Stdout, os.Stderr
-	if err := child.Start(); err != nil {
-		return err
-	}
-	return notePID(file, child.Process.Pid)
+	return nil
 }

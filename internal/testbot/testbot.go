@@ -11,24 +11,11 @@
 // or a step, WHEN:ACTION or WHEN:ACTION=ARG. WHEN is start (before reading
 // anything), setup, resumed (a restart's setup), turn (each), turnN (turn
 // number N), end or eof; after-setup, after-turn and after-turnN come after
-// the answer. The actions are:
+// the answer. The actions are those of package testprogram, and:
 //
-//	sleep=MS, spin=MS   wait, idle or busy
-//	hang                wait for ever
-//	busy                keep a thread busy from now on
-//	exit=N              exit with that status
-//	kill                send SIGKILL to its own process group; on Windows, crash
-//	say=TEXT            write this line in place of the answer
-//	raw=TEXT            the same, without a newline
-//	print=TEXT          write this line, and then the answer
-//	twice               write the answer twice, the second time after 20 ms
-//	log=TEXT            write this line to stderr
-//	noise=N             write N bytes to stderr
-//	endless             write one line to stdout for ever
-//	close               close stdout
-//	pid=FILE            append its process id to FILE
-//	child=FILE          start a child that leaves the process group, holds the
-//	                    pipes and appends its own id to FILE
+//	say=TEXT   write this line in place of the answer
+//	raw=TEXT   the same, without a newline
+//	twice      write the answer twice, the second time after 20 ms
 package testbot
 
 import (
@@ -60,8 +47,6 @@ func Dispatch() {
 	case len(args) > 0 && args[0] == command:
 		err = Play(args[1:])
 	default:
-		// With the race detector, a process otherwise takes a second to exit.
-		_ = os.Setenv("GORACE", "atexit_sleep_ms=0")
 		return
 	}
 	if err != nil {

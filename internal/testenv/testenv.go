@@ -47,11 +47,12 @@ func Corpus(t testing.TB, elements ...string) string {
 	return filepath.Join(append([]string{root}, elements...)...)
 }
 
-// Linux ends a test that needs Linux, on any other system.
+// Linux skips a test that needs Linux, on any other system. That is no lack, since
+// CI runs every test on Linux too.
 func Linux(t testing.TB) {
 	t.Helper()
 	if runtime.GOOS != "linux" {
-		Lack(t, "this test needs Linux")
+		t.Skip("this test needs Linux")
 	}
 }
 
@@ -75,4 +76,13 @@ func PIDs(file string) []int {
 		}
 	}
 	return pids
+}
+
+// FollowsChildren skips a test on macOS, where the judge cannot follow a child
+// that leaves its bot's process group.
+func FollowsChildren(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS == "darwin" {
+		t.Skip("this test needs Linux or Windows")
+	}
 }

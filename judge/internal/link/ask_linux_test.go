@@ -41,7 +41,7 @@ func startTwentyProcesses(t *testing.T, limit uint64) {
 	if err := unix.Setrlimit(unix.RLIMIT_NPROC, &unix.Rlimit{Cur: limit, Max: limit}); err != nil {
 		t.Fatal(err)
 	}
-	l, setup := lineBot(t, strings.Repeat("sleep 60 & ", 20)+"exit 3")
+	l, setup := lineBot(t, shell(strings.Repeat("sleep 60 & ", 20)+"exit 3"))
 	reply, err := l.Setup(t.Context(), setup)
 	if limit < 100 && (err == nil || !strings.Contains(err.Error(), "ulimit -u 24")) || limit > 100 && (err != nil || reply.Fault != replay.Crash) {
 		t.Errorf("the fault is %q, and the error %v", reply.Fault, err)
@@ -50,7 +50,7 @@ func startTwentyProcesses(t *testing.T, limit uint64) {
 
 func TestABotCannotPassItsCrashOffAsTheJudges(t *testing.T) {
 	for _, signal := range []string{"KILL", "ABRT", "SEGV", "ILL"} {
-		l, setup := lineBot(t, "read setup; kill -"+signal+" $PPID; sleep 0.1; exit 3")
+		l, setup := lineBot(t, shell("read setup; kill -"+signal+" $PPID; sleep 0.1; exit 3"))
 		if reply, err := l.Setup(t.Context(), setup); err != nil || reply.Fault != replay.Crash {
 			t.Errorf("after SIG%s to its keeper, the fault is %q, and the error %v", signal, reply.Fault, err)
 		}

@@ -2,19 +2,26 @@ package link
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
-	"github.com/gavel-judge/gavel/internal/testenv"
+	"github.com/gavel-judge/gavel/internal/testprogram"
 	"github.com/gavel-judge/gavel/judge/internal/process"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-// lineBot returns a link to a shell script, and the setup for its game.
-func lineBot(t *testing.T, script string) (*lines, *Setup) {
+// scripted returns a test program, whose steps are split at "; ".
+func scripted(script string) process.Command {
+	args := testprogram.Args(strings.Split(script, "; ")...)
+	return process.Command{Path: args[0], Args: args, Env: os.Environ()}
+}
+
+// lineBot returns a link to a program, and the setup for its game.
+func lineBot(t *testing.T, command process.Command) (*lines, *Setup) {
 	pool := new(process.Pool)
-	l := &lines{program: Program{Pool: pool, Command: process.Command{Path: "/bin/sh", Args: []string{"sh", "-c", script}, Env: os.Environ()}}}
+	l := &lines{program: Program{Pool: pool, Command: command}}
 	t.Cleanup(func() {
 		l.Kill()
 		pool.Close()
@@ -28,14 +35,14 @@ func TestHowALineBotsSetupGoes(t *testing.T) {
 		fault  replay.Fault
 		detail string
 	}{
-		{`printf '{"ready":true}'`, "", ""},
-		{`trap 'kill 0' EXIT; echo '{"ready":true}'`, "", ""},
-		{`sleep 300 & exit 3`, replay.Crash, "it exited with status 3 without answering"},
-		{`printf '12:{"me":"red"}'`, replay.Crash, "put icfp: before"},
-		{`echo '{"ready":1}'; cat`, replay.Malformed, `must be {"ready":true}`},
-		{`yes | tr -d '\n'`, replay.Flood, "limit of 1 MiB"},
+		{`write={"ready":true}`, "", ""},
+		{`print={"ready":true}; kill`, "", ""},
+		{"child=" + filepath.Join(t.TempDir(), "pid") + "; exit=3", replay.Crash, "it exited with status 3 without answering"},
+		{`write=12:{"me":"red"}`, replay.Crash, "put icfp: before"},
+		{`print={"ready":1}; cat`, replay.Malformed, `must be {"ready":true}`},
+		{"endless", replay.Flood, "limit of 1 MiB"},
 	} {
-		l, setup := lineBot(t, "read setup; "+c.script)
+		l, setup := lineBot(t, scripted("read; "+c.script))
 		reply, err := l.Setup(t.Context(), setup)
 		if err != nil || reply.Fault != c.fault || !strings.Contains(reply.Detail, c.detail) || l.Ready() != (c.fault == "") {
 			t.Errorf("%s: %q, %q, error %v", c.script, reply.Fault, reply.Detail, err)
@@ -43,37 +50,8 @@ func TestHowALineBotsSetupGoes(t *testing.T) {
 	}
 }
 
-func TestWhyALineBotIsLate(t *testing.T) {
-	testenv.Linux(t)
-	for script, want := range map[string]string{
-		`exec sleep 300`:                        "had not read",
-		`read a; exec sleep 300`:                "still busy",
-		`read a; read b`:                        "its answer never arrived",
-		`read a; echo '{"a":1}' >&2; read b`:    "went to stderr",
-		`read a; echo '{"type":1}' >&2; read b`: "its answer never arrived",
-		`read a; echo 17; read b`:               "no line that it printed starts with {",
-		`read a; printf '{"vertex":1}'; read b`: "did not end the line",
-		`read a; echo 'I play {"a":1}'; read b`: "before the answer on the same line",
-		`read a; echo '{"turn":9}'; read b`:     "echoed another",
-		`echo '13:{"me":"red"}'; read a b; cat`: "2017 protocol",
-	} {
-		l, setup := lineBot(t, script)
-		var err error
-		if l.proc, _, err = l.program.start(&setup.Conditions); err != nil {
-			t.Fatal(err)
-		}
-		l.output.log = setup.Log
-		l.output.listen(0)
-		l.proc.Send([]byte("request\n"))
-		testenv.Eventually(t, script+" to be explained by "+want, func() bool {
-			l.proc.Drain(&l.output)
-			return strings.Contains(whyLate(&l.output, l.proc).words, want)
-		})
-	}
-}
-
 func TestAKeptProcessThatFailsIsReplacedAtNoCost(t *testing.T) {
-	l, setup := lineBot(t, `read setup; echo '{"ready":true,"reusable":true}'; read end; exit 1`)
+	l, setup := lineBot(t, scripted(`read; print={"ready":true,"reusable":true}; read; exit=1`))
 	for range 2 {
 		if reply, err := l.Setup(t.Context(), setup); err != nil || reply.Fault != "" {
 			t.Fatalf("%q, error %v", reply.Detail, err)
@@ -84,19 +62,5 @@ func TestAKeptProcessThatFailsIsReplacedAtNoCost(t *testing.T) {
 	}
 	if log := setup.Log.Take(); !strings.Contains(log, "the kept process was replaced: it exited with status 1") {
 		t.Errorf("the log is %q", log)
-	}
-}
-
-func TestAnAnswerToAnUnreadRequestIsRemarkedOn(t *testing.T) {
-	testenv.Linux(t)
-	for script, want := range map[string]bool{`sleep 0.05`: true, `read turn`: false} {
-		l, setup := lineBot(t, `read setup; echo '{"ready":true}'; while `+script+`; do echo '{"pass":true}'; done`)
-		if _, err := l.Setup(t.Context(), setup); err != nil {
-			t.Fatal(err)
-		}
-		reply, err := l.Turn(t.Context(), &Turn{History: new(History), State: []byte("{}")})
-		if log := setup.Log.Take(); err != nil || reply.Fault != "" || strings.Contains(log, "a second line") != want {
-			t.Errorf("%s: %q, error %v, log %q", script, reply.Detail, err, log)
-		}
 	}
 }

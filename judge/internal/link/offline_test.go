@@ -51,8 +51,7 @@ func TestTheLongestFrameIsAllowedAndCostsNothingUntilItComes(t *testing.T) {
 func TestTheHandshakeHasItsOwnLimit(t *testing.T) {
 	var pool process.Pool
 	defer pool.Close()
-	mute := process.Command{Path: "/bin/sh", Args: []string{"sh", "-c", "read line"}, Dir: "/"}
-	link := &offline{program: Program{Pool: &pool, Command: mute}, handshake: 200 * time.Millisecond}
+	link := &offline{program: Program{Pool: &pool, Command: scripted("read")}, handshake: 200 * time.Millisecond}
 	reply, err := link.Setup(t.Context(), &Setup{Conditions: Conditions{Log: &Log{}}, Limit: time.Hour})
 	if err != nil || reply.Fault != replay.Timeout || !strings.HasPrefix(reply.Detail, "no handshake within 200 ms") || link.Ready() {
 		t.Errorf("got %+v, %v", reply, err)

@@ -14,12 +14,13 @@ import (
 // maxBatchLine is the longest command line that cmd.exe takes, in characters.
 const maxBatchLine = 8191
 
-// errLineBreak refuses an argument at which cmd.exe would end the command.
-const errLineBreak = windows.ERROR_BAD_ARGUMENTS
+// notForBatch holds the characters that no quoting gets through a batch file
+// unchanged. cmd.exe ends the command at a line break, and expands what is between
+// percent signs. It understands only a doubled quote, on which programs disagree.
+const notForBatch = "\r\n%\""
 
-// percentVariable holds a percent sign. On cmd.exe's command line nothing can quote
-// one, but what a variable expands to is not expanded again.
-const percentVariable = "GAVEL_PERCENT"
+// errNotForBatch refuses them.
+const errNotForBatch = windows.ERROR_BAD_ARGUMENTS
 
 // An invocation is a Command in the form that CreateProcess takes.
 type invocation struct {
@@ -61,17 +62,12 @@ func (call invocation) throughShell(args []string) (invocation, error) {
 	if err != nil {
 		return call, err
 	}
-	words := []string{`"` + call.path + `"`}
-	for _, arg := range args {
-		if strings.ContainsAny(arg, "\r\n") {
-			return call, errLineBreak
-		}
-		words = append(words, batchWord(arg))
+	if strings.ContainsAny(call.path+strings.Join(args, ""), notForBatch) {
+		return call, errNotForBatch
 	}
-	command := strings.Join(words, " ")
-	if strings.Contains(command, "%") {
-		command = strings.ReplaceAll(command, "%", "%"+percentVariable+"%")
-		call.env = append(slices.Clip(call.env), percentVariable+"=%")
+	command := `"` + call.path + `"`
+	for _, arg := range args {
+		command += " " + batchWord(arg)
 	}
 	// /d skips the user's start-up commands, /q keeps the file's own off stdout,
 	// /v:off leaves "!" as text, and /s takes off just the outer quotes.
@@ -91,13 +87,8 @@ func batchWord(arg string) string {
 	if arg != "" && !strings.ContainsFunc(arg, isSpecial) {
 		return arg
 	}
-	// A quote is doubled, which keeps cmd.exe inside the quotes. So are the
-	// backslashes before one, which the program would take for escapes.
-	parts := strings.Split(arg, `"`)
-	for i, part := range parts {
-		parts[i] += part[len(strings.TrimRight(part, `\`)):]
-	}
-	return `"` + strings.Join(parts, `""`) + `"`
+	// The program would take a backslash before the closing quote for an escape.
+	return `"` + arg + arg[len(strings.TrimRight(arg, `\`)):] + `"`
 }
 
 // environmentBlock returns an environment as CreateProcess takes it: sorted by

@@ -120,8 +120,8 @@ func whyRefused(errno syscall.Errno) string {
 		return "its folder is missing, or has a path longer than Windows's limit of 258 characters"
 	case windows.ERROR_FILENAME_EXCED_RANGE:
 		return fmt.Sprintf("its path or its command line is too long: the limit is 32,766 characters, and %d for a batch file", maxBatchLine)
-	case errLineBreak:
-		return "an argument of a batch file cannot hold a line break"
+	case errNotForBatch:
+		return `the path and the arguments of a batch file cannot hold %, " or a line break, which cmd.exe would change: leave that out, or start the program itself`
 	}
 	return errno.Error()
 }
