@@ -55,7 +55,8 @@ func (a *readAhead) result(fx Fixture) (results.Entry, error) {
 		}
 		found, a.batch = a.batch[0], a.batch[1:]
 	}
-	switch e := l.index.Entry(fx.Index); {
+	e := l.index.Entry(fx.Index)
+	switch {
 	case f.isBare(e):
 		if err := checkEntry(fx, e); err != nil {
 			return results.Entry{}, badinput.Errorf("%s does not fit the plan at game %d: %w\nIf %s has been edited, put it back as it was", f.path(indexFile), fx.Index, err, f.path(specFile))
@@ -71,10 +72,14 @@ func (a *readAhead) result(fx Fixture) (results.Entry, error) {
 		return results.Entry{}, found.err
 	}
 	result, err := f.planned(fx, f.listedPath(l, fx.Index), found.result)
-	if err == nil && a.fromReplay != nil {
-		err = a.fromReplay(fx, entryOf(fx, result))
+	read := entryOf(fx, result)
+	if sameResult(read, e) {
+		read.Turns = e.Turns
 	}
-	return entryOf(fx, result), err
+	if err == nil && a.fromReplay != nil {
+		err = a.fromReplay(fx, read)
+	}
+	return read, err
 }
 
 func checkEntry(fx Fixture, e results.Entry) error {

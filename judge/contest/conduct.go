@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/gavel-judge/gavel/internal/means"
+	"github.com/gavel-judge/gavel/judge/contest/internal/results"
 )
 
 // Conduct is how a bot kept to the rules and the clock in a match.
@@ -57,14 +58,18 @@ func (s *conductCounter) neverMoved() (names []string) {
 	return names
 }
 
-func (s *conductCounter) addTime(e int, micros int64) {
-	s.bots[e].Turns++
-	s.bots[e].WorstMS = max(s.bots[e].WorstMS, float64(micros)/1000)
-	power := 0
-	for ; micros > 1000; power++ {
-		micros = (micros-1)/10 + 1
+// addTimes reads a list of turns' microseconds. A long match has many millions.
+func (s *conductCounter) addTimes(e int, in *results.Decoder) {
+	turns, times, worst := in.Count(), s.times[e], int64(0)
+	for range turns {
+		micros, power := max(0, in.Int()), 0
+		for worst = max(worst, micros); micros > 1000; power++ {
+			micros = int64(uint64(micros-1)/10) + 1
+		}
+		times[power*decade+int(micros)]++
 	}
-	s.times[e][power*decade+int(max(0, micros))]++
+	s.bots[e].Turns += turns
+	s.bots[e].WorstMS = max(s.bots[e].WorstMS, float64(worst)/1000)
 }
 
 func (s *conductCounter) conduct() []Conduct {

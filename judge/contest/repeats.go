@@ -24,12 +24,14 @@ func sampleOf(p rating.Pairs, distinct int) rating.Sample {
 type gameHash uint64
 
 // A pairSet holds the pairs seen so far.
-type pairSet map[[2]gameHash]bool
+type pairSet map[gameHash]struct{}
 
 // add reports whether a pair differs from all before it.
 func (s pairSet) add(games [2]gameHash) (isNew bool) {
-	isNew, s[games] = !s[games], true
-	return isNew
+	const odd = 0x9E3779B97F4A7C15 // It makes the order of the two games count.
+	before := len(s)
+	s[games[0]*odd+games[1]] = struct{}{}
+	return len(s) > before
 }
 
 func (f *Folder) hashGame(o Outcome, moves []byte) gameHash {

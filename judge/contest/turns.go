@@ -95,9 +95,7 @@ func (s *conductCounter) add(o Outcome, turns turnSummary) {
 		s.bots[e].Faults += o.Result.Faults[seat]
 		s.moved[e] += int(in.Int())
 		s.lost[e] += int(in.Int())
-		for range in.Count() {
-			s.addTime(e, in.Int())
-		}
+		s.addTimes(e, &in)
 		for range in.Count() {
 			s.stats[e].AddMean(in.Text(), in.Float(), int(in.Int()))
 		}
