@@ -18,7 +18,12 @@ type Board struct {
 	Moves   []string
 
 	position *chess.Position
-	seen     map[string]int
+	// legal holds the position's moves, and repeats how often it has stood.
+	legal   []chess.Move
+	repeats int
+	seen    map[key]int
+	// pieces is by square.
+	pieces [64]chess.Piece
 }
 
 // Mover returns the seat whose turn it is.
@@ -35,25 +40,40 @@ func (b *Board) Position() *chess.Position { return b.position }
 // Play makes a move such as "e7e8q", if it is legal, and returns it as PGN writes it.
 func (b *Board) Play(uci string) (san string, legal bool) {
 	// The library's own decoder accepts moves that are not legal.
-	for _, m := range b.position.ValidMoves() {
-		if m.String() == uci {
-			san = chess.AlgebraicNotation{}.Encode(b.position, &m)
-			b.position, b.Moves = b.position.Update(&m), append(b.Moves, uci)
-			b.seen[b.key()]++
+	for i := range b.legal {
+		if m := &b.legal[i]; strings.HasPrefix(uci, m.S1().String()) && m.String() == uci {
+			san = chess.AlgebraicNotation{}.Encode(b.position, m)
+			b.Moves = append(b.Moves, uci)
+			b.reach(b.position.Update(m))
 			return san, true
 		}
 	}
 	return "", false
 }
 
-// key is equal for positions that count as repeats. A double step sets a position
-// apart only if the pawn can be taken en passant, which the library overlooks.
-func (b *Board) key() string {
-	fields := strings.Fields(b.position.String())[:4]
-	if !slices.ContainsFunc(b.position.ValidMoves(), func(m chess.Move) bool { return m.HasTag(chess.EnPassant) }) {
-		fields[3] = "-"
+// A key is equal for positions that count as repeats.
+type key struct {
+	pieces    [64]chess.Piece
+	turn      chess.Color
+	castling  chess.CastleRights
+	enPassant chess.Square
+}
+
+// reach makes a position the present one. Listing its moves takes most of the
+// referee's time, so that is done once.
+func (b *Board) reach(position *chess.Position) {
+	b.position, b.legal = position, position.ValidMoves()
+	for square := range b.pieces {
+		b.pieces[square] = position.Board().Piece(chess.Square(square))
 	}
-	return strings.Join(fields, " ")
+	k := key{b.pieces, position.Turn(), position.CastleRights(), chess.NoSquare}
+	// A double step sets a position apart only if the pawn can be taken en
+	// passant, which the library overlooks.
+	if slices.ContainsFunc(b.legal, func(m chess.Move) bool { return m.HasTag(chess.EnPassant) }) {
+		k.enPassant = position.EnPassantSquare()
+	}
+	b.seen[k]++
+	b.repeats = b.seen[k]
 }
 
 // Checkmate is the one Ending that is not a draw: the Mover has lost.
@@ -61,8 +81,7 @@ const Checkmate = "checkmate"
 
 // Ending says why the game is over, or is "" if it goes on.
 func (b *Board) Ending() string {
-	here, _ := chess.FEN(b.position.String()) // The library reads what it wrote.
-	switch method := chess.NewGame(here).Method(); {
+	switch method := b.method(); {
 	case method == chess.Checkmate:
 		return Checkmate
 	case method == chess.Stalemate:
@@ -71,21 +90,37 @@ func (b *Board) Ending() string {
 		return "insufficient material"
 	case b.position.HalfMoveClock() >= 100:
 		return "the fifty-move rule"
-	case b.seen[b.key()] >= 3:
+	case b.repeats >= 3:
 		return "threefold repetition"
 	}
 	return ""
 }
 
+// method asks the library how the game has ended, unless it plainly has not.
+func (b *Board) method() chess.Method {
+	canMate := func(p chess.Piece) bool {
+		return p.Type() == chess.Pawn || p.Type() == chess.Rook || p.Type() == chess.Queen
+	}
+	if len(b.legal) > 0 && slices.ContainsFunc(b.pieces[:], canMate) {
+		return chess.NoMethod
+	}
+	here, _ := chess.FEN(b.position.String()) // The library reads what it wrote.
+	return chess.NewGame(here).Method()
+}
+
 // Rows draws the board from White's side, with "." for an empty square.
 func (b *Board) Rows() []string {
 	rows := make([]string, 8)
-	for square := chess.A1; square <= chess.H8; square++ {
-		glyph := "."
-		if piece := b.position.Board().Piece(square); piece != chess.NoPiece {
-			glyph = piece.String()
+	for rank := range rows {
+		row := make([]byte, 0, 24)
+		for _, piece := range b.pieces[8*rank : 8*rank+8] {
+			if piece == chess.NoPiece {
+				row = append(row, '.')
+			} else {
+				row = append(row, piece.String()...)
+			}
 		}
-		rows[7-square.Rank()] += glyph
+		rows[7-rank] = string(row)
 	}
 	return rows
 }

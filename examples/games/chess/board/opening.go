@@ -21,14 +21,14 @@ var (
 
 // New starts a game from a line of FEN or EPD, or from the usual position for "".
 func New(opening string) (*Board, error) {
-	b := &Board{position: chess.StartingPosition(), seen: map[string]int{}}
+	b := &Board{position: chess.StartingPosition(), seen: map[key]int{}}
 	if opening != "" {
 		if err := b.read(opening); err != nil {
 			return nil, fmt.Errorf("the opening %q is not valid: %w", opening, err)
 		}
 	}
 	b.Opening = b.position.String()
-	b.seen[b.key()]++
+	b.reach(b.position)
 	return b, nil
 }
 
