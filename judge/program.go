@@ -44,7 +44,7 @@ func (j *Judge) newLink(b *bot.Bot, g *Game) (link.Link, error) {
 	}
 	switch {
 	case g.Info().Dialect == referee.Text:
-		return link.NewText(program), nil
+		return link.NewText(program, g.Info().ReuseBots), nil
 	case b.Dialect == bot.Course:
 		return link.NewCourse(program), nil
 	case b.Dialect == bot.ICFP:

@@ -103,6 +103,7 @@ func (d *description) readers() map[string]func(any) error {
 		"dialect":      oneOf(&info.Dialect, referee.JSON, referee.Text),
 		"protocol":     oneOf(&info.Protocol, referee.Gavel, referee.Brutaltester, referee.Command),
 		"repeatable":   boolean(&info.Repeatable),
+		"reuse_bots":   boolean(&info.ReuseBots),
 		"turn_ms":      whole(&clock.TurnMS, 0, hourMS),
 		"setup_ms":     whole(&clock.SetupMS, 1, hourMS),
 		"bank_ms":      whole(&clock.BankMS, 0, 24*hourMS),
@@ -130,7 +131,11 @@ func (d *description) complete() (problems []error) {
 	case !given && clock.BankMS > 0:
 		clock.TurnMS = judge.DefaultTurnMS
 	}
-	return append(problems, d.suitProtocol()...)
+	problems = append(problems, d.suitProtocol()...)
+	if d.info.ReuseBots && d.info.Dialect != referee.Text {
+		problems = append(problems, d.doc.At(errors.New(`reuse_bots: it applies only with dialect = "text", since a JSON bot says itself whether it is reusable`), "reuse_bots"))
+	}
+	return problems
 }
 
 // keysInOrder returns the keys of a table, whose own name is path, as the file has them.

@@ -33,6 +33,7 @@ func TestAMistakeGetsItsKeyItsLineAndItsCure(t *testing.T) {
 		leastFile + "seats = 2":                 "as in seats = [2, 4]",
 		leastFile + `best = "least"`:            `line 3: best: it takes "high" or "low"`,
 		leastFile + `hidden = "yes"`:            "line 3: hidden: it takes true or false",
+		leastFile + "reuse_bots = true":         `line 3: reuse_bots: it applies only with dialect = "text"`,
 		leastFile + "turn_ms = -1":              "line 3: turn_ms: it takes a whole number from 0",
 		leastFile + "turn_ms = 0":               "line 3: turn_ms: 0 leaves bots no time",
 		leastFile + `rules = "RULES.md"`:        "line 3: rules: there is no RULES.md in the game's folder",

@@ -82,6 +82,8 @@ type Info struct {
 	Dir string `json:"-"`
 	// Rules is the path of the rules for people, or "".
 	Rules string `json:"-"`
+	// ReuseBots is set if a text bot's process can take one game after another.
+	ReuseBots bool `json:"-"`
 	// Clock holds the game's defaults for the flags.
 	Clock Clock `json:"-"`
 	// Baselines are the game's own bots, and Kits its starter bots by language,

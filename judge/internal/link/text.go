@@ -29,6 +29,8 @@ type plainText struct {
 	running
 	program Program
 	setup   Setup
+	// reusable is the game's word, and kept is set if the process has had a game before.
+	reusable, kept bool
 
 	output   textScanner
 	answer   textAnswer
@@ -36,19 +38,42 @@ type plainText struct {
 	remarked bool // on an answer that came early
 }
 
-// NewText returns a Link that passes on a referee's text, and nothing else.
-func NewText(program Program) Link { return &plainText{program: program} }
+// NewText returns a Link that passes on a referee's text, and nothing else. If
+// reusable is set, that text tells a bot when another game begins.
+func NewText(program Program, reusable bool) Link {
+	return &plainText{program: program, reusable: reusable}
+}
 
 // Setup only starts the bot. It loads on the clock of its first answer.
 func (p *plainText) Setup(_ context.Context, setup *Setup) (reply Reply, err error) {
-	*p = plainText{program: p.program, setup: *setup, output: textScanner{log: setup.Log}}
-	if p.proc, reply, err = p.program.start(&setup.Conditions); p.proc != nil {
-		p.rest(setup.Ponder, &p.output)
+	proc := p.proc
+	*p = plainText{program: p.program, reusable: p.reusable, kept: proc != nil, setup: *setup, output: textScanner{log: setup.Log}}
+	if p.kept {
+		// What it wrote since is about another game.
+		proc.Drain(process.Discard)
+	} else if proc, reply, err = p.program.start(&setup.Conditions); proc == nil {
+		return reply, err
 	}
-	return reply, err
+	p.proc = proc
+	p.rest(setup.Ponder, &p.output)
+	return reply, nil
 }
 
 func (p *plainText) Turn(ctx context.Context, turn *Turn) (Reply, error) {
+	reply, err := p.ask(ctx, turn)
+	// A kept process that fails at once is replaced at no cost to the bot, so
+	// that a result never depends on which games came before.
+	if err != nil || reply.Fault == "" || !p.kept || p.answered > 0 {
+		return reply, err
+	}
+	p.setup.Log.Remark("the kept process was replaced: " + reply.Detail)
+	if reply, err = p.Setup(ctx, new(p.setup)); p.proc == nil {
+		return reply, err
+	}
+	return p.ask(ctx, turn)
+}
+
+func (p *plainText) ask(ctx context.Context, turn *Turn) (Reply, error) {
 	p.reclaim()
 	proc, output, limit := p.proc, &p.output, turn.limit(&p.setup)
 	if p.answered == 0 {
@@ -142,10 +167,14 @@ func (p *plainText) Kill() {
 	}
 }
 
-// End passes on what the bot was last told. It is never kept, since nothing
-// would tell it that another game begins.
-func (p *plainText) End(_ context.Context, end *End, _ bool) {
+// End passes on what the bot was last told. A bot that might answer that, or that
+// has answered out of turn, is not kept: its words would reach the next game.
+func (p *plainText) End(_ context.Context, end *End, keep bool) {
 	p.reclaim()
+	if keep && p.reusable && len(end.Text) == 0 && !p.remarked && !p.proc.HasWritten() {
+		p.proc.Rest()
+		return
+	}
 	p.proc.Send(end.Text)
 	p.Close()
 }
