@@ -29,9 +29,10 @@ user_pref("accessibility.tabfocus", 7);
 `
 
 // StartFirefox is Start for Firefox, which is driven through WebDriver BiDi.
-// It takes any TLS certificate.
+// It takes any TLS certificate. It is slow to start, so the test is a long one.
 func StartFirefox(t testing.TB) *Browser {
 	t.Helper()
+	testenv.Long(t)
 	program, profile := testenv.Program(t, "firefox-esr", "firefox"), t.TempDir()
 	if err := os.WriteFile(filepath.Join(profile, "user.js"), []byte(firefoxSettings), 0o644); err != nil {
 		t.Fatal(err)

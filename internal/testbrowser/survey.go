@@ -59,7 +59,11 @@ func (b *Browser) loadAxe() {
 }
 
 // runAxe does not let axe fetch stylesheets, which a page's policy would refuse.
-const runAxe = `axe.run({preload: false, resultTypes: ["violations"], rules: {"target-size": {enabled: true}}}).then(({violations}) => violations
+// It saves the time of the rules whose findings would be left out as too slight.
+const runAxe = `axe.run({preload: false, resultTypes: ["violations"], rules: {
+	...Object.fromEntries(axe._audit.rules.filter(r => r.impact === "minor" || r.impact === "moderate").map(r => [r.id, {enabled: false}])),
+	"target-size": {enabled: true},
+}}).then(({violations}) => violations
 	.filter(v => v.impact === "serious" || v.impact === "critical")
 	.map(v => v.id + ", " + v.nodes.length + " times, as in " + v.nodes[0].target + ": " + v.nodes[0].failureSummary))`
 

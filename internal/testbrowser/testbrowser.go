@@ -45,9 +45,10 @@ type heard struct {
 	requests []string
 }
 
-// Each runs a subtest in Chromium, and then one in Firefox.
+// Each runs a subtest in Chromium, and then one in Firefox. The test is a long one.
 func Each(t *testing.T, test func(t *testing.T, b *Browser)) {
 	t.Helper()
+	testenv.Long(t)
 	t.Run("Chromium", func(t *testing.T) { test(t, Start(t)) })
 	t.Run("Firefox", func(t *testing.T) { test(t, StartFirefox(t)) })
 }

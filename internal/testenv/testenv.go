@@ -57,9 +57,11 @@ func Linux(t testing.TB) {
 }
 
 // Eventually waits until done reports true. Its patience is for a busy machine.
+// It asks less often as the wait grows, since asking a browser or a server takes
+// processor time from the work that is awaited.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for start := time.Now(); !done(); time.Sleep(5 * time.Millisecond) {
+	for start := time.Now(); !done(); time.Sleep(5*time.Millisecond + min(time.Since(start)/10, 45*time.Millisecond)) {
 		if time.Since(start) > time.Minute {
 			t.Fatalf("waited a minute for %s", what)
 		}
