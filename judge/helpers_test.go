@@ -6,12 +6,16 @@ import (
 	"testing"
 
 	"github.com/gavel-judge/gavel/internal/testbot"
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/judge"
 	"github.com/gavel-judge/gavel/judge/bot"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-func TestMain(m *testing.M) { testbot.Main(m) }
+func TestMain(m *testing.M) {
+	testenv.Overlap(3)
+	testbot.Main(m)
+}
 
 // The limits in these tests, in ms: one that no honest bot reaches on a busy
 // machine, and one that a test can afford to run into.

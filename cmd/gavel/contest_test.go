@@ -26,6 +26,7 @@ func finishedGames(dir string) []string {
 }
 
 func TestAContestKilledTwentyTimesEndsAsAnUnbrokenOne(t *testing.T) {
+	t.Parallel()
 	for _, flags := range []string{"--games 60", "--games 120 --format swiss --compress"} {
 		t.Run(flags, func(t *testing.T) {
 			dir, dice := t.TempDir(), rand.New(rand.NewPCG(1, 1))
@@ -71,6 +72,7 @@ func TestAContestKilledTwentyTimesEndsAsAnUnbrokenOne(t *testing.T) {
 }
 
 func TestCtrlCEndsAContestInMidTurnAndKeepsItsGames(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	pids := filepath.Join(dir, "pids")
 	cmd := gavelCommand(dir, "contest", "random", "greedy", "stuck=testbot turn:pid="+pids+" turn:hang", "--turn-ms", "600000", "--jobs", "1", "--out", "c")
@@ -95,6 +97,7 @@ func TestCtrlCEndsAContestInMidTurnAndKeepsItsGames(t *testing.T) {
 
 // Bots that share a core lose turns that they have earned.
 func TestByDefaultAContestPlaysOneGameACore(t *testing.T) {
+	t.Parallel()
 	for cores, want := range map[string]int{"1": 1, "3": 3} {
 		dir := t.TempDir()
 		cmd := gavelCommand(dir, "contest", "random", "counted=testbot start:pid="+dir+"/pids", "--turn-ms", "20000", "--setup-ms", "20000")
@@ -108,6 +111,7 @@ func TestByDefaultAContestPlaysOneGameACore(t *testing.T) {
 }
 
 func TestNamesInAStrangersFolderStayText(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	gavel(t, dir, "match", "EVIL=testbot turn0:exit=1", "gain", "--games", "2", "--out", "m")
 	for _, path := range append(finishedGames(dir+"/m"), dir+"/m/contest.json") {

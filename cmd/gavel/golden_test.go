@@ -13,6 +13,7 @@ import (
 // The files in testdata/golden-1 were written by release 4e03e4d, with these
 // arguments. Only the times in them may differ from what gavel writes now.
 func TestBuiltInGamesKeepTheirBytes(t *testing.T) {
+	t.Parallel()
 	const (
 		voronoi = " --map grid:rows=4,cols=4 --tokens 5"
 		punter  = " --game punter --map wheel.json --extensions all"

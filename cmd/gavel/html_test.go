@@ -54,6 +54,7 @@ func markupContest(t *testing.T, dir string) *contest.Folder {
 }
 
 func TestPagesOfContests(t *testing.T) {
+	t.Parallel()
 	b := testbrowser.Start(t)
 	dir := t.TempDir()
 	folder := markupContest(t, dir)
@@ -159,6 +160,7 @@ func browseMatch(t *testing.T, b *testbrowser.Browser, dir string) {
 }
 
 func TestAMatchsPagesGiveItsOwnFigures(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	var report contest.Report
 	out := gavel(t, dir, repeatably("match", "greedy", "random", "--players", "3", "--field", "field=gain", "--games", "24", "--out", "m", "--json")...)
@@ -306,6 +308,7 @@ func watchFinale(t *testing.T, b *testbrowser.Browser, dir string) {
 }
 
 func TestASiteSaysWhatItLeavesOut(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	gavel(t, dir, repeatably("contest", "random", "greedy", "--games", "2", "--out", "c")...)
 	if out, _ := gavelCommand(dir, "standings", "c", "--title", "Finale").CombinedOutput(); !strings.Contains(string(out), "--title needs --html") {

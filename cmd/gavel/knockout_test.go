@@ -30,6 +30,7 @@ func TestAKnockoutOnWorkersIsTheLocalOne(t *testing.T) {
 }
 
 func TestABracketWorksForEveryone(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	args := []string{"contest", "--format", "knockout", "--games", "2", "--extra-pairs", "1", "--tokens", "2", "--map", "grid:rows=3,cols=3"}
 	for i := range 13 {

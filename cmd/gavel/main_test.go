@@ -31,6 +31,7 @@ func TestMain(m *testing.M) {
 	if os.Getenv("DRAW_SEEDS") == "" {
 		drawSeed = func() int64 { return 1 }
 	}
+	testenv.Overlap(2)
 	testscript.Main(m, map[string]func(){
 		"gavel": main,
 		"testbot": func() {
@@ -46,6 +47,7 @@ func TestMain(m *testing.M) {
 //	exits N PROGRAM ARG…  run a program, and expect that exit status
 //	needs PROGRAM…        skip without these; "corpus" sets $CORPUS
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	samples, err := filepath.Abs("../../testdata")
 	if err != nil {
 		t.Fatal(err)

@@ -177,6 +177,7 @@ func (a *arenaProcess) rush(tokens []string, file func(int) []byte, killAt int64
 }
 
 func TestArenaSurvivesKillInTheRushAndInTheFinale(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	script, err := os.ReadFile(arenaBot)
 	if err != nil {
@@ -252,6 +253,7 @@ func TestArenaSurvivesKillInTheRushAndInTheFinale(t *testing.T) {
 }
 
 func TestSubmitToAnArena(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	a := startArena(t, dir, smallArena...)
 	token := addClass(t, dir, 1)[0]
@@ -287,6 +289,7 @@ func TestSubmitToAnArena(t *testing.T) {
 }
 
 func TestADeadlineNamesItsZoneWithoutTheSystemsZoneFiles(t *testing.T) {
+	t.Parallel()
 	if err := judge.CheckSandbox(); err != nil {
 		testenv.Lack(t, "%v", err)
 	}

@@ -34,6 +34,7 @@ func pageHas(t *testing.T, site, name string, wants ...string) string {
 }
 
 func TestASiteWorksForEveryone(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	args := []string{"contest", "--games", "2", "--tokens", "2", "--map", "grid:rows=3,cols=3"}
 	for _, name := range []string{"01=random", "02=greedy", "03=gain", "04=random"} {
@@ -63,6 +64,7 @@ func TestASiteWorksForEveryone(t *testing.T) {
 }
 
 func TestASiteLeadsToEveryGame(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	four := siteOf(t, dir, "four", "contest", "a=random", "b=greedy", "c=gain", "d=random", "--players", "4", "--games", "4", "--tokens", "2")
 	if row := regexp.MustCompile(`id="vs-1".*`).FindString(pageHas(t, four, "entrants/0.html")); !strings.Contains(row, `href="../games/0.html"`) {
@@ -84,6 +86,7 @@ func TestASiteLeadsToEveryGame(t *testing.T) {
 }
 
 func TestAContestThatRanOutOfTimeIsFinal(t *testing.T) {
+	t.Parallel()
 	site := siteOf(t, t.TempDir(), "c", "contest", "random", "greedy", "--games", "1000000", "--time", "300ms")
 	for _, name := range []string{"index.html", "projector.html", "entrants/0.html"} {
 		if page := pageHas(t, site, name, ">final<"); strings.Contains(page, "<progress") || strings.Contains(page, "1,000,000") {
@@ -107,6 +110,7 @@ func siteFiles(t *testing.T, site string) map[string]string {
 }
 
 func TestAnAnonymousSiteNamesNobody(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	writeFile(t, filepath.Join(dir, "s4711.sh"), "echo \"$0 of Zoltan\" >&2; exit 3\n")
 	field := []string{"zoltan=sh s4711.sh", "yvonne=greedy", "xavier=gain"}
@@ -162,6 +166,7 @@ func watchInterrupted(t *testing.T, b *testbrowser.Browser, dir string) {
 }
 
 func TestTheProjectorShowsAScoreThatBreaksATie(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	// The first seat takes the best vertex and wins, so each has a point. Only greedy scores when it is second.
 	writeFile(t, filepath.Join(dir, "two.json"), `{"vertices":[{"id":0,"value":70},{"id":1,"value":9},{"id":2,"value":5}],"edges":[]}`)

@@ -18,6 +18,7 @@ import (
 func fixedAllowance(units int) *rate.Limiter { return rate.NewLimiter(rate.Every(24*time.Hour), units) }
 
 func TestACrowdWithoutTokensKeepsNoEntrantOut(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
 	check(t, err)
@@ -73,6 +74,7 @@ func TestACrowdWithoutTokensKeepsNoEntrantOut(t *testing.T) {
 }
 
 func TestReplaysAndLongAnswersCostThePublicMore(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.config.public = fixedAllowance(22)
 	s.start().enter(s.add("red", ""), "x")

@@ -18,6 +18,7 @@ import (
 )
 
 func TestSectionsHaveTheirOwnDeadlinesAndFinales(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.config.Plan.Seed = new(int64(4242424242))
 	red, blue, gone, green := s.add("red", "mon"), s.add("blue", "mon"), s.add("gone", "mon"), s.add("=green", "tue")
@@ -75,6 +76,7 @@ func TestSectionsHaveTheirOwnDeadlinesAndFinales(t *testing.T) {
 }
 
 func TestSwissFinaleWithMoreSeatsThanBundledBots(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.config.Plan = smallPlan(t, "1")
 	s.config.Plan.Contest.Players, s.config.Plan.Contest.Kind, s.config.Plan.Contest.Points = 8, contest.Swiss, contest.PointsICFP
@@ -85,6 +87,7 @@ func TestSwissFinaleWithMoreSeatsThanBundledBots(t *testing.T) {
 }
 
 func TestLadderKeepsToItsDiskAndDropsReplacedEntries(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.config.LadderBytes = 3000
 	red := s.start().add("red", "")
@@ -115,6 +118,7 @@ func TestLadderKeepsToItsDiskAndDropsReplacedEntries(t *testing.T) {
 }
 
 func TestRestarts(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	mapFile := filepath.Join(t.TempDir(), "own.json")
 	deal, err := judge.NewDealer(s.config.Plan.Contest.Settings, 2)
@@ -153,6 +157,7 @@ func TestRestarts(t *testing.T) {
 }
 
 func TestADeadlineInThePast(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	red := s.add("red", "")
 	s.config.Deadlines = []string{"2001-01-01 12:00 UTC"}
@@ -169,6 +174,7 @@ func TestADeadlineInThePast(t *testing.T) {
 }
 
 func TestFuturesAreHiddenUntilTheGameEnds(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.config.Plan = planOf(t, judge.Options{Game: "punter", Maps: []string{"testdata/path.json"}, Rules: map[string]string{"extensions": "futures"}})
 	red := s.start().add("red", "")
@@ -192,6 +198,7 @@ func TestFuturesAreHiddenUntilTheGameEnds(t *testing.T) {
 }
 
 func TestLostTokensAreReplacedAndNoneIsStored(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	old := []string{s.add("red", ""), s.organiser}
 	sessions := []session{s.signIn(old[0]), s.signIn(old[1])}

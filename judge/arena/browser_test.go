@@ -22,6 +22,7 @@ done
 `
 
 func TestAContestInTheBrowser(t *testing.T) {
+	t.Parallel()
 	const name = `<i>red</i> & "co"`
 	s := newSite(t)
 	s.config.Deadlines = []string{"2099-03-01 17:00 +01:00"}
@@ -101,6 +102,7 @@ func TestAContestInTheBrowser(t *testing.T) {
 }
 
 func TestTheOrganiserInTheBrowser(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	s.enter(s.add("red", ""), "x")
 	b := testbrowser.Start(t)

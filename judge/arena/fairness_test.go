@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnUploadThatIsTurnedAwayUsesNoQuota(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	for range 15 {
@@ -21,6 +22,7 @@ func TestAnUploadThatIsTurnedAwayUsesNoQuota(t *testing.T) {
 }
 
 func TestARefusalCoversEveryCopy(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red, blue := s.add("red", ""), s.add("blue", "")
 	honest, first, second, blues := s.enter(red, "honest"), s.enter(red, "x"), s.enter(red, "x"), s.enter(blue, "x")

@@ -29,7 +29,10 @@ import (
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
-func TestMain(m *testing.M) { testbot.Main(m) }
+func TestMain(m *testing.M) {
+	testenv.Overlap(2)
+	testbot.Main(m)
+}
 
 const crasher = "#!/bin/sh\necho 'no such module: <b>numpy</b>' >&2\nexit 3\n"
 

@@ -49,6 +49,7 @@ func TestEachBuiltInGameHasRulesToShow(t *testing.T) {
 }
 
 func TestEachKitPassesTheCheckAsDownloaded(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	for _, kit := range starter.All() {
 		t.Run(kit.Language, func(t *testing.T) {
@@ -61,6 +62,7 @@ func TestEachKitPassesTheCheckAsDownloaded(t *testing.T) {
 }
 
 func TestTheSiteTeachesABuiltInGame(t *testing.T) {
+	t.Parallel()
 	testenv.Program(t, "python3")
 	s := newSite(t)
 	s.config.Plan = planOf(t, judge.Options{Game: "punter", Maps: []string{"testdata/rivers.json"}})
@@ -87,6 +89,7 @@ func TestTheSiteTeachesABuiltInGame(t *testing.T) {
 }
 
 func TestTheSiteTeachesAGameWithItsOwnReferee(t *testing.T) {
+	t.Parallel()
 	testenv.Program(t, "python3")
 	s, dir := newSite(t), filepath.Join(t.TempDir(), "game")
 	check(t, os.CopyFS(dir, os.DirFS("../../examples/games/liarsdice")))

@@ -37,6 +37,7 @@ func wantSays(t *testing.T, a answer, status int, parts ...string) {
 }
 
 func TestADeadlineMovesEarlierOnlyKnowingly(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.config.Deadlines = []string{"2099-01-15 17:00 America/New_York"}
 	s.start().add("red", "")
@@ -71,6 +72,7 @@ func TestADeadlineMovesEarlierOnlyKnowingly(t *testing.T) {
 }
 
 func TestARefusalSaysWhatPlaysAndCanBeUndone(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	cookie := s.signIn(red).cookie
@@ -98,6 +100,7 @@ func TestARefusalSaysWhatPlaysAndCanBeUndone(t *testing.T) {
 }
 
 func TestAnExclusionHoldsEverywhereAndIsKept(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	cheat := s.add("cheat", "")
 	s.enter(cheat, "x")
@@ -133,6 +136,7 @@ func TestAnExclusionHoldsEverywhereAndIsKept(t *testing.T) {
 }
 
 func TestThePageReopensASectionAndVoidsItsFinale(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	s.add("first", "a")
 	s.enter(s.add("red", "b"), "x")
@@ -150,6 +154,7 @@ func TestThePageReopensASectionAndVoidsItsFinale(t *testing.T) {
 }
 
 func TestTheOrganiserFindsWhoHasNotSubmitted(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	s.enter(s.add("plays", "a"), "x")
 	s.submit(s.add("fails", "a"), "bot.sh", crasher)
@@ -173,6 +178,7 @@ func TestTheOrganiserFindsWhoHasNotSubmitted(t *testing.T) {
 }
 
 func TestSigningInKeepsThePlace(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	wantSays(t, s.send("GET", "/submissions/7?a=b", nil), 401, `name="next" value="/submissions/7?a=b"`)
@@ -190,6 +196,7 @@ func TestSigningInKeepsThePlace(t *testing.T) {
 }
 
 func TestAKnockoutIsSeededByTheLadder(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.playCards("", "", "")
 	s.config.Plan.Contest.Kind = contest.Knockout

@@ -66,6 +66,7 @@ func (v visitor) forgive(status string) {
 }
 
 func TestEveryPageWorksForEveryone(t *testing.T) {
+	t.Parallel()
 	testbrowser.Each(t, func(t *testing.T, b *testbrowser.Browser) {
 		const name = `<img src=x onerror=alert(1)> & co`
 		s := newSite(t)
@@ -135,12 +136,14 @@ func TestEveryPageWorksForEveryone(t *testing.T) {
 }
 
 func TestPagesUpdateInPlace(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	pagesUpdateInPlace(visitor{testbrowser.Start(t), s})
 }
 
 // Firefox is the browser that takes the test's certificate.
 func TestPagesUpdateInPlaceThroughTLS(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	s.behindNginx(true)
 	if a := s.post(session{}, "/signin", "token", s.organiser); !strings.Contains(a.header.Get("Set-Cookie"), "; Secure") {

@@ -65,6 +65,7 @@ func writeCertificate(t testing.TB, dir string) *tls.Config {
 }
 
 func TestAnEarlyRefusalGetsThroughNginx(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	s.behindNginx(false)

@@ -48,6 +48,7 @@ func (s *site) enterCaller(name, section, call string) (token string) {
 }
 
 func TestAnArenaPlaysItsOwnConfinedCopyOfAGame(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	original := s.playCards("", "", "")
 	s.start().stop()
@@ -75,6 +76,7 @@ func TestAnArenaPlaysItsOwnConfinedCopyOfAGame(t *testing.T) {
 }
 
 func TestWhileEntriesAreOpenASeatIsShownOnlyWhatItWasTold(t *testing.T) {
+	t.Parallel()
 	// A referee that addresses a move has secrets, whatever its game.toml says.
 	for _, hidden := range []string{"true", "false"} {
 		s := newSite(t)
@@ -120,6 +122,7 @@ func TestWhileEntriesAreOpenASeatIsShownOnlyWhatItWasTold(t *testing.T) {
 }
 
 func TestARefereeThatFailsRefusesNobodyAndCanBeMended(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.playCards("", "", "")
 	s.start()
@@ -143,6 +146,7 @@ func TestARefereeThatFailsRefusesNobodyAndCanBeMended(t *testing.T) {
 }
 
 func TestAnAlteredCopyOfTheGameIsNotPlayed(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.playCards("", "", "")
 	s.start().stop()
@@ -155,6 +159,7 @@ func TestAnAlteredCopyOfTheGameIsNotPlayed(t *testing.T) {
 }
 
 func TestAGameWithoutBaselinesWaitsForEnoughEntries(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.playCards("game.toml", `high = "caller.sh 9"`, "")
 	s.start()
@@ -168,6 +173,7 @@ func TestAGameWithoutBaselinesWaitsForEnoughEntries(t *testing.T) {
 }
 
 func TestAGameWithOneSeatHasAFinale(t *testing.T) {
+	t.Parallel()
 	s, dir := newSite(t), t.TempDir()
 	check(t, os.WriteFile(filepath.Join(dir, "game.toml"), []byte("name = \"solo\"\nreferee = \"rules\"\nseats = [1, 1]\n"), 0o644))
 	check(t, os.WriteFile(filepath.Join(dir, "rules"), []byte(`#!/bin/sh

@@ -32,6 +32,7 @@ func uploadForm(t testing.TB, key, content string) (io.Reader, string) {
 // Every route is asked for red's things by each kind of user. No answer but
 // those to red and the organiser may hold a word of red's.
 func TestEveryRouteWithEveryToken(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red, blue, revoked := s.add("red", ""), s.add("blue", ""), s.add("green", "")
 	s.add("late", "other")
@@ -139,6 +140,7 @@ func TestEveryRouteWithEveryToken(t *testing.T) {
 }
 
 func TestEachEntrantSeesOnlyItsOwnSeat(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red, blue := s.add("red", ""), s.add("blue", "")
 	s.enter(red, "of-red")
@@ -180,6 +182,7 @@ func TestEachEntrantSeesOnlyItsOwnSeat(t *testing.T) {
 }
 
 func TestFormsFromElsewhereAreRefused(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	boss, entrant := s.signIn(s.organiser), s.signIn(red)
@@ -210,6 +213,7 @@ func TestFormsFromElsewhereAreRefused(t *testing.T) {
 }
 
 func TestWrongRequestsAreExplained(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	s.add("red", "a")
 	s.add("blue", "b")
@@ -256,6 +260,7 @@ func TestWrongRequestsAreExplained(t *testing.T) {
 }
 
 func TestAPathSentInPlaceOfItsFileIsNotAcknowledged(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	var body bytes.Buffer
 	form := multipart.NewWriter(&body)
@@ -268,6 +273,7 @@ func TestAPathSentInPlaceOfItsFileIsNotAcknowledged(t *testing.T) {
 }
 
 func TestTheFrontPageGivesTheMemoryLimit(t *testing.T) {
+	t.Parallel()
 	s := newSite(t)
 	s.config.Plan.Contest.Settings.Limits.Memory = 1 << 30
 	if page := s.start().send("GET", "/", nil).body; !strings.Contains(page, ">1 GiB<") {
@@ -276,6 +282,7 @@ func TestTheFrontPageGivesTheMemoryLimit(t *testing.T) {
 }
 
 func TestADamagedFinaleIsNotExplainedToThePublic(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	s.enter(s.add("red", ""), "x")
 	s.finish("main")

@@ -16,6 +16,7 @@ import (
 
 // The sample is a data folder as version 1 left it. It must open for ever.
 func TestOpensVersion1(t *testing.T) {
+	t.Parallel()
 	const sample = "../../testdata/arena-1"
 	dir := filepath.Join(t.TempDir(), "moved")
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(sample, "data"))))
@@ -71,6 +72,7 @@ func TestOpensVersion1(t *testing.T) {
 
 // Version 2 adds a game's folder, the organiser's refusals and the ladder's ranks.
 func TestOpensVersion2(t *testing.T) {
+	t.Parallel()
 	const sample = "../../testdata/arena-2"
 	dir := filepath.Join(t.TempDir(), "moved")
 	check(t, os.CopyFS(dir, os.DirFS(filepath.Join(sample, "data"))))
@@ -94,6 +96,7 @@ func TestOpensVersion2(t *testing.T) {
 
 // Version 3 adds exclusions. Its sample is a database for the files of version 2's.
 func TestOpensVersion3(t *testing.T) {
+	t.Parallel()
 	dir := filepath.Join(t.TempDir(), "moved")
 	check(t, os.CopyFS(dir, os.DirFS("../../testdata/arena-2/data")))
 	check(t, os.Remove(filepath.Join(dir, "arena.db")))

@@ -40,6 +40,7 @@ func zipOf(t testing.TB, namesAndContents ...string) string {
 }
 
 func TestBrokenEntriesAreRefusedAndTheLastGoodOnePlays(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	good := s.enter(red, "x")
@@ -67,6 +68,7 @@ func TestBrokenEntriesAreRefusedAndTheLastGoodOnePlays(t *testing.T) {
 }
 
 func TestAnEntrantCanFindItsHashInTheFinale(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	zipped := s.submit(s.add("red", ""), "bot.zip", zipOf(t, "bot", player(t, "x"), "data", "y"))
 	plain := s.enter(s.add("blue", ""), "z")
@@ -118,6 +120,7 @@ type zeros struct{}
 func (zeros) Read(p []byte) (int, error) { return len(p), nil }
 
 func TestUploadLimits(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red, blue := s.add("red", ""), s.add("blue", "")
 	wantAnswer(t, s.open(red, 1<<30, ""), "413", "limit of 128 MiB")
@@ -156,6 +159,7 @@ func TestUploadLimits(t *testing.T) {
 
 // Otherwise an entrant could hold an upload open, and go on working.
 func TestAnUploadMustEndBeforeTheDeadline(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	conn := s.open(red, len(crasher), crasher[:2])
@@ -171,6 +175,7 @@ func TestAnUploadMustEndBeforeTheDeadline(t *testing.T) {
 }
 
 func TestAFailureOfTheJudgeRefusesNothing(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	id := s.enter(red, "x").ID
@@ -231,6 +236,7 @@ func BenchmarkCheckInARush(b *testing.B) {
 }
 
 func TestClientThroughATLSProxy(t *testing.T) {
+	t.Parallel()
 	s := newSite(t).start()
 	red := s.add("red", "")
 	target, err := url.Parse(s.url)
@@ -272,6 +278,7 @@ func TestClientThroughATLSProxy(t *testing.T) {
 }
 
 func TestClientExplainsWhatIsNoArena(t *testing.T) {
+	t.Parallel()
 	for says, handler := range map[string]http.Handler{
 		"not as an arena does": http.NotFoundHandler(),
 		"sends its visitors":   http.RedirectHandler("/elsewhere", http.StatusFound),

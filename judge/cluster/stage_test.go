@@ -26,6 +26,7 @@ const token = "a-token-for-tests"
 
 func TestMain(m *testing.M) {
 	testbot.Dispatch()
+	testenv.Overlap(3)
 	cache := must(os.MkdirTemp("", "cache"))
 	os.Setenv("XDG_CACHE_HOME", cache)
 	status := m.Run()
