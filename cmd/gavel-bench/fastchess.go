@@ -22,39 +22,61 @@ import (
 type rival struct {
 	what         string
 	ours, theirs func() (float64, error)
-	least        float64
+	// floor, if set, only passes the same messages.
+	floor func() (float64, error)
+	least float64
 }
 
 // compare holds both judges to one core. Left free, fastchess pays for waking a second.
 func (b *bench) compare(r rival) error {
 	defer sched.OwnCores(0, cores())()
-	trials := []func() (float64, error){r.ours}
-	if b.fastchess != "" {
-		trials = append(trials, r.theirs)
+	if b.fastchess == "" {
+		m, err := medians(r.ours)
+		if err == nil {
+			show(figure{r.what, m[0], "games/s"})
+			fmt.Println("    not compared: give -fastchess PATH")
+		}
+		return err
+	}
+	trials := []func() (float64, error){r.ours, r.theirs}
+	if r.floor != nil {
+		trials = append(trials, r.floor)
 	}
 	m, err := medians(trials...)
 	if err != nil {
 		return err
 	}
-	if ours := (figure{r.what, m[0], "games/s"}); b.fastchess == "" {
-		show(ours)
-		fmt.Println("    not compared: give -fastchess PATH")
-	} else {
-		atLeast(ours, figure{"fastchess", m[1], "games/s"}, r.least)
+	if atLeast(figure{r.what, m[0], "games/s"}, figure{"fastchess", m[1], "games/s"}, r.least); r.floor != nil {
+		show(figure{"only the messages, with no rules, clock or record", m[2], "games/s"})
 	}
 	return nil
 }
 
+// bareGames returns a trial: how often a second two bots can be sent a setup
+// each and twenty turns in all. No judge can do better.
+func (b *bench) bareGames(setup, turn []byte, games int) func() (float64, error) {
+	game := slices.Concat([][]byte{setup, setup}, slices.Repeat([][]byte{turn}, 20))
+	return func() (float64, error) {
+		took, err := b.askInTurn(setup, slices.Repeat(game, games), (*bare).ask)
+		return float64(games) / took.Seconds(), err
+	}
+}
+
 func (b *bench) games() error {
-	games, twentyMoves := b.scaled(4000), []string{"-maxmoves", "10"}
+	setup, turn, err := b.defaultOpening()
+	if err != nil {
+		return err
+	}
+	games, twentyMoves := b.scaled(2000), []string{"-maxmoves", "10"}
+	floor := b.bareGames(setup, turn, games)
 	return errors.Join(
 		b.compare(rival{
 			"Voronoi, with replays and PGN", b.gamesASecond(games, b.instantPair("--jobs", "1")...),
-			b.fastchessGames(games, true, "{Draw by adjudication}", twentyMoves...), 2,
+			b.fastchessGames(games, true, "{Draw by adjudication}", twentyMoves...), floor, 2,
 		}),
 		b.compare(rival{
 			"Voronoi, with --keep none and no PGN", b.matchGames(games, b.instantPair("--keep", "none")...),
-			b.fastchessGames(games, false, "{Draw by adjudication}", twentyMoves...), 3,
+			b.fastchessGames(games, false, "{Draw by adjudication}", twentyMoves...), floor, 3,
 		}))
 }
 
@@ -74,10 +96,10 @@ func (b *bench) chess() error {
 	if _, err := b.matchGames(2, args...)(); err != nil {
 		return err
 	}
-	games := b.scaled(400)
+	games := b.scaled(200)
 	return b.compare(rival{
 		"chess, 104 moves a game, with replays and PGN", b.matchGames(games, args...),
-		b.fastchessGames(games, true, "{Black mates}", "-openings", "file="+opening, "format=epd"), 1,
+		b.fastchessGames(games, true, "{Black mates}", "-openings", "file="+opening, "format=epd"), nil, 1,
 	})
 }
 

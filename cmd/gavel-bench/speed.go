@@ -11,7 +11,6 @@ import (
 	"time"
 
 	"github.com/gavel-judge/gavel/judge"
-	"github.com/gavel-judge/gavel/judge/game"
 	"github.com/gavel-judge/gavel/judge/replay"
 )
 
@@ -51,26 +50,24 @@ func (b *bench) judgedTurns(g *judge.Game, least int) func() (float64, error) {
 		defer j.Close()
 		var total time.Duration
 		var start time.Time
+		var fault error
 		turns := 0
-		g.Hooks.Record = func(record replay.Record, _ game.State) error {
-			switch record := record.(type) {
-			case *replay.Setup:
-				start = time.Now()
-			case *replay.Turn:
-				if record.Fault != "" {
-					return fmt.Errorf("turn %d: %s", record.Turn, record.Detail)
-				}
-				now := time.Now()
-				total, start, turns = total+now.Sub(start), now, turns+1
+		g.Hooks.Turn = func(turn *replay.Turn) {
+			if turn.Fault != "" {
+				fault = fmt.Errorf("turn %d: %s", turn.Turn, turn.Detail)
 			}
-			return nil
+			now := time.Now()
+			if turn.Turn > 0 {
+				total, turns = total+now.Sub(start), turns+1
+			}
+			start = now
 		}
 		for turns < least {
 			if err := b.play(&j, g); err != nil {
 				return 0, err
 			}
 		}
-		return micros(total) / float64(turns), nil
+		return micros(total) / float64(turns), fault
 	}
 }
 
