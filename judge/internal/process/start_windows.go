@@ -18,7 +18,7 @@ func (systemPool) close() {}
 
 func (pool *Pool) start(command Command) (*Process, error) {
 	if command.Sandbox != nil {
-		_, err := sandbox.New(command.Sandbox, sandbox.Program{}, sandbox.AnyCPU)
+		_, err := sandbox.New(command.Sandbox, sandbox.Program{})
 		return nil, &SandboxError{err}
 	}
 	p := &Process{pool: pool}
