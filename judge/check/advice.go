@@ -33,7 +33,7 @@ func (r *Report) advice(p Problem) string {
 	case p.Turn == nil:
 		return `Read the setup line, answer {"ready":true} on one line, and flush stdout.`
 	case p.Fault == replay.Crash:
-		return mendCrash(p, "Keep reading stdin until it closes.")
+		return mendCrash(p, keepReading)
 	case p.Fault == replay.Illegal:
 		return `Play only what the setup's "map" and "rules" allow. Apply every entry of "moves", including your own, before you choose.`
 	case p.Cause == cause.Slow && r.limits.Banked():
@@ -47,7 +47,7 @@ func (r *Report) advice(p Problem) string {
 func (r *Report) textAdvice(p Problem) string {
 	switch {
 	case p.Fault == replay.Crash:
-		return mendCrash(p, "Keep reading stdin until it closes.")
+		return mendCrash(p, keepReading)
 	case p.Fault == replay.Flood || r.surplus:
 		return "Read a turn's input, then print its answer and nothing more. Every line on stdout counts as an answer, so write logs to stderr."
 	case p.Fault == replay.Illegal:
@@ -83,6 +83,10 @@ func (r *Report) offlineAdvice(p Problem) string {
 	}
 	return `Write each message as its length in bytes, a colon and the JSON, with "state" in every answer. Write logs to stderr.`
 }
+
+// keepReading is for a bot that must live for the whole game. Most crashes are
+// errors, and their authors should not go looking for a fault in their loop.
+const keepReading = "If there was no error, it ended too soon: it must keep reading stdin until that closes."
 
 func mendCrash(p Problem, duty string) string {
 	advice := "Its log is empty, so make it print the cause to stderr."

@@ -121,6 +121,14 @@ func TestASecondAnswerIsPointedOut(t *testing.T) {
 	}
 }
 
+func TestAGameWithoutMapsLeavesNoGapsInTheTable(t *testing.T) {
+	t.Parallel()
+	report := &check.Report{Games: []check.Game{{Turns: 6, Finished: true}}}
+	if row := strings.Fields(strings.Split(report.String(), "\n")[1]); strings.Join(row[:4], " ") != "0 - - 6" {
+		t.Errorf("the report is:\n%s", report)
+	}
+}
+
 func TestAdviceFollowsTheCause(t *testing.T) {
 	t.Parallel()
 	for want, cases := range map[string]string{

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -184,7 +185,7 @@ func (r *Report) String() string {
 		if !g.Finished {
 			ending = "stopped early"
 		}
-		rows = append(rows, []string{fmt.Sprint(g.Seat), g.Map, g.Variant, text.Number(g.Turns), text.Millis(g.SetupMS), text.Millis(g.SlowestMS), ending})
+		rows = append(rows, []string{fmt.Sprint(g.Seat), cmp.Or(g.Map, "-"), cmp.Or(g.Variant, "-"), text.Number(g.Turns), text.Millis(g.SetupMS), text.Millis(g.SlowestMS), ending})
 	}
 	b.WriteString(text.Table("rllrrrl", rows))
 	for _, p := range r.Problems {
