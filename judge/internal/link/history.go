@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"slices"
+
+	"github.com/gavel-judge/gavel/internal/atomicfile"
 )
 
 // Everyone is the audience of a move that all seats are told.
@@ -62,11 +64,7 @@ func (h *History) Add(p Played) error {
 
 func (h *History) fileOlder() (err error) {
 	if h.file == nil {
-		if h.file, err = os.CreateTemp("", "gavel-moves-"); err != nil {
-			return err
-		}
-		// Without a name, it goes even if the judge is killed.
-		if err := os.Remove(h.file.Name()); err != nil {
+		if h.file, err = atomicfile.Unnamed(""); err != nil {
 			return err
 		}
 	}
