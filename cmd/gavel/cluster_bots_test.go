@@ -36,8 +36,8 @@ read -r line; if [ -e %s ]; then echo '{"pass":true}'; else echo '{"vertex":0}';
 		far := r.start(nil, "contest", "./peeker", "random", "--seed", "7", "--games", "2", "--tokens", "1", "--turn-ms", "60000", "--setup-ms", "60000",
 			"--listen", "127.0.0.1:0", "--jobs", "0", "--sandbox="+out, "--out", out)
 		if demanded {
-			r.worker(far.url(), "bare").fails(exitFailed, "refused: the contest demands the sandbox")
-			far.says("worker bare is refused: the contest demands the sandbox")
+			r.worker(far.url(), "bare").fails(exitFailed, "refused: the contest requires the sandbox")
+			far.says("worker bare is refused: the contest requires the sandbox")
 		}
 		r.start(nil, "worker", "--nats", far.url(), "--once", "--jobs", "1").result()
 		far.result()

@@ -30,7 +30,7 @@ type Document struct {
 // Parse reads what text.ReadFile returned.
 func Parse(data []byte) (*Document, error) {
 	if bytes.IndexByte(data, 0) >= 0 {
-		return nil, errors.New("it has zero bytes, as UTF-16 without a byte-order mark does: save it as UTF-8")
+		return nil, errors.New("it contains NUL bytes, as UTF-16 without a byte-order mark does: save it as UTF-8")
 	}
 	// TOML allows neither a lone CR, nor the byte-order mark that joining two files leaves in the middle.
 	source := strings.NewReplacer("\r\n", "\n", "\r", "\n", "\n"+text.BOM, "\n").Replace(string(data))

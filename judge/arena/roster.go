@@ -98,7 +98,7 @@ func (r *Roster) Import(path, section string, out io.Writer) (notices []string, 
 		}
 		summary := "added " + text.Count(len(rows)-1, "entrant")
 		if known := len(admissions) - (len(rows) - 1); known > 0 {
-			summary += fmt.Sprintf("; the tokens of the %s listed before still hold", text.Number(known))
+			summary += fmt.Sprintf("; the old tokens still work for the %s listed before", text.Number(known))
 		}
 		list.Notices = append(list.Notices, summary)
 		return results.WriteCSV(out, rows)

@@ -113,7 +113,7 @@ func unfitIfLocal(err error) error {
 func (w *worker) limitsFor(limits replay.Limits) (replay.Limits, error) {
 	switch {
 	case w.NoSandbox && limits.Sandbox:
-		return limits, errors.New("the contest demands the sandbox: start the worker without --no-sandbox")
+		return limits, errors.New("the contest requires the sandbox: start the worker without --no-sandbox")
 	case !w.NoSandbox && !limits.Sandbox:
 		limits.Sandbox, limits.Memory = true, judge.DefaultMemory
 	}

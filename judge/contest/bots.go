@@ -160,7 +160,7 @@ func (f *Folder) watchBots(notice func(string)) ([]botWatch, error) {
 			err = changed(b, b.Path)
 		} else if sum != b.SHA256 {
 			// Outside the sandbox a bot may have changed one of its own files.
-			notice(fmt.Sprintf("warning: %s differs from what %s entered: the bot, or someone, has written there", b.Path, b.Name))
+			notice(fmt.Sprintf("warning: %s differs from what %s entered: the bot itself, or someone else, has changed its files", b.Path, b.Name))
 		}
 		if err == nil {
 			err = checkStarts(b)
@@ -179,7 +179,7 @@ func checkStarts(b *bot.Bot) error {
 		return fmt.Errorf("entrant %s: %w", b.Name, err)
 	}
 	if _, err := os.Stat(start.Path); err == nil && !paths.MayRun(start.Path) {
-		return fmt.Errorf("entrant %s may not be run, as happens after unzipping: chmod +x %s", b.Name, text.Shell(start.Path))
+		return fmt.Errorf("entrant %s has lost its permission to run, as happens after unzipping: chmod +x %s", b.Name, text.Shell(start.Path))
 	}
 	return nil
 }

@@ -10,10 +10,10 @@ import (
 // Game deals a fixture and seats its bots.
 func (f *Folder) Game(fx Fixture) (*judge.Game, error) {
 	if f.plan.spare(fx.Index) {
-		return nil, fmt.Errorf("game %d is for a level tie, and by the games before it none is", fx.Index)
+		return nil, fmt.Errorf("game %d is an extra game for a level tie, but the games before it left no tie level", fx.Index)
 	}
 	if fx.Entrants == nil {
-		return nil, fmt.Errorf("game %d cannot be seated before round %d is over", fx.Index, fx.Round)
+		return nil, fmt.Errorf("the players of game %d are not known until round %d is over", fx.Index, fx.Round)
 	}
 	deal, err := f.deal(fx)
 	if err != nil {

@@ -72,7 +72,7 @@ func (s *Spec) CheckLate() error {
 	case Match:
 		return badinput.Errorf("a match compares its two bots, so it cannot take a late entry: play another match, or a contest")
 	}
-	return badinput.Errorf("a %s seats each round by the results of those before, which a late entry would have changed: start a new contest, or use a round robin", s.Kind)
+	return badinput.Errorf("a %s cannot take a late entry, because earlier results decide who meets in each round: start a new contest, or use a round robin", s.Kind)
 }
 
 // RankedByMean reports whether the standings go by points a game, because some
@@ -145,7 +145,7 @@ func (f *Folder) grown(g Growth) (*Folder, error) {
 	case g.Games > maxGames:
 		return nil, badinput.Flagf("games", "must be from 1 to the limit of %s, not %d", text.Number(maxGames), g.Games)
 	case a.Games < 0 && f.OpenEnded():
-		return nil, badinput.Flagf("games", "cannot cap a test that began without a cap: leave it out")
+		return nil, badinput.Flagf("games", "cannot limit a sequential test that began without --games: leave it out")
 	case a.Games < 0:
 		return nil, badinput.Flagf("games", "is the new total, and cannot be less than the %s that are planned", text.Number(spec.Games))
 	}

@@ -125,11 +125,11 @@ func TestWhatCannotGrowSaysWhy(t *testing.T) {
 		f *Folder
 		g Growth
 	}{
-		"a swiss seats each round":  {create(t, Spec{Kind: Swiss, Entrants: field(4)}), Growth{Entrants: late}},
-		"compares its two bots":     {create(t, Spec{Kind: Match, Entrants: field(2)}), Growth{Entrants: late}},
-		"cannot be less than the 8": {create(t, Spec{Entrants: field(2), Games: 8}), Growth{Games: 4}},
-		"two entrants are called":   {create(t, Spec{Entrants: field(5)}), Growth{Entrants: late}},
-		"the test ended this match": {decided, Growth{Games: 400}},
+		"a swiss cannot take a late": {create(t, Spec{Kind: Swiss, Entrants: field(4)}), Growth{Entrants: late}},
+		"compares its two bots":      {create(t, Spec{Kind: Match, Entrants: field(2)}), Growth{Entrants: late}},
+		"cannot be less than the 8":  {create(t, Spec{Entrants: field(2), Games: 8}), Growth{Games: 4}},
+		"two entrants are called":    {create(t, Spec{Entrants: field(5)}), Growth{Entrants: late}},
+		"the test ended this match":  {decided, Growth{Games: 400}},
 	} {
 		before := string(must(os.ReadFile(c.f.path(specFile))))
 		_, err := c.f.Extend(c.g)

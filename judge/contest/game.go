@@ -151,7 +151,7 @@ func (r *run) mendGame(ctx context.Context) error {
 		}
 		_, _, err := r.examine(ctx, mended, o.Index, r.ReplayPath(o.Index))
 		if errors.As(err, new(*replay.LineError)) {
-			return badinput.Errorf("the game in %s rules %s otherwise: %w\nMend it so that the finished games stand, or start a new contest", now.Dir, r.ReplayPath(o.Index), err)
+			return badinput.Errorf("the game in %s disagrees with the finished game %s: %w\nMend it so that it gives the same results, or start a new contest", now.Dir, r.ReplayPath(o.Index), err)
 		}
 		return err
 	})

@@ -185,7 +185,7 @@ func TestAKnockoutCannotGrow(t *testing.T) {
 	_, err := f.Extend(Growth{Games: 4})
 	wantError(t, err, "ties cannot be made longer")
 	_, err = f.Extend(Growth{Entrants: field(4)[3:]})
-	wantError(t, err, "a late entry would have changed")
+	wantError(t, err, "earlier results decide who meets")
 }
 
 func TestTheSampleKnockoutOpensAndVerifies(t *testing.T) {

@@ -101,5 +101,5 @@ func (f *Folder) followHome(b *bot.Bot) relocation {
 		return relocation{notice: fmt.Sprintf("entrant %s ran in %s, and now runs in %s", b.Name, old, b.Dir)}
 	}
 	b.Dir = ""
-	return relocation{notice: fmt.Sprintf("warning: entrant %s ran in %s, which is gone, so it cannot read files that lay there", b.Name, old)}
+	return relocation{notice: fmt.Sprintf("warning: entrant %s ran in %s, which is gone, so it cannot read the files that were there", b.Name, old)}
 }

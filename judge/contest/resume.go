@@ -93,7 +93,7 @@ func (r *run) clearTorn(torn []string) error {
 		deleted++
 	}
 	if deleted > 0 {
-		r.Notice(fmt.Sprintf("%s torn, and will be played again", countIs(deleted, "replay")))
+		r.Notice(fmt.Sprintf("%s incomplete, and will be played again", countIs(deleted, "replay")))
 	}
 	return nil
 }
@@ -149,7 +149,7 @@ func (r *run) adopt(start, end int) error {
 		if err != nil {
 			return err
 		}
-		r.Notice(fmt.Sprintf("game %d is torn, or was seated from a result that was lost: it is now %s", index, aside))
+		r.Notice(fmt.Sprintf("game %d is incomplete, or depended on a result that was lost: its replay is now %s", index, aside))
 	}
 	return nil
 }

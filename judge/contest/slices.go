@@ -115,7 +115,7 @@ func (s *slicer) unknownKey() error {
 	if len(s.others) > 0 {
 		offer = "choose " + text.List(slices.Sorted(maps.Keys(s.others)), "or")
 	}
-	return badinput.Flagf("by", "%q is no property of these games' maps or rules, nor among a referee's stats: %s", text.Clip(s.key, 80), offer)
+	return badinput.Flagf("by", "%q is not in these games' maps, rules or referee's stats: %s", text.Clip(s.key, 80), offer)
 }
 
 // CheckKey refuses a key that ReportBy would, if that can be told before a game.

@@ -185,7 +185,7 @@ func (s *Spec) Check() error {
 	case s.Seed < 0 || s.Seed > judge.MaxSeed:
 		return fmt.Errorf("the seed must be from 0 to %d, not %d", judge.MaxSeed, s.Seed)
 	case s.Settings.Info != nil && s.Settings.Info.CheckSeats(s.Players) != nil:
-		return badinput.Flagf("players", "%d will not do: %w", s.Players, s.Settings.Info.CheckSeats(s.Players))
+		return badinput.Flagf("players", "cannot be %d: %w", s.Players, s.Settings.Info.CheckSeats(s.Players))
 	case s.solo() && (s.Kind == Swiss || s.Kind == Gauntlet):
 		return fmt.Errorf("with one seat each entrant plays each case alone, so there is no %s: play a round robin", s.Kind)
 	case s.Settings.Info == nil && s.Players < 2 || s.Players > game.MaxSeats:
@@ -260,7 +260,7 @@ func (s *Spec) checkField(n int) error {
 	case n > 2 && s.solo():
 		return errors.New("a game with one seat has no room for a --field")
 	case n-2 >= s.Players:
-		return fmt.Errorf("%s in the field need --players %d or more", text.Count(n-2, "bot"), n-1)
+		return fmt.Errorf("a --field of %s needs --players %d or more", text.Count(n-2, "bot"), n-1)
 	}
 	return nil
 }

@@ -33,7 +33,7 @@ func (f *Folder) Summary() string {
 		who += fmt.Sprintf(" of %d", s.Players)
 	}
 	if f.plan.designed {
-		who += " (a balanced design)"
+		who += " (a balanced sample)"
 	}
 	return fmt.Sprintf("%s: %s of %s, %s", text.Count(f.Planned(), "game"), s.Kind, who, text.Count(f.plan.rounds, "round"))
 }

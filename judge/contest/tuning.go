@@ -111,7 +111,7 @@ func (s *Spec) completeTuning() error {
 	case len(t.Params) == 0 || len(t.Params) > maxParams:
 		return badinput.Flagf("param", "must be given from 1 to the limit of %d times, as in --param x=0..1", maxParams)
 	case len(s.Additions) > 0:
-		return errors.New("a tune cannot grow, since its steps shrink towards its last game: start another from its values, as in --param x=0..1,start=0.7")
+		return errors.New("a tune cannot be extended, since its steps shrink towards its last game: start another from its values, as in --param x=0..1,start=0.7")
 	}
 	t.Window = roundUp(cmp.Or(t.Window, min(max(s.Games/32, 4), 512)), round)
 	t.MatchGames = roundUp(cmp.Or(t.MatchGames, max(s.Games/4, defaultGames)), round)

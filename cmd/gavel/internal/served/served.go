@@ -74,7 +74,7 @@ type session struct {
 func (g *session) Next(answers []referee.Answer) (referee.Step, error) {
 	seat, _ := g.state.Next()
 	if len(answers) != 1 || answers[0].Seat != seat {
-		return referee.Step{}, fmt.Errorf("the answers must be one, from seat %d", seat)
+		return referee.Step{}, fmt.Errorf("there must be exactly one answer, from seat %d", seat)
 	}
 	a := answers[0]
 	if a.Futures != nil && !g.answered[seat] {

@@ -123,7 +123,7 @@ func (r *Results) find(id string, user store.User) (Place, error) {
 }
 
 // ErrVoid is the error for a finale whose section has been reopened.
-var ErrVoid = errors.New("that finale is void: the organiser took entries again, and a new finale decides")
+var ErrVoid = errors.New("that finale is void: the organiser has reopened its section, and a new finale will decide")
 
 // FinaleFor returns a finale and its section. Only the organiser may see one that is void.
 func (r *Results) FinaleFor(id int64, user store.User) (*contest.Folder, store.Section, error) {

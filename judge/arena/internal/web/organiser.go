@@ -140,7 +140,7 @@ func (s *Site) setDeadline(c *call) error {
 	if word := c.r.Form.Get("reopen"); word == "true" {
 		change.Reopen = true
 	} else if word != "" && word != "false" {
-		return refusef(http.StatusBadRequest, "reopen is true or false")
+		return refusef(http.StatusBadRequest, "reopen must be true or false")
 	}
 	var moves, earlier []deadline.Move
 	change.Review = func(all []deadline.Move) error {
