@@ -134,8 +134,8 @@ func (c cache) fetchBot(ctx context.Context, store jetstream.ObjectStore, s ship
 	return b, errors.Join(os.RemoveAll(dir), atomicfile.Rename(fresh, dir))
 }
 
-// A lease is a cached bot that a game is using. Its file is held open, so that
-// no other can come to look the same.
+// A lease is a cached bot that a game is using. Its file is held open, so that a
+// new file cannot reuse its identity and pass os.SameFile.
 type lease struct {
 	bot  *bot.Bot
 	file *os.File
@@ -152,9 +152,9 @@ func (c cache) lease(ctx context.Context, store jetstream.ObjectStore, b *cached
 	return lease{&b.local, file}, err
 }
 
-// check fails if the bot has been taken from under its game, where that would
-// pass for its own crash. It does not hash, as an unconfined bot may write in
-// its folder.
+// check fails if the bot was removed from the cache during its game, which would
+// look like the bot's own crash. It does not compare hashes, as an unconfined bot
+// may write in its folder.
 func (l lease) check() error {
 	held, heldErr := l.file.Stat()
 	if now, err := os.Stat(l.bot.Path); err != nil || heldErr != nil || !os.SameFile(held, now) {

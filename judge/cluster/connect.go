@@ -116,7 +116,7 @@ func isRefusal(err error) bool {
 	return errors.Is(err, nats.ErrAuthorization) || errors.Is(err, nats.ErrAuthRevoked) || isExpiry(err)
 }
 
-// isCutOff holds when something took the connection and dropped it or said
+// isCutOff reports whether something took the connection and dropped it or said
 // nothing, as a tunnel or a load balancer does while the server behind it is away.
 func isCutOff(err error) bool {
 	return !errors.Is(err, nats.ErrTLS) && slices.ContainsFunc(

@@ -42,7 +42,7 @@ func newScratch() (*scratch, error) {
 	if err != nil {
 		return nil, err
 	}
-	others, _ := os.ReadDir(parent) // Tidying up is a courtesy.
+	others, _ := os.ReadDir(parent) // A failure only leaves old folders behind.
 	for _, other := range others {
 		// A new one is not locked yet.
 		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > time.Minute {
