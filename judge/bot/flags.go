@@ -39,7 +39,7 @@ func (r Resolver) findWithFlags(command string, varies func(string) bool) (Bot, 
 		fixed = len(words)
 	}
 	if fixed == 0 {
-		return Bot{}, errors.New("only its arguments can vary, and not the program")
+		return Bot{}, errors.New("only its arguments can vary, not the program itself")
 	}
 	if r.isNoProgram(words[0]) {
 		b, err := r.FindSpec(words[0])
@@ -80,8 +80,8 @@ func (r Resolver) isNoProgram(word string) bool {
 }
 
 // soleFile returns the one file that a command needs, and the arguments after it.
-// It returns "" if the command names another, or runs a program of the machine's
-// in any way but the one in which gavel would start that file.
+// It returns "" if the command names a second file, or uses an installed program
+// differently from how gavel would start that file.
 func (b *Bot) soleFile() (file string, flags []string) {
 	file, flags = b.Path, b.Args
 	if b.Script != "" {

@@ -16,10 +16,10 @@ import (
 // maxScriptBytes is the largest file that is searched for the names of others.
 const maxScriptBytes = 4 << 20
 
-// Gather makes a bot whole, so that a copy of it plays as it does now, whatever
-// is edited later. A command, or a script that names files beside it, becomes a
-// folder in dir with all those files. Any other bot is returned as it is, as is a
-// command that runs an installed program on no file.
+// Gather makes a bot self-contained, so that a copy of it plays as it does now,
+// whatever is edited later. A command, or a script that names files beside it,
+// becomes a folder in dir with all those files. Any other bot is returned as it is,
+// as is a command that runs an installed program on no file.
 func (b *Bot) Gather(dir string) (Bot, error) {
 	files, words := b.namedFiles()
 	if len(files) == 0 || b.Kind == File && len(files) == 1 {
@@ -115,7 +115,7 @@ func neighboursNamedIn(script string) (found []string) {
 		module, _, _ := strings.Cut(word, ".")
 		named[word], named[module+filepath.Ext(script)], named[module+"/"] = true, true, true
 	}
-	entries, _ := os.ReadDir(filepath.Dir(script)) // Then it cannot list them either.
+	entries, _ := os.ReadDir(filepath.Dir(script)) // If this fails, the script could not list them either.
 	for _, e := range entries {
 		path := filepath.Join(filepath.Dir(script), e.Name())
 		if named[e.Name()] && isFile(path) || named[e.Name()+"/"] && paths.Exists(filepath.Join(path, "__init__.py")) {

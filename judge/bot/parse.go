@@ -236,7 +236,7 @@ func namesABot(spec, dir string) bool {
 	return dialect != "" || strings.HasPrefix(spec, gitPrefix) || examples.Has(spec) || spec != "" && paths.Exists(programs.Named(paths.Within(dir, spec)))
 }
 
-// CheckName reports why a name that someone chose will not do.
+// CheckName reports why a name that someone chose is not valid.
 func CheckName(name string) error {
 	switch {
 	case strings.TrimSpace(name) == "":

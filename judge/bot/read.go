@@ -87,7 +87,7 @@ func (b *Bot) readFolder() (packed string, err error) {
 	case err != nil:
 		return "", err
 	case r.Method == handin.Course:
-		return "", errors.New("it is a course class, not a 2017 entry: leave out icfp:")
+		return "", errors.New("it is a course class, not a 2017 entry: leave out the icfp: prefix")
 	case r.Alone:
 		b.Kind, b.Path = File, filepath.Join(r.Root, r.Main)
 	}

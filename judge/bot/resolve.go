@@ -20,12 +20,12 @@ type Resolver struct {
 	Dir string
 	// Game is the name of the game that is to be played.
 	Game string
-	// AtHome makes Dir the home of what is found, as a game's folder is for its
-	// referee. The bot is then that whole folder, with the spec as its Args: it
-	// runs there, sees all of it in the sandbox, and is hashed and copied with it.
+	// AtHome makes the bot the whole folder Dir, with the spec as its Args. It then
+	// runs there, sees all of Dir in the sandbox, and is hashed and copied with it.
+	// A game's referee is found in this way.
 	AtHome bool
-	// Baselines gives the specs of the game's own bots by name. They are at home
-	// in BaselineDir, and come before the bundled bots.
+	// Baselines gives the specs of the game's own bots by name. They are found
+	// in BaselineDir as with AtHome, and take precedence over the bundled bots.
 	Baselines   map[string]string
 	BaselineDir string
 }

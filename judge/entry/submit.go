@@ -120,7 +120,7 @@ func find(dir, name string) (folder string, old *record, err error) {
 		return own, nil, nil
 	}
 	if ownErr == nil || errors.Is(ownErr, fs.ErrNotExist) || errors.Is(ownErr, syscall.ENOTDIR) {
-		return "", nil, badinput.Errorf("%s is there already, and is not an earlier submission of %s: choose another name", own, name)
+		return "", nil, badinput.Errorf("%s exists already, and is not an earlier submission of %s: choose another name", own, name)
 	}
 	return "", nil, badinput.Errorf("entry %s: %w", own, ownErr)
 }
@@ -151,7 +151,7 @@ func publish(staged, dir, name string, v version) (*Receipt, error) {
 	}
 	v.File = path.Join(place, filepath.Base(v.File))
 	receipt := &Receipt{Name: rec.Name, SHA256: v.SHA256, Path: filepath.Join(folder, v.File)}
-	// A time in the future is a wrong clock's, and must not keep every later submission out.
+	// A time in the future comes from a wrong clock, and must not block every later submission.
 	if receipt.Overtaken = rec.Began.After(v.Began) && rec.Began.Before(time.Now()); receipt.Overtaken {
 		rec.Previous = append(rec.Previous, v)
 	} else {

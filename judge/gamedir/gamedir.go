@@ -94,7 +94,7 @@ func read(path string) (*folder, error) {
 	return &folder{Referee: referee.Absent(d.name, &d.info), description: d}, err
 }
 
-// asBot returns a game's folder as what hashes and copies a folder.
+// asBot wraps a game's folder in a Bot, to reuse the code that hashes and copies one.
 func asBot(info *referee.Info) *bot.Bot {
 	return &bot.Bot{Kind: bot.Folder, Path: info.Dir, SHA256: info.SHA256}
 }
@@ -109,7 +109,7 @@ func Build(ctx context.Context, game referee.Referee, limits replay.Limits) erro
 	if err := f.checkLimits(limits); err != nil {
 		return err
 	}
-	// A low limit on memory is meant for the bots.
+	// A low --memory is meant for the bots, so it does not apply to the referee.
 	limits = replay.Limits{Sandbox: limits.Sandbox, Memory: max(limits.Memory, sandbox.DefaultMemory)}
 	program, err := bot.Resolver{Dir: f.info.Dir, Game: f.name, AtHome: true}.FindSpec(cmp.Or(f.programSpec, f.spec))
 	if err = badinput.Mark(err); err == nil {

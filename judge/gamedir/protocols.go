@@ -14,7 +14,7 @@ import (
 )
 
 // suitProtocol fills in what follows from the referee's protocol, and lists the
-// keys that go against it.
+// keys that conflict with it.
 func (d *description) suitProtocol() (problems []error) {
 	info := &d.info
 	refuse := func(key string, wrong bool, why string) {

@@ -175,7 +175,7 @@ func (r *recipe) planJava(ctx context.Context) error {
 	return err
 }
 
-// implicitUsings are what a .NET project's files have without asking.
+// implicitUsings are the using directives that a .NET project adds to every file.
 const implicitUsings = `global using System;
 global using System.Collections.Generic;
 global using System.IO;

@@ -16,11 +16,11 @@ import (
 
 // The limits on a build.
 const (
-	// minMemory holds where the limit for play is lower, which must not starve a compiler.
+	// minMemory applies when the bots' own limit is lower, so that a compiler has enough.
 	minMemory = 2 << 30
-	// processMemory holds outside the sandbox, for each process of a build.
+	// processMemory applies outside the sandbox, to each process of a build.
 	processMemory = 8 << 30
-	// maxOutput holds for what a build prints, and for the folder that it leaves.
+	// maxOutput applies to what a build prints, and to the folder that it leaves.
 	maxOutput = 512 << 20
 	// keptBytes and keptLines are how much is shown of what a build prints.
 	keptBytes = 8 << 10
@@ -64,7 +64,8 @@ func (o *output) refuse(cause handin.Cause, reason string) error {
 	return badinput.Mark(&handin.Error{Cause: cause, Reason: reason, Output: o.messages()})
 }
 
-// run runs a tool to its end. Passing a limit is an error; failing is not.
+// run runs a tool to its end. It returns an error if the tool goes past a limit,
+// but not if the tool merely fails.
 func run(ctx context.Context, command process.Command) (*output, error) {
 	return runInto(ctx, command, &output{}, time.Now().Add(timeLimit))
 }

@@ -27,8 +27,8 @@ func seatIn(name string) (int, bool) {
 	return int(seat), found && err == nil
 }
 
-// CheckCommand reports why the words of a command cannot start a game of at most
-// so many seats, with options of these names.
+// CheckCommand reports why the words of a command cannot start a game with up
+// to that many seats, and with options of these names.
 func CheckCommand(words []string, seats int, options []string) error {
 	named := make([]bool, seats)
 	for _, word := range words {

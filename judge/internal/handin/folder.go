@@ -123,7 +123,7 @@ func (t *tree) managed(dir string) *candidate {
 	manifest := in("GNUmakefile", "makefile", "Makefile")
 	switch script := in(buildScripts...); {
 	case manifest != "" && hasSource:
-		// What was built elsewhere looks up to date, so all is made again.
+		// Files that were built on another machine look up to date, so -B rebuilds everything.
 		c.Method, c.Build = Commands, "make -B"
 	case c.file != "" && isBatch(script):
 		c.Method, c.Build, manifest = Commands, `.\`+path.Base(script), script
@@ -166,7 +166,7 @@ func (t *tree) candidates(counts func(file string) bool) (found []*candidate) {
 	if len(players) > 0 && path.Dir(players[0]) == "." {
 		return found
 	}
-	// A folder that says how it is run speaks for all that is in it.
+	// If a folder says how it is run, no file inside it is a candidate of its own.
 	claimed := map[string]bool{}
 	var claims func(dir string) bool
 	claims = func(dir string) bool {
@@ -174,7 +174,7 @@ func (t *tree) candidates(counts func(file string) bool) (found []*candidate) {
 			claimed[dir] = dir != "." && claims(path.Dir(dir))
 			if !claimed[dir] {
 				c := t.declared(dir)
-				// A course project's scripts start the course's own game.
+				// Ignore a course project's scripts: they start the course's own game, not a bot.
 				if c == nil && len(players) == 0 {
 					c = t.managed(dir)
 				}
@@ -200,7 +200,7 @@ func (t *tree) candidates(counts func(file string) bool) (found []*candidate) {
 	})
 }
 
-// chores are the scripts that come with a program, and are not it.
+// chores are the names of scripts that build or install a program, and are never the bot.
 var chores = []string{"build", "compile", "configure", "install", "setup", "clean", "conftest", "__init__", "gradlew", "mvnw"}
 
 // program returns the candidate that one file is, to run in dir, or nil.

@@ -135,7 +135,7 @@ func (e *Export) find(title string) error {
 		}
 		title, inner.folder = items[0].name, path.Join(inner.folder, items[0].name)
 		if items, err = e.items(inner.folder); err != nil {
-			break // It is one student's folder, which says so in its turn.
+			break // It is one student's folder, and the error is reported for that hand-in.
 		}
 		if err := inner.read(title, items); err != nil {
 			return err

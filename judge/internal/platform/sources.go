@@ -22,7 +22,7 @@ import (
 	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
-// classLimits are those on a whole export. Each hand-in has a bot's too.
+// classLimits are those on a whole export. Each hand-in is also held to the limits on one bot.
 var classLimits = archive.Limits{Bytes: 16 << 30, Files: 1_000_000}
 
 // handinDir is the name of a hand-in's folder in the cache. It is the same for
