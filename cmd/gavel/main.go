@@ -50,6 +50,10 @@ func run(args []string) int {
 	app := newApp()
 	args, err := flagsFirst(app, expandWildcards(args))
 	if err == nil {
+		// Only --version and the main help show it, and finding it may take a run of git.
+		if len(args) < 2 || strings.HasPrefix(args[1], "-") {
+			app.Version = version.Find()
+		}
 		err = app.RunContext(ctx, args)
 	}
 	if err != nil && ctx.Err() != nil {
@@ -67,14 +71,16 @@ func exitStatus(err error) int {
 }
 
 func newApp() *cli.App {
+	recorded, _ := version.Recorded()
 	app := &cli.App{
 		Name:  "gavel",
 		Usage: "a judge for contests between game-playing programs",
-		Description: "Try: gavel contest random greedy gain\n\n" +
-			"A BOT is [name=]spec. A spec is a bundled bot (see gavel bot), a file, a folder,\n" +
-			`or a quoted command such as "python3 bot.py --depth 3". course:Player.java is a` + "\n" +
-			"class for the Voronoi course, and icfp:PATH a Lambda Punter entry from 2017.",
-		Version: version.String(),
+		Description: "To see it work:\n\n  gavel contest random greedy gain\n\n" +
+			"A BOT is the name of a bundled bot (gavel bot lists them), a file, a folder, or a\n" +
+			`command in quotes, such as "python3 bot.py --depth 3". Put NAME= in front to name it.` + "\n" +
+			"Write course:Player.java for a Java class from the Voronoi course, and icfp:PATH for\n" +
+			"a Lambda Punter entry from 2017.",
+		Version: recorded,
 		Writer:  stdout,
 		// A generator's spec holds commas.
 		DisableSliceFlagSeparator: true,

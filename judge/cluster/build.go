@@ -3,7 +3,6 @@ package cluster
 import (
 	"fmt"
 	"runtime"
-	"strings"
 	"sync"
 
 	"github.com/gavel-judge/gavel/internal/version"
@@ -20,9 +19,10 @@ type build struct {
 }
 
 var thisBuild = sync.OnceValue(func() build {
-	b := build{format, version.String(), runtime.GOOS + "/" + runtime.GOARCH}
-	// These stand for no one commit, so only the binary says what it holds.
-	if b.Version == "devel" || strings.HasSuffix(b.Version, "+dirty") {
+	name, exact := version.Recorded()
+	b := build{format, name, runtime.GOOS + "/" + runtime.GOARCH}
+	// Other source could have this version, so only the binary says what it holds.
+	if !exact {
 		path, _ := process.Self() // Then the hash fails too.
 		if sum, err := (&bot.Bot{Kind: bot.File, Path: path}).Hash(); err == nil {
 			b.Version += " (binary " + sum[:12] + ")"
