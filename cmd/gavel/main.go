@@ -31,7 +31,7 @@ var commands []func() *cli.Command
 // helpOrder lists the commands as help shows them.
 var helpOrder = []string{
 	"play", "contest", "match", "league", "tune", "grade", "standings", "export", "replay", "check", "submit", "init", "maps", "bot", "referee",
-	"serve", "entrant", "worker", "completion",
+	"serve", "entrant", "worker", "doctor", "completion",
 }
 
 func main() { os.Exit(run(os.Args)) }
