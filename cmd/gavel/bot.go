@@ -15,7 +15,8 @@ func init() { commands = append(commands, botCommand) }
 func botCommand() *cli.Command {
 	return &cli.Command{
 		Name: "bot", ArgsUsage: "[NAME [its flags]]",
-		Usage: "run a bundled bot on stdin and stdout, or list them",
+		Usage:       "list the bundled bots, or run one on stdin and stdout",
+		Description: "To see a bot's own flags:\n\n  gavel bot search --help",
 		Action: func(c *cli.Context) error {
 			if c.NArg() > 0 {
 				return examples.Serve(c.Args().First(), c.Args().Tail(), os.Stdin, os.Stdout)

@@ -22,8 +22,8 @@ func init() { commands = append(commands, checkCommand) }
 func checkCommand() *cli.Command {
 	return &cli.Command{
 		Name: "check", ArgsUsage: "BOT|HANDINS|GAME_FOLDER",
-		Usage: "try a bot, a class's hand-ins, or a game's referee, in short games, and explain what is wrong with it",
-		Flags: checkFlags(boolFlag("class", "take the folder or zip as a class, and check each hand-in")),
+		Usage: "try a bot, a class's hand-ins or a game, and say what to mend",
+		Flags: checkFlags(boolFlag("class", "treat the folder or zip as a whole class, and check each student's hand-in")),
 		Action: func(c *cli.Context) error {
 			if err := needArgs(c, 1, 1); err != nil {
 				return err
@@ -48,7 +48,7 @@ func checkCommand() *cli.Command {
 }
 
 func checkFlags(own ...cli.Flag) []cli.Flag {
-	return gameFlags(append(own, &cli.IntFlag{Name: "players", DefaultText: "2, or the nearest that the game allows", Usage: "check at a table of `N` seats"}, jsonFlag())...)
+	return gameFlags(append(own, &cli.IntFlag{Name: "players", DefaultText: "2, or the nearest that the game allows", Usage: "check in games with `N` seats"}, jsonFlag())...)
 }
 
 func checkSeed(c *cli.Context) (int64, error) {

@@ -13,11 +13,11 @@ import (
 
 func clockFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{Name: "turn-ms", Value: judge.DefaultTurnMS, Usage: "`MS` for each turn; 0 with --bank-ms is a chess clock"},
-		&cli.IntFlag{Name: "setup-ms", Value: judge.DefaultSetupMS, Usage: "`MS` for a bot to start and get ready"},
-		&cli.IntFlag{Name: "bank-ms", DefaultText: "none", Usage: "`MS` that each seat may spend past --turn-ms, over the whole game"},
-		&cli.IntFlag{Name: "increment-ms", DefaultText: "none", Usage: "`MS` added to a seat's bank after each of its turns"},
-		boolFlag("forfeit", "put a seat out of the game at its first fault, and rank it last"),
+		&cli.IntFlag{Name: "turn-ms", Value: judge.DefaultTurnMS, Usage: "give a bot `MS` milliseconds for each turn; with 0 it has only its --bank-ms, as on a chess clock"},
+		&cli.IntFlag{Name: "setup-ms", Value: judge.DefaultSetupMS, Usage: "give a bot `MS` milliseconds to start and get ready"},
+		&cli.IntFlag{Name: "bank-ms", DefaultText: "none", Usage: "give each bot a bank of `MS` milliseconds for the whole game, which pays for turns that run past --turn-ms"},
+		&cli.IntFlag{Name: "increment-ms", DefaultText: "none", Usage: "add `MS` milliseconds to a bot's bank after each of its turns"},
+		boolFlag("forfeit", "put a bot out of the game at its first fault, such as a timeout or a crash, and rank it last"),
 	}
 }
 

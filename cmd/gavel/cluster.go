@@ -24,11 +24,11 @@ const clusterCategory = "Other machines:"
 func accessFlags(category string) []cli.Flag {
 	var flags []cli.Flag
 	for _, f := range [][2]string{
-		{"nats", "the `URL` of a NATS server with JetStream, or several with commas between"},
-		{"token", "the `SECRET` that a coordinator and its workers share (default: GAVEL_TOKEN)"},
+		{"nats", "meet at the NATS server at `URL`, which must have JetStream; put commas between several"},
+		{"token", "the `SECRET` that a contest and its workers share; without this flag it is read from GAVEL_TOKEN"},
 		{"creds", "log in to the NATS server with this credentials `FILE`"},
-		{"nats-cert", "this side's TLS certificate, a PEM `FILE`"},
-		{"nats-key", "that certificate's key, a PEM `FILE`"},
+		{"nats-cert", "use the TLS certificate in this PEM `FILE` for NATS"},
+		{"nats-key", "the PEM `FILE` with the key of --nats-cert"},
 		{"nats-ca", "trust only certificates signed by the authority in this PEM `FILE`"},
 	} {
 		flags = append(flags, &cli.StringFlag{Name: f[0], Usage: f[1], Category: category})
@@ -39,8 +39,8 @@ func accessFlags(category string) []cli.Flag {
 // clusterFlags are those of every command that can have workers.
 func clusterFlags() []cli.Flag {
 	return append(accessFlags(clusterCategory),
-		&cli.StringFlag{Name: "listen", Category: clusterCategory, Usage: "start a NATS server for workers on `ADDR`, such as :4222"},
-		&cli.StringFlag{Name: "ack-wait", Category: clusterCategory, DefaultText: cluster.DefaultAckWait.String(), Usage: "give a silent worker's games to another after this `TIME`"},
+		&cli.StringFlag{Name: "listen", Category: clusterCategory, Usage: "let workers on other machines join, by starting a NATS server on `ADDR`, such as :4222"},
+		&cli.StringFlag{Name: "ack-wait", Category: clusterCategory, DefaultText: cluster.DefaultAckWait.String(), Usage: "give a worker's games to another when it has been silent for this `TIME`"},
 	)
 }
 

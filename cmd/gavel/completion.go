@@ -32,7 +32,8 @@ _gavel() {
     compadd -- ${(f)"$(${words[1]} __complete "${(@)words[2,CURRENT]}")"}
     if ((CURRENT > 2)); then _files; fi
 }
-compdef _gavel gavel
+# As a file on fpath, this is run at the first Tab, which it must also answer.
+if [[ $funcstack[1] == _gavel ]]; then _gavel; else compdef _gavel gavel; fi
 `
 
 const fishCompletion = `complete -c gavel -a '(gavel __complete (commandline -opc)[2..] (commandline -ct | string collect -a))'
@@ -41,15 +42,16 @@ complete -c gavel -f -n __fish_is_first_arg
 
 func completionCommand() *cli.Command {
 	command := &cli.Command{
-		Name: "completion", Usage: "print a shell's completion script",
-		Description: "In ~/.bashrc: source <(gavel completion bash)\n" +
-			"In ~/.zshrc, after compinit: source <(gavel completion zsh)\n" +
-			"In fish's config.fish: gavel completion fish | source",
+		Name: "completion", Usage: "print the script that makes Tab complete gavel's commands in a shell",
+		Description: "The Debian package sets this up. Otherwise, add one line to your shell's settings:\n\n" +
+			"  source <(gavel completion bash)  # in ~/.bashrc\n" +
+			"  source <(gavel completion zsh)   # in ~/.zshrc, after compinit\n" +
+			"  gavel completion fish | source   # in ~/.config/fish/config.fish",
 		Action: func(c *cli.Context) error { return usagef(c, "name a shell: bash, zsh or fish") },
 	}
 	for _, shell := range [][2]string{{"bash", bashCompletion}, {"zsh", zshCompletion}, {"fish", fishCompletion}} {
 		command.Subcommands = append(command.Subcommands, &cli.Command{
-			Name: shell[0], Usage: "the script for " + shell[0],
+			Name: shell[0], Usage: "print the script for " + shell[0],
 			Action: func(*cli.Context) error {
 				printf("%s", shell[1])
 				return nil

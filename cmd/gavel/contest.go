@@ -15,8 +15,9 @@ func init() { commands = append(commands, contestCommand) }
 func contestCommand() *cli.Command {
 	return &cli.Command{
 		Name: "contest", ArgsUsage: "BOT BOT… | DIR | ZIP | FILE.toml",
-		Usage: "play a round robin between bots, or between the entries in a folder or a class's zip",
-		Flags: slices.Concat(contestFlags(), runFlags(), []cli.Flag{addFlag()}),
+		Usage:       "play many games between bots, and rank them",
+		Description: "Name the bots, or give a folder of entries, a class's zip, or a TOML file that describes the contest.",
+		Flags:       slices.Concat(contestFlags(), runFlags(), []cli.Flag{addFlag()}),
 		Action: func(c *cli.Context) error {
 			typed := c.LocalFlagNames()
 			return blameFile(c, typed, createOrResume(c, "contest", readContest))
@@ -27,8 +28,8 @@ func contestCommand() *cli.Command {
 // contestFlags are those that say what a new contest is.
 func contestFlags() []cli.Flag {
 	return slices.Concat(planFlags(), gameFlags(
-		boolFlag("gauntlet", "play only the first entrant against each other one"),
-		boolFlag("skip-broken", "leave out the entries that cannot play"),
+		boolFlag("gauntlet", "play only the games that the first bot is in"),
+		boolFlag("skip-broken", "leave out the entries that cannot play, rather than stop"),
 		seedingFlag(), compressFlag(),
 	))
 }
@@ -36,20 +37,20 @@ func contestFlags() []cli.Flag {
 // planFlags say who plays whom, how often and for what.
 func planFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "`N` games at each table; in a swiss, for each entrant; in a knockout, for each tie; with --resume, the new total"},
+		&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "play `N` games between each set of bots that meets, or in a swiss N for each bot; with --resume, the new total"},
 		playersFlag(),
-		&cli.StringFlag{Name: "format", Value: string(contest.RoundRobin), Usage: "the `FORMAT`: round-robin, swiss for a large field, or knockout"},
+		&cli.StringFlag{Name: "format", Value: string(contest.RoundRobin), Usage: "who meets whom, as a `FORMAT`: round-robin (everyone), swiss (those of similar rank) or knockout (winners go on)"},
 		extraPairsFlag(),
-		&cli.IntFlag{Name: "tables", DefaultText: "chosen", Usage: "with 3 or more seats, about `N` tables a round"},
-		&cli.StringFlag{Name: "points", Value: contest.PointsStandard, Usage: "the `RULE` for points: standard, or icfp as in 2017"},
+		&cli.IntFlag{Name: "tables", DefaultText: "chosen by the number of bots", Usage: "with 3 or more seats, have about `N` different sets of bots meet in each round"},
+		&cli.StringFlag{Name: "points", Value: contest.PointsStandard, Usage: "award points by this `RULE`: standard, or icfp as in the contest of 2017"},
 	}
 }
 
 func playersFlag() cli.Flag {
-	return &cli.IntFlag{Name: "players", DefaultText: "2, or the nearest that the game allows", Usage: "`N` seats in a game"}
+	return &cli.IntFlag{Name: "players", DefaultText: "2, or the nearest that the game allows", Usage: "put `N` bots in each game"}
 }
 
-func compressFlag() cli.Flag { return boolFlag("compress", "write the replays as .jsonl.gz") }
+func compressFlag() cli.Flag { return boolFlag("compress", "compress the replays, as .jsonl.gz files") }
 
 // readPlan reads planFlags.
 func readPlan(c *cli.Context, spec *contest.Spec) error {

@@ -16,7 +16,7 @@ import (
 )
 
 func addFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "add", KeepSpace: true, Usage: "with --resume: enter a `BOT` late, and play only its games"}
+	return &cli.StringSliceFlag{Name: "add", KeepSpace: true, Usage: "with --resume: add a late `BOT`, and play only its games"}
 }
 
 // readGrowth reads what a resume adds to a folder.

@@ -16,13 +16,15 @@ import (
 )
 
 // runFlags say how a contest or a match is run. All but --out go with --resume.
-func runFlags() []cli.Flag {
-	return append([]cli.Flag{
+func runFlags() []cli.Flag { return append(localRunFlags(), clusterFlags()...) }
+
+func localRunFlags() []cli.Flag {
+	return []cli.Flag{
 		&cli.StringFlag{Name: "out", Usage: "keep the games in `DIR`", DefaultText: "a new folder in " + outDir},
-		&cli.StringFlag{Name: "resume", Usage: "play the games that `DIR` lacks"},
-		&cli.StringFlag{Name: "time", Usage: "stop after the last whole round that fits in a `TIME` such as 20m"},
+		&cli.StringFlag{Name: "resume", Usage: "go on with the run in `DIR`, and play the games that it still lacks"},
+		&cli.StringFlag{Name: "time", Usage: "play as many whole rounds as fit in this `TIME`, such as 20m"},
 		watchFlag(), titleFlag("watch"), jobsFlag(), jsonFlag(),
-	}, clusterFlags()...)
+	}
 }
 
 // createOrResume is the whole of a command that plays into a folder.

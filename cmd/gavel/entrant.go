@@ -18,7 +18,7 @@ import (
 func init() { commands = append(commands, entrantCommand) }
 
 func dataFlag() cli.Flag {
-	return &cli.StringFlag{Name: "data", Usage: "the arena's data folder, `DIR`"}
+	return &cli.StringFlag{Name: "data", Usage: "the folder `DIR` in which the arena keeps its data"}
 }
 
 func readData(c *cli.Context) (string, error) {
@@ -34,48 +34,48 @@ func readData(c *cli.Context) (string, error) {
 func entrantCommand() *cli.Command {
 	section := func(usage string) cli.Flag { return &cli.StringFlag{Name: "section", Usage: usage} }
 	return &cli.Command{
-		Name: "entrant", Usage: "add, list and revoke an arena's entrants, and set their deadlines",
+		Name: "entrant", Usage: "manage an arena's entrants and their deadlines",
 		Description: "All of these work while the arena is being served.",
 		Subcommands: []*cli.Command{{
-			Name: "add", ArgsUsage: "NAME", Usage: "add an entrant and print its token, or add a class list and print its tokens as CSV",
+			Name: "add", ArgsUsage: "NAME", Usage: "add an entrant or a class list, and print the tokens with which they submit",
 			Flags: []cli.Flag{
-				dataFlag(), section("put it, or the list's rows that have none, in section `NAME`"),
-				boolFlag("new-section", "make the section that --section names, beside those that there are"),
-				&cli.StringFlag{Name: "csv", Usage: "add everyone in a class list, `FILE`"},
+				dataFlag(), section("put the entrant in section `NAME`; with --csv, those whose row names no section"),
+				boolFlag("new-section", "confirm that --section names a new section"),
+				&cli.StringFlag{Name: "csv", Usage: "add everyone in this CSV `FILE`, and print their tokens as CSV"},
 			},
 			Action: addEntrants,
 		}, {
-			Name: "list", Usage: "show who has submitted, the check's result and the rank",
-			Flags:  []cli.Flag{dataFlag(), jsonFlag(), boolFlag("csv", "print it all as CSV")},
+			Name: "list", Usage: "show who has submitted, whether their bot passed its check, and their rank",
+			Flags:  []cli.Flag{dataFlag(), jsonFlag(), boolFlag("csv", "print the list as CSV")},
 			Action: withRoster(0, 0, listEntrants),
 		}, {
-			Name: "export", Usage: "the same as list --csv", Flags: []cli.Flag{dataFlag()},
+			Name: "export", Usage: "print the list of entrants as CSV, as list --csv does", Flags: []cli.Flag{dataFlag()},
 			Action: withRoster(0, 0, func(_ *cli.Context, r *arena.Roster) error { return r.Export(stdout) }),
 		}, {
-			Name: "revoke", ArgsUsage: "NAME", Usage: "end an entrant's token, and take its entry out",
+			Name: "revoke", ArgsUsage: "NAME", Usage: "stop an entrant's token from working, and withdraw its bot",
 			Flags: []cli.Flag{dataFlag()}, Action: withRoster(1, 1, revokeEntrant),
 		}, {
 			Name: "exclude", ArgsUsage: "NAME", Usage: "rank everyone else as if an entrant's games had not been played",
 			Flags: []cli.Flag{
-				dataFlag(), &cli.StringFlag{Name: "reason", Usage: "why, in a `TEXT` that is kept, and that the entrant sees"},
+				dataFlag(), &cli.StringFlag{Name: "reason", Usage: "record this `TEXT` as the reason, which the entrant sees"},
 				boolFlag("undo", "put the entrant back"),
 			},
 			Action: withRoster(1, 1, excludeEntrant),
 		}, {
 			Name: "token", ArgsUsage: "NAME", Usage: "replace a lost or revoked token, and print the new one",
-			Flags:  []cli.Flag{dataFlag(), boolFlag("organiser", "the organiser's, in place of NAME's")},
+			Flags:  []cli.Flag{dataFlag(), boolFlag("organiser", "replace the organiser's token, and take no NAME")},
 			Action: withRoster(0, 1, replaceToken),
 		}, {
 			Name: "deadline", ArgsUsage: "[TIME]", Usage: "set a deadline, or show each section's",
 			Description: "TIME is " + deadlineForms + ".",
 			Flags: []cli.Flag{
-				dataFlag(), section("only for section `NAME`, in place of all that have none of their own"),
-				boolFlag("reopen", "take entries again where they are frozen; a new finale follows, and the old one's folder stays"),
+				dataFlag(), section("set it for section `NAME` alone; otherwise it is for every section that has no deadline of its own"),
+				boolFlag("reopen", "take entries again after they were closed; a new finale follows, and the old one's folder is kept"),
 			},
 			Action: withRoster(0, 3, setDeadline),
 		}, {
 			Name: "freeze", Usage: "close entries now, so that the finale begins",
-			Flags: []cli.Flag{dataFlag(), section("of section `NAME`, if there are several")},
+			Flags: []cli.Flag{dataFlag(), section("close section `NAME`; needed if there are several")},
 			Action: withRoster(0, 0, func(c *cli.Context, r *arena.Roster) error {
 				if err := r.Freeze(c.String("section")); err != nil {
 					return err

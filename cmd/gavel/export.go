@@ -15,9 +15,9 @@ func init() { commands = append(commands, exportCommand) }
 func exportCommand() *cli.Command {
 	return &cli.Command{
 		Name: "export", ArgsUsage: "DIR | REPLAY…",
-		Usage: "print games as CSV, with a row for each seat, for pandas, DuckDB or a spreadsheet",
+		Usage: "print results as CSV, with a row for each bot in each game",
 		Flags: []cli.Flag{
-			boolFlag("turns", "print a row for each turn, with the bot's stats"),
+			boolFlag("turns", "print a row for each turn, with the numbers that the bot reported"),
 			boolFlag("jsonl", "print JSON Lines in place of CSV"),
 		},
 		Action: func(c *cli.Context) error {

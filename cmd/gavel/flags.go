@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"runtime"
 	"slices"
 
@@ -23,7 +22,7 @@ func boolFlag(name, usage string) cli.Flag {
 }
 
 func seedFlag() cli.Flag {
-	return &cli.Int64Flag{Name: "seed", DefaultText: "drawn", Usage: "the `N` that maps and the bots' seeds follow from"}
+	return &cli.Int64Flag{Name: "seed", DefaultText: "a random one", Usage: "base every random choice on the number `N`, so that a run can be repeated"}
 }
 
 // gameFlags returns own, followed by the flags of every command that plays.
@@ -33,7 +32,7 @@ func gameFlags(own ...cli.Flag) []cli.Flag { return slices.Concat(own, dealFlags
 func dealFlags() []cli.Flag {
 	flags := []cli.Flag{
 		gameFlag(), setFlag(),
-		&cli.StringSliceFlag{Name: "map", KeepSpace: true, Usage: "a `MAP`: a file, a folder, a built-in name, or a generator such as grid:rows=4,cols=4"},
+		&cli.StringSliceFlag{Name: "map", KeepSpace: true, Usage: "play on this `MAP`: a file, a folder of maps, a built-in map's name, or a generator such as grid:rows=4,cols=4"},
 		seedFlag(),
 	}
 	for _, g := range registry.All() {
@@ -47,8 +46,8 @@ func dealFlags() []cli.Flag {
 // limitFlags say how bots are run.
 func limitFlags() []cli.Flag {
 	return slices.Concat(clockFlags(), []cli.Flag{
-		boolFlag("ponder", "leave bots running between their turns"),
-		boolFlag("fresh", "start new processes for every game, even for reusable bots"),
+		boolFlag("ponder", "let bots think during their opponents' turns, when they would otherwise be paused"),
+		boolFlag("fresh", "start each bot anew for every game, even one that says it is reusable"),
 	}, sandboxFlags())
 }
 
@@ -140,7 +139,7 @@ func readSeed(c *cli.Context) (int64, error) {
 func cores() int { return runtime.GOMAXPROCS(0) }
 
 func jobsFlag() cli.Flag {
-	return &cli.IntFlag{Name: "jobs", DefaultText: fmt.Sprintf("the cores, here %d", cores()), Usage: "play `N` games at once"}
+	return &cli.IntFlag{Name: "jobs", DefaultText: "one for each core", Usage: "play `N` games at once"}
 }
 
 // readJobs returns --jobs, and warns if bots will have to share cores.

@@ -19,19 +19,19 @@ import (
 )
 
 func gameFlag() cli.Flag {
-	usage := "the `GAME`: " + text.List(append(registry.Names(), "the path of a folder with a game.toml"), "or")
+	usage := "which `GAME`: " + text.List(append(registry.Names(), "the path of a folder with a game.toml"), "or")
 	return &cli.StringFlag{Name: "game", Value: registry.Names()[0], Usage: usage}
 }
 
 func setFlag() cli.Flag {
-	return &cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "give one of the game's options a value, as `KEY=VALUE`"}
+	return &cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "change one of the game's options, as `KEY=VALUE`"}
 }
 
 // storedGameFlags are for a command that reads what has been played.
 func storedGameFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "game", Usage: "the `PATH` of the game's folder, which --verify needs unless the game is built in"},
-		&cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "refuse games that were not played with this option, as `KEY=VALUE`"},
+		&cli.StringSliceFlag{Name: "set", KeepSpace: true, Usage: "fail unless the games were played with this option, given as `KEY=VALUE`"},
 	}
 }
 

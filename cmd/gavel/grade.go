@@ -29,10 +29,10 @@ func init() { commands = append(commands, gradeCommand) }
 func gradeCommand() *cli.Command {
 	return &cli.Command{
 		Name: "grade", ArgsUsage: "HANDINS",
-		Usage: "play a class's hand-ins against baselines, and say who has passed",
+		Usage: "play a class's hand-ins against bots that you choose, and say who has passed",
 		Flags: slices.Concat(gameFlags(
-			&cli.StringSliceFlag{Name: "against", KeepSpace: true, Usage: "a baseline and the share of the points needed from it, as `BOT=SHARE`, such as greedy=0.6"},
-			&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "`N` games against each baseline; with --resume, the new total"},
+			&cli.StringSliceFlag{Name: "against", KeepSpace: true, Usage: "an opponent, and the share of the points needed against it, as `BOT=SHARE`: greedy=0.6 asks for 60%"},
+			&cli.IntFlag{Name: "games", DefaultText: "20, or enough for every map", Usage: "play `N` games against each opponent; with --resume, the new total"},
 			&cli.StringFlag{Name: "feedback", Usage: "write a page for each student into `DIR`"},
 			boolFlag("csv", "print the grades as CSV"),
 			playersFlag(), compressFlag(),

@@ -22,7 +22,7 @@ import (
 
 func pageFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "html", Usage: "write the game as one web page, to the file `OUT`"},
+		&cli.StringFlag{Name: "html", Usage: "write the game as a web page to `FILE`"},
 		boolFlag("open", "show the game in a browser"),
 	}
 }
@@ -79,10 +79,10 @@ func writeReplayPage(c *cli.Context, path string, r *replay.Replay) error {
 
 func siteFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "html", Usage: "write a web site of the standings and every game, into the folder `OUT`"},
-		boolFlag("open", "show that site in a browser"),
+		&cli.StringFlag{Name: "html", Usage: "write a web site with the standings and every game to the folder `OUT`"},
+		boolFlag("open", "show the standings and every game in a browser"),
 		boolFlag("redact", "with --html: leave out the bots' logs, notes and rejected answers"),
-		boolFlag("anonymous", "with --html: show aliases for names, and keep the key in DIR/"+aliasFile+"; implies --redact"),
+		boolFlag("anonymous", "with --html: as --redact, and also show aliases in place of names; DIR/"+aliasFile+" says who is who"),
 		titleFlag("html", "open"),
 	}
 }
@@ -90,7 +90,7 @@ func siteFlags() []cli.Flag {
 // titleFlag names a contest's pages, which one of the other flags must ask for.
 func titleFlag(others ...string) cli.Flag {
 	return &cli.StringFlag{
-		Name: "title", Usage: "with --" + others[0] + ": head the pages with this `TEXT`",
+		Name: "title", Usage: "with --" + others[0] + ": use this `TEXT` as the title of the pages",
 		Action: func(c *cli.Context, _ string) error {
 			if !slices.ContainsFunc(others, c.IsSet) {
 				return usagef(c, "--title needs --%s", others[0])

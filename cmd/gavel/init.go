@@ -23,9 +23,9 @@ func initCommand() *cli.Command {
 	return &cli.Command{
 		Name: "init", ArgsUsage: "LANG DIR",
 		Usage: "write a starter bot in " + text.List(languages, "or") + ", or a game",
-		Description: "gavel init python mybot             a bot to start from\n" +
-			"gavel init --referee python mygame  a small game to start from\n" +
-			"gavel init --example connect4       an example game, in the folder connect4",
+		Description: "  gavel init python mybot             # a bot to start from\n" +
+			"  gavel init --referee python mygame  # a small game to start from\n" +
+			"  gavel init --example connect4       # an example game, in the folder connect4",
 		Flags: []cli.Flag{
 			gameFlag(),
 			boolFlag("referee", "write a small game of your own, with its referee in python or go"),

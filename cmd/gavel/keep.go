@@ -7,7 +7,7 @@ import (
 )
 
 func keepFlag() cli.Flag {
-	return &cli.StringFlag{Name: "keep", Value: "all", Usage: "`WHICH` replays to keep: all, faults, losses or none; every result is kept"}
+	return &cli.StringFlag{Name: "keep", Value: "all", Usage: "`WHICH` replays to keep: all, faults (games with one), losses (the first or newest bot's) or none; results are always kept"}
 }
 
 // readKeep returns --keep, which a Spec checks.

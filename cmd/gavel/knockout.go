@@ -14,11 +14,11 @@ import (
 )
 
 func extraPairsFlag() cli.Flag {
-	return &cli.IntFlag{Name: "extra-pairs", DefaultText: "3", Usage: "in a knockout, a level tie plays up to `N` more pairs of games; then score decides, then seed"}
+	return &cli.IntFlag{Name: "extra-pairs", DefaultText: "3", Usage: "in a knockout, two bots that are level play up to `N` more pairs of games; after that the total score decides, and then the seeding"}
 }
 
 func seedingFlag() cli.Flag {
-	return &cli.StringFlag{Name: "seeding", DefaultText: "the order given", Usage: "seed a knockout by the standings of the contest in `DIR`"}
+	return &cli.StringFlag{Name: "seeding", DefaultText: "the order given", Usage: "order a knockout's bots by the standings of the contest in `DIR`, so that the best meet last"}
 }
 
 // readSeeding returns the standings that --seeding names, or nil.

@@ -25,10 +25,10 @@ func init() { commands = append(commands, leagueCommand) }
 func leagueCommand() *cli.Command {
 	return &cli.Command{
 		Name: "league", ArgsUsage: "DIR [BOT…]",
-		Usage: "add versions of a bot to a league that grows, and play the games that tell most",
+		Usage: "rate the versions of a bot against each other, adding new ones as you go",
 		Flags: slices.Concat(gameFlags(
 			&cli.IntFlag{Name: "games", DefaultText: "until Ctrl-C", Usage: "play `N` more games"},
-			&cli.StringFlag{Name: "time", Usage: "play for a `TIME` such as 20m"},
+			&cli.StringFlag{Name: "time", Usage: "play for this `TIME`, such as 20m"},
 			&cli.StringSliceFlag{Name: "retire", KeepSpace: true, Usage: "stop the bot called `NAME` from playing, and keep its results"},
 			playersFlag(), keepFlag(), compressFlag(),
 		), []cli.Flag{watchFlag(), titleFlag("watch"), jobsFlag(), jsonFlag()}, clusterFlags()),

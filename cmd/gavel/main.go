@@ -37,6 +37,10 @@ var helpOrder = []string{
 func main() { os.Exit(run(os.Args)) }
 
 func run(args []string) int {
+	if len(args) == 2 && args[1] == manWord {
+		printMan(newApp())
+		return exitStatus(stdout.failure())
+	}
 	if len(args) > 1 && args[1] == completeWord {
 		complete(newApp(), args[2:])
 		return 0

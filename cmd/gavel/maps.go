@@ -18,7 +18,7 @@ func init() { commands = append(commands, mapsCommand) }
 
 func mapsCommand() *cli.Command {
 	anyGame := func() cli.Flag {
-		return &cli.StringFlag{Name: "game", DefaultText: "any", Usage: "the `GAME`: " + text.List(registry.Names(), "or")}
+		return &cli.StringFlag{Name: "game", DefaultText: "any", Usage: "only maps for this `GAME`: " + text.List(registry.Names(), "or")}
 	}
 	return &cli.Command{
 		Name: "maps", Usage: "list, generate and validate maps",
@@ -26,8 +26,8 @@ func mapsCommand() *cli.Command {
 		Subcommands: []*cli.Command{
 			{Name: "list", Usage: "list the generators and the built-in maps", Flags: []cli.Flag{anyGame()}, Action: listMaps},
 			{
-				Name: "generate", ArgsUsage: "MAP", Usage: "print a map as JSON: the one that gavel play draws with the same seed",
-				Flags:  []cli.Flag{anyGame(), seedFlag(), &cli.StringFlag{Name: "out", Usage: "write it to `FILE`"}},
+				Name: "generate", ArgsUsage: "MAP", Usage: "print as JSON the map that gavel play would use with this MAP and --seed",
+				Flags:  []cli.Flag{anyGame(), seedFlag(), &cli.StringFlag{Name: "out", Usage: "write the map to `FILE`"}},
 				Action: generateMap,
 			},
 			{Name: "validate", ArgsUsage: "MAP…", Usage: "check map files, or folders of them", Flags: []cli.Flag{anyGame()}, Action: validateMaps},

@@ -12,12 +12,12 @@ import (
 )
 
 func byFlag() cli.Flag {
-	return &cli.StringFlag{Name: "by", Usage: "slice a match's report by `KEY`: a property of the map or the rules, or one of the referee's stats"}
+	return &cli.StringFlag{Name: "by", Usage: "split a match's results by `KEY`: a property of the map or the rules, or a number that the referee reports"}
 }
 
 // reportFlags say what to make of a match's games. They go with --resume too.
 func reportFlags() []cli.Flag {
-	return []cli.Flag{boolFlag("gate", "with --sprt: exit 0 if the test picks ELO1, and otherwise 1"), byFlag()}
+	return []cli.Flag{boolFlag("gate", "with --sprt: exit with status 0 if the test chooses ELO1, and otherwise with 1"), byFlag()}
 }
 
 // checkReportFlags refuses, before any game, what would fail after the last.

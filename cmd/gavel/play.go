@@ -22,15 +22,15 @@ func init() { commands = append(commands, playCommand) }
 func playCommand() *cli.Command {
 	return &cli.Command{
 		Name: "play", ArgsUsage: "BOT BOT…",
-		Usage: "play one game, with seats in the order given",
+		Usage: "play one game, with the bots seated in the order given",
 		Flags: gameFlags(
-			&cli.StringFlag{Name: "out", Usage: "write the replay to `FILE`", DefaultText: "a new file in " + outDir},
+			&cli.StringFlag{Name: "out", Usage: "write the replay to `FILE`, compressed if its name ends in .gz", DefaultText: "a new file in " + outDir},
 			jsonFlag(),
 			watchFlag(),
-			boolFlag("step", "show each turn, and wait for Enter, off the clock"),
+			boolFlag("step", "show each turn, and stop the clock until you press Enter"),
 			&cli.StringFlag{Name: "from", Usage: "use the map, rules, seeds and time limits of this `REPLAY`"},
-			&cli.StringFlag{Name: "transcript", Usage: "record the exact bytes to and from the bots in `FILE`"},
-			&cli.IntFlag{Name: "debug", DefaultText: "none", Usage: "give this `SEAT` no clock and no pause, print its pid and stream its log"},
+			&cli.StringFlag{Name: "transcript", Usage: "write all that is sent to and from the bots to `FILE`"},
+			&cli.IntFlag{Name: "debug", DefaultText: "none", Usage: "for a debugger: never time or pause the bot in this `SEAT` (the first is 0), print its process id, and show its log live"},
 		),
 		Action: play,
 	}

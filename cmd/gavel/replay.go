@@ -25,12 +25,12 @@ func replayCommand() *cli.Command {
 		Name: "replay", ArgsUsage: "FILE",
 		Usage: "step through a game, verify it, or try a bot on one of its turns",
 		Flags: slices.Concat([]cli.Flag{
-			boolFlag("verify", "play the moves through the rules again, and fail if a line disagrees; takes many files"),
+			boolFlag("verify", "check that the moves and scores follow the rules; you may give several files"),
 			&cli.IntFlag{Name: "turn", DefaultText: "the first", Usage: "start at turn `N`"},
 			&cli.StringFlag{Name: "bot", Usage: "with --turn: show what this `BOT` answers there"},
-			boolFlag("input", "with --turn: print the lines that the seat would be sent"),
+			boolFlag("input", "with --turn: print what a bot would be sent, to get to that turn"),
 			&cli.BoolFlag{Name: "json", Usage: "with --verify: print one JSON object", DisableDefaultText: true},
-			boolFlag("redact", "print a public copy, without logs, notes and rejected answers"),
+			boolFlag("redact", "print a copy that is safe to publish, without the bots' logs, notes and rejected answers"),
 		}, storedGameFlags(), pageFlags(), limitFlags()),
 		Action: runReplay,
 	}

@@ -10,8 +10,8 @@ import (
 
 func sandboxFlags() []cli.Flag {
 	return []cli.Flag{
-		boolFlag("sandbox", "confine bots: no network, no files but their own, one core, limited memory"),
-		&cli.StringFlag{Name: "memory", DefaultText: "1GiB", Usage: "the `SIZE` of memory that a bot may use in the sandbox, such as 512M"},
+		boolFlag("sandbox", "confine each bot to its own files, one core and limited memory, with no network (Linux only)"),
+		&cli.StringFlag{Name: "memory", DefaultText: "1GiB", Usage: "in the sandbox, limit each bot's memory to `SIZE`, such as 512M"},
 	}
 }
 

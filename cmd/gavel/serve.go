@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"log/slog"
 	"math"
 	"net"
@@ -24,16 +23,16 @@ func init() { commands = append(commands, serveCommand) }
 
 func serveCommand() *cli.Command {
 	return &cli.Command{
-		Name: "serve", Usage: "run an arena: a site that takes submissions, and plays a ladder and a finale",
-		Description: "The first start stores the game and finale flags, and prints the organiser's token.\n" +
+		Name: "serve", Usage: "run an arena: a web site that takes bots, ranks them as they come, and plays a finale",
+		Description: "The first start stores the flags for the game and the finale, and prints the organiser's token.\n" +
 			"Later starts need only --data. Every bot runs in the sandbox, in a new process for each game.",
 		Flags: slices.Concat([]cli.Flag{
 			dataFlag(),
-			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:8080", Usage: "listen for HTTP on `ADDR`"},
+			&cli.StringFlag{Name: "addr", Value: "127.0.0.1:8080", Usage: "serve the site on `ADDR`; :8080 lets other machines reach it"},
 			&cli.StringSliceFlag{Name: "deadline", KeepSpace: true, Usage: "close entries at `[SECTION=]TIME`: " + deadlineForms},
-			&cli.IntFlag{Name: "jobs", DefaultText: fmt.Sprintf("all cores but one, here %d", arenaJobs()), Usage: "play `N` games at once"},
-			&cli.IntFlag{Name: "ladder-mb", Value: arena.DefaultLadderBytes >> 20, Usage: "keep at most `N` MiB of the ladder's replays"},
-			boolFlag("change-settings", "replace the stored game and finale flags, and check the entries again"),
+			&cli.IntFlag{Name: "jobs", DefaultText: "one for each core but one", Usage: "play `N` games at once"},
+			&cli.IntFlag{Name: "ladder-mb", Value: arena.DefaultLadderBytes >> 20, Usage: "keep at most `N` MiB of replays from the ladder, which is the games before the finale"},
+			boolFlag("change-settings", "replace the stored flags with those given now, and check the entries again"),
 			boolFlag("verbose", "log every request"),
 		}, arenaPlanFlags(), clusterFlags()),
 		Action: serve,

@@ -21,12 +21,12 @@ func init() { commands = append(commands, standingsCommand) }
 func standingsCommand() *cli.Command {
 	return &cli.Command{
 		Name: "standings", ArgsUsage: "DIR",
-		Usage: "show a contest's table, or a match's report, from its replays",
+		Usage: "show the results of a contest or a match again, or verify them",
 		Flags: slices.Concat([]cli.Flag{
-			&cli.StringFlag{Name: "entrant", Usage: "show why the entrant called `NAME` faulted, and what it lost"},
-			boolFlag("verify", "check every replay against the rules and the plan"),
+			&cli.StringFlag{Name: "entrant", Usage: "show the faults and the lost games of the entrant called `NAME`"},
+			boolFlag("verify", "check that every game followed the rules, and is the one that was planned"),
 			boolFlag("csv", "print the table as CSV"),
-			boolFlag("sandbox", "with --verify and --game: confine the game's referee"),
+			boolFlag("sandbox", "with --verify and --game: run the game's referee in the sandbox"),
 			excludeFlag(), byFlag(), jsonFlag(),
 		}, storedGameFlags(), siteFlags()),
 		Action: showStandings,

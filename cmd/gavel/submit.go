@@ -15,11 +15,15 @@ func init() { commands = append(commands, submitCommand) }
 
 func submitCommand() *cli.Command {
 	return &cli.Command{
-		Name: "submit", ArgsUsage: "BINARY --name NAME --to DIR|URL",
-		Usage: "check a bot, and enter it",
+		Name: "submit", ArgsUsage: "BOT --name NAME --to DIR|URL",
+		Usage: "check a bot, and enter it in a contest",
+		Description: "It checks a copy of the file or folder, and enters that only if it passes. If your bot needs\n" +
+			"the files around it, submit its whole folder. Give the game flags that the contest will have.\n" +
+			"A new submission under the same name plays in place of the old one, which is kept.\n" +
+			"gavel contest DIR plays a folder of submissions.",
 		Flags: checkFlags(
-			&cli.StringFlag{Name: "name", Usage: "the entrant's `NAME`", DefaultText: "the file's"},
-			&cli.StringFlag{Name: "to", Usage: "a folder of submissions, or an arena's address: `DIR|URL`"},
+			&cli.StringFlag{Name: "name", Usage: "enter it under this `NAME`", DefaultText: "the file's name"},
+			&cli.StringFlag{Name: "to", Usage: "send it to `DIR|URL`: a folder of submissions, or an arena's address"},
 			uploadFlag(),
 		),
 		Action: submit,

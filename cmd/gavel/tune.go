@@ -23,16 +23,16 @@ func tuneCommand() *cli.Command {
 	return &cli.Command{
 		Name: "tune", ArgsUsage: `"BOT --flag {NAME}"`,
 		Usage: "find good values for a bot's numbers, and test them against the starting ones",
-		Description: `Try: gavel tune "./bot --discount {d} --width {w}" --param d=0.5..1 --param w=2..24` + "\n\n" +
-			"A range whose bounds are written as whole numbers, 3 or more apart, is one of integers.\n" +
-			"After a range, ,int or ,real says otherwise, and ,start=X says where to start.",
+		Description: `  gavel tune "./bot --discount {d} --width {w}" --param d=0.5..1 --param w=2..24` + "\n\n" +
+			"If a range's ends are written as whole numbers and are 3 or more apart, only whole numbers are tried.\n" +
+			"To choose yourself, write w=1..2,int or w=2..24,real. To start from 8, write w=2..24,start=8.",
 		Flags: slices.Concat(gameFlags(
-			&cli.StringSliceFlag{Name: "param", Usage: "tune the command's {NAME} within a range, as `NAME=MIN..MAX`"},
+			&cli.StringSliceFlag{Name: "param", Usage: "try values for {NAME} in the bot's command, within the range `NAME=MIN..MAX`"},
 			&cli.IntFlag{Name: "games", DefaultText: "1,000", Usage: "tune for `N` games"},
-			&cli.IntFlag{Name: "match-games", DefaultText: "a quarter of --games", Usage: "then play `N` games against the starting values"},
-			&cli.IntFlag{Name: "window", DefaultText: "a 32nd of --games, from 4 to 512", Usage: "let `N` games be under way at once"},
+			&cli.IntFlag{Name: "match-games", DefaultText: "a quarter of --games", Usage: "afterwards, play `N` games with the tuned values against the starting ones"},
+			&cli.IntFlag{Name: "window", DefaultText: "a 32nd of --games, from 4 to 512", Usage: "play at most `N` games at once, counting those on workers; raise it if you have many cores"},
 			playersFlag(),
-			&cli.StringSliceFlag{Name: "field", KeepSpace: true, Usage: "a `BOT` for the other seats"},
+			&cli.StringSliceFlag{Name: "field", KeepSpace: true, Usage: "fill the other seats with this `BOT`"},
 			keepFlag(), compressFlag(),
 		), slices.DeleteFunc(runFlags(), func(f cli.Flag) bool { return f.Names()[0] == "watch" || f.Names()[0] == "title" })),
 		Action: func(c *cli.Context) error { return createOrResume(c, "tune", readTune) },

@@ -19,7 +19,7 @@ import (
 // uploadFlag is what submit takes for an arena. GAVEL_TOKEN is read by hand,
 // so that --help never shows it.
 func uploadFlag() cli.Flag {
-	return &cli.StringFlag{Name: "token", Usage: "your `TOKEN` for an arena", DefaultText: "$GAVEL_TOKEN"}
+	return &cli.StringFlag{Name: "token", Usage: "the `TOKEN` that the arena's organiser gave you", DefaultText: "$GAVEL_TOKEN"}
 }
 
 // isURL also holds for an address without its scheme, such as localhost:8080.

@@ -24,7 +24,9 @@ import (
 // that the browser's start-up does not compete with the first turns.
 const browserStart = 10 * time.Second
 
-func watchFlag() cli.Flag { return boolFlag("watch", "follow it live in a browser on this machine") }
+func watchFlag() cli.Flag {
+	return boolFlag("watch", "follow the games live in a browser on this machine")
+}
 
 // livePages are pages that change until they are told that play has stopped.
 type livePages interface {

@@ -11,14 +11,14 @@ func init() { commands = append(commands, workerCommand) }
 func workerCommand() *cli.Command {
 	return &cli.Command{
 		Name: "worker", ArgsUsage: "--nats URL",
-		Usage: "play games for a contest on another machine",
+		Usage: "play games for a contest that runs on another machine",
 		Description: "Start contest, match or serve with --listen :4222, and it prints this command.\n" +
 			"A worker may join and leave at any time: Ctrl-C hands its games back.",
 		Flags: append(accessFlags(""),
 			jobsFlag(),
-			boolFlag("no-sandbox", "run bots unconfined, and only for contests that allow it"),
+			boolFlag("no-sandbox", "run bots without the sandbox; it then cannot join a contest that has --sandbox"),
 			boolFlag("once", "exit when the contest is over, rather than wait for another"),
-			&cli.StringFlag{Name: "name", DefaultText: "the host and process id", Usage: "the `NAME` that replays give this worker"},
+			&cli.StringFlag{Name: "name", DefaultText: "the host and process id", Usage: "call this worker `NAME` in the replays"},
 			&cli.StringFlag{Name: "cache", DefaultText: "gavel/worker in the user's cache", Usage: "keep bots and maps in `DIR`"},
 		),
 		Action: runWorker,

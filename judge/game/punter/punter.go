@@ -65,7 +65,7 @@ func (Game) Maps() *maps.Kind { return maps.PunterKind }
 func (Game) Options() []game.Option {
 	return []game.Option{{
 		Name: "extensions", Default: "none",
-		Usage: "turn on a `LIST` of futures, splurges and options; or all, none, or vary to rotate through the 8 combinations",
+		Usage: "play with the extra rules in this `LIST`: any of futures,splurges,options, or all, or vary to take the 8 combinations in turn",
 	}}
 }
 
