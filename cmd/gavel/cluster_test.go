@@ -99,7 +99,7 @@ func TestAWorkerPausedPastItsAckWaitComesBack(t *testing.T) {
 	standIn.status()
 	<-longEnough
 	r.touch("gate")
-	sleeper.signal(syscall.SIGCONT)
+	sleeper.resume()
 	sleeper.says("game 0 failed here: the worker stood still")
 	r.likeLocal(far)
 	if first, last := r.header("0.jsonl").Worker, r.header("7.jsonl").Worker; first != "stand-in" || last != "sleeper" {
@@ -117,7 +117,7 @@ func TestAPausedWorkerCostsNoBotItsTurn(t *testing.T) {
 	frozen.pause()
 	time.Sleep(2500 * time.Millisecond)
 	woken := time.Now().Truncate(time.Millisecond)
-	frozen.signal(syscall.SIGCONT)
+	frozen.resume()
 	testenv.Eventually(t, "the bot to be timed out", func() bool { return len(testenv.PIDs(r.path("gate.waiting"))) > 1 })
 	r.touch("gate")
 	far.says("failed on worker frozen: the worker stood still")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/gavel-judge/gavel/examples/kits"
 	"github.com/gavel-judge/gavel/internal/badinput"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 )
 
@@ -18,7 +19,8 @@ type Kit struct {
 	// Edit is the file with the function to edit.
 	Edit string
 	// Build is the shell command, run in the kit's folder, that makes the
-	// folder a bot. It is "" if the folder is one already.
+	// folder a bot. It is "" if the folder is one already, and on Windows,
+	// whose two shells agree on no such command. There, gavel builds the kit.
 	Build string
 	// Needs is the program that builds or runs it.
 	Needs string
@@ -29,12 +31,12 @@ type Kit struct {
 // All returns the kits.
 func All() []Kit {
 	return []Kit{
-		{"go", "bot.go", "go build -o bot .", "go", "bot"},
+		{"go", "bot.go", byHand("go build -o bot ."), "go", "bot" + programs.Exe},
 		{"python", "bot.py", "", "python3", "bot.py"},
-		{"java", "Bot.java", "javac -d classes *.java && jar cfe bot.jar Main -C classes .", "javac", "bot.jar"},
-		{"cpp", "bot.cpp", "g++ -O2 -std=c++17 -o bot bot.cpp", "g++", "bot"},
+		{"java", "Bot.java", byHand("javac -d classes *.java && jar cfe bot.jar Main -C classes ."), "javac", "bot.jar"},
+		{"cpp", "bot.cpp", byHand("g++ -O2 -std=c++17 -o bot bot.cpp"), "g++", "bot" + programs.Exe},
 		{"js", "bot.js", "", "node", "bot.js"},
-		{"rust", "bot.rs", "rustc -O --edition 2021 bot.rs", "rustc", "bot"},
+		{"rust", "bot.rs", byHand("rustc -O --edition 2021 bot.rs"), "rustc", "bot" + programs.Exe},
 	}
 }
 

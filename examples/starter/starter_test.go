@@ -6,7 +6,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 
 	"github.com/gavel-judge/gavel/examples/starter"
@@ -96,7 +95,7 @@ func killAfter(g *judge.Game, turn int) {
 	g.Hooks.Debug = &judge.Debug{Started: func(started int) { pid = started }}
 	g.Hooks.Record = func(record replay.Record, _ game.State) error {
 		if played, ok := record.(*replay.Turn); ok && played.Turn == turn {
-			return syscall.Kill(-pid, syscall.SIGKILL)
+			return testenv.KillGroup(pid)
 		}
 		return nil
 	}

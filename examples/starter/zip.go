@@ -3,9 +3,9 @@ package starter
 import (
 	"archive/zip"
 	"bytes"
-	"os/exec"
 	"time"
 
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/judge/referee"
 )
 
@@ -16,7 +16,7 @@ func Offered(info *referee.Info) (languages []string) {
 		languages = append(languages, kit.Name)
 	}
 	for _, kit := range All() {
-		if _, err := exec.LookPath(kit.Needs); err == nil && info.Stored() == nil {
+		if _, err := programs.Find(kit.Needs); err == nil && info.Stored() == nil {
 			languages = append(languages, kit.Language)
 		}
 	}

@@ -1,0 +1,5 @@
+//go:build unix
+
+package starter
+
+func byHand(command string) string { return command }

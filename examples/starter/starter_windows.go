@@ -1,0 +1,3 @@
+package starter
+
+func byHand(string) string { return "" }
