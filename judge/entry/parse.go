@@ -3,13 +3,16 @@ package entry
 import (
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/gavel-judge/gavel/examples"
+	"github.com/gavel-judge/gavel/internal/badinput"
 	"github.com/gavel-judge/gavel/internal/paths"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/bot"
+	"github.com/gavel-judge/gavel/judge/internal/handin"
 )
 
 // ParseAll is bot.ParseAll, with the specs that Parse adds.
@@ -30,7 +33,8 @@ func Parse(arg string, r bot.Resolver) (bot.Bot, error) {
 		spec, named = arg, false
 	}
 	if submissionAt(spec, r) == "" {
-		return r.Find(arg)
+		b, err := r.Find(arg)
+		return b, explainEntries(err, spec, r)
 	}
 	b, err := ParseSpec(spec, r)
 	if err == nil && named {
@@ -47,7 +51,24 @@ func ParseSpec(spec string, r bot.Resolver) (bot.Bot, error) {
 	if folder := submissionAt(spec, r); folder != "" {
 		return entrantAt(folder, r.Game)
 	}
-	return r.FindSpec(spec)
+	b, err := r.FindSpec(spec)
+	return b, explainEntries(err, spec, r)
+}
+
+// explainEntries rewords err if spec is a whole folder of submissions, which
+// was given in the place of one bot.
+func explainEntries(err error, spec string, r bot.Resolver) error {
+	var refusal *handin.Error
+	if !errors.As(err, &refusal) || refusal.Cause != handin.Ambiguous {
+		return err
+	}
+	inside, _ := os.ReadDir(paths.Within(r.Dir, spec))
+	for _, item := range inside {
+		if one := filepath.Join(spec, item.Name()); submissionAt(one, r) != "" {
+			return badinput.Errorf("%s is a folder of entries, not one bot: give it alone to gavel contest, or name each entry, as in %s", text.Shell(spec), text.Shell(one))
+		}
+	}
+	return err
 }
 
 // submissionAt returns the path that spec names if a submission is there, or else "".
