@@ -16,19 +16,22 @@ var walkWith = flag.String("walk-with", "gavel", "the gavel that TestWalks runs,
 // folder, as a reader would. reader.follow says what a page's blocks mean.
 func TestWalks(t *testing.T) {
 	for _, page := range []struct {
-		name, path string
-		python     bool
-		given      func(t *testing.T, dir string) // what the page expects from elsewhere
+		name, path   string
+		python, long bool
+		given        func(t *testing.T, dir string) // what the page expects from elsewhere
 	}{
 		{name: "README", path: "README.md"},
 		{name: "first-bot", path: "docs/first-bot.md", python: true},
 		{name: "teaching", path: "docs/teaching.md", python: true, given: downloadFromMoodle},
 		{name: "games", path: "docs/games.md", python: true},
-		{name: "workbench", path: "docs/workbench.md", python: true},
+		{name: "workbench", path: "docs/workbench.md", python: true, long: true},
 		{name: "debugging", path: "docs/debugging.md"},
 	} {
 		t.Run(page.name, func(t *testing.T) {
 			t.Parallel()
+			if page.long {
+				testenv.Long(t)
+			}
 			if page.python {
 				testenv.Program(t, "python3", "py", "python")
 			}
