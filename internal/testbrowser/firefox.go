@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
-	"syscall"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -38,11 +37,11 @@ func StartFirefox(t testing.TB) *Browser {
 		t.Fatal(err)
 	}
 	cmd := exec.Command(program, "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0", "about:blank")
-	cmd.Env, cmd.SysProcAttr = append(os.Environ(), "HOME="+profile), &syscall.SysProcAttr{Setpgid: true}
+	cmd.Env, cmd.SysProcAttr = append(os.Environ(), "HOME="+profile), testenv.OwnGroup()
 	if err := cmd.Start(); err != nil {
 		t.Fatalf("Firefox did not start: %v", err)
 	}
-	t.Cleanup(func() { _, _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL), cmd.Wait() })
+	t.Cleanup(func() { _, _ = testenv.KillGroup(cmd.Process.Pid), cmd.Wait() })
 	var server struct {
 		Port int `json:"ws_port"`
 	}

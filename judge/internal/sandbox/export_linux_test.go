@@ -8,8 +8,6 @@ import (
 // Other tests on the machine must not sway which cores these get.
 func init() { corePrefix = fmt.Sprint("@gavel-test-", os.Getpid()) }
 
-const MaxTasks = maxTasks
-
 // Granted returns the folders in which cells' cgroups are made, and whether
 // there is a freezer and a memory controller among them.
 func Granted() (dirs []string, freezer, memory bool) {
