@@ -27,7 +27,8 @@ func TestAFoldersHashCoversWhatMatters(t *testing.T) {
 		name, content string
 		matters       bool
 	}{
-		{"data/weights", "2", true}, {"data/weights*", "2", true}, {"empty", "", true},
+		{"data/weights", "2", true}, {"empty", "", true},
+		// Windows has no run bit, so the hash does without it.
 		{"data/weights*", "2", false}, {".git/HEAD", "x", false}, {"data/__pycache__/x.pyc", "x", false},
 		{"gavel-out/game.jsonl", "x", false},
 	} {

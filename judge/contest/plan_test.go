@@ -97,7 +97,7 @@ func TestBadSpecsAreRefusedAndLeaveNothing(t *testing.T) {
 		"limit of 64":                {Entrants: field(70), Players: 65},
 		"needs at least as many":     {Entrants: field(2), Players: 3},
 		"needs --field":              {Entrants: field(2), Players: 3, Kind: Match},
-		"needs --players 3":           {Entrants: field(4), Kind: Match},
+		"needs --players 3":          {Entrants: field(4), Kind: Match},
 		"no format called":           {Entrants: field(2), Kind: "cup"},
 		"standard or icfp":           {Entrants: field(2), Points: "fifa"},
 		"two entrants are called":    {Entrants: slices.Repeat(field(1), 2)},

@@ -1,5 +1,3 @@
-//go:build unix
-
 package judge_test
 
 import (
@@ -14,7 +12,7 @@ import (
 )
 
 func TestATextBotIsKeptOnlyIfItsGameSaysSo(t *testing.T) {
-	const counts = `n=0; while read x; do n=$((n+1)); echo $n; done`
+	const counts = "read; print=1; read; print=2; read; print=3; hang"
 	ask, parting := lines(1, "new\n"), lines(0, "bye\n")
 	for name, c := range map[string]struct {
 		script       string
@@ -26,8 +24,8 @@ func TestATextBotIsKeptOnlyIfItsGameSaysSo(t *testing.T) {
 		"with reuse_bots":   {counts, []referee.Ask{ask}, true, false, "123"},
 		"with --fresh":      {counts, []referee.Ask{ask}, true, true, "111"},
 		"told at the end":   {counts, []referee.Ask{ask, parting}, true, false, "111"},
-		"one that exits":    {`read x; echo 1`, []referee.Ask{ask}, true, false, "111"},
-		"one that dies too": {`read x; echo 1; read x; exit 3`, []referee.Ask{ask}, true, false, "111"},
+		"one that exits":    {"read; print=1", []referee.Ask{ask}, true, false, "111"},
+		"one that dies too": {"read; print=1; read; exit=3", []referee.Ask{ask}, true, false, "111"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			g := textGame(t, c.script, c.asks...)
