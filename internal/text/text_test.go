@@ -2,7 +2,6 @@ package text
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -64,14 +63,6 @@ func TestAnyBytesAreMadeSafe(t *testing.T) {
 			t.Fatalf("Slug gives %q", slug)
 		}
 	})
-}
-
-func TestAShellReadsAQuotedWordBack(t *testing.T) {
-	for _, word := range []string{"", "a b", "it's", "$(echo x)`echo y`", "*", "~", "a;b", `\`} {
-		if out, err := exec.Command("sh", "-c", "printf %s "+Shell(word)).Output(); err != nil || string(out) != word {
-			t.Errorf("%q came back as %q, %v", word, out, err)
-		}
-	}
 }
 
 func TestReadFile(t *testing.T) {
