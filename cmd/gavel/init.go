@@ -2,12 +2,12 @@ package main
 
 import (
 	"cmp"
-	"os/exec"
 	"path/filepath"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/gavel-judge/gavel/examples/starter"
+	"github.com/gavel-judge/gavel/internal/programs"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/game/registry"
 	"github.com/gavel-judge/gavel/judge/referee"
@@ -172,7 +172,7 @@ func asPath(dir string) string {
 }
 
 func warnIfMissing(what, program string) {
-	if _, err := exec.LookPath(program); err != nil {
+	if _, err := programs.Find(program); err != nil {
 		notice("warning: this %s needs %s, which is not installed or not on PATH", what, program)
 	}
 }

@@ -22,24 +22,28 @@ const (
 )
 
 // TestMain puts gavel and testbot on PATH. Both are this test binary. Without
-// --seed this gavel takes 1, unless DRAW_SEEDS is set.
+// --seed this gavel takes 1, unless DRAW_SEEDS is set. Where TESTBOT is set, a
+// copy under any other name is testbot too, and does not run the tests again.
 func TestMain(m *testing.M) {
 	os.Setenv("GORACE", "atexit_sleep_ms=0")
-	if filepath.Base(os.Args[0]) != "gavel" {
+	if strings.TrimSuffix(filepath.Base(os.Args[0]), ".exe") != "gavel" {
 		testbot.Dispatch()
+		if os.Getenv("TESTBOT") != "" {
+			playTestbot()
+		}
 	}
 	if os.Getenv("DRAW_SEEDS") == "" {
 		drawSeed = func() int64 { return 1 }
 	}
 	testenv.Overlap(2)
-	testscript.Main(m, map[string]func(){
-		"gavel": main,
-		"testbot": func() {
-			if testbot.Play(os.Args[1:]) != nil {
-				os.Exit(1)
-			}
-		},
-	})
+	testscript.Main(m, map[string]func(){"gavel": main, "testbot": playTestbot})
+}
+
+func playTestbot() {
+	if testbot.Play(os.Args[1:]) != nil {
+		os.Exit(1)
+	}
+	os.Exit(0)
 }
 
 // TestScripts runs testdata/script. Beside testscript's own commands there are

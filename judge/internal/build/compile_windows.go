@@ -43,7 +43,8 @@ func (r *recipe) compile(ctx context.Context, dir string, limits replay.Limits) 
 	out, deadline := &output{merged: true}, time.Now().Add(timeLimit)
 	for _, s := range r.steps {
 		if s.words == nil {
-			if s.words, err = writeCommands(dir, s.shell); err != nil {
+			s.words = []string{filepath.Join(dir, handin.Out, "build.cmd")}
+			if err := os.WriteFile(s.words[0], []byte(script.Of(s.shell)), 0o644); err != nil {
 				return "", err
 			}
 		}
@@ -61,15 +62,6 @@ func (r *recipe) compile(ctx context.Context, dir string, limits replay.Limits) 
 		err = r.listMade(dir, before)
 	}
 	return out.messages(), err
-}
-
-// writeCommands returns what runs a hand-in's own commands. They get no input, so
-// that a pause among them does not wait.
-func writeCommands(dir, commands string) ([]string, error) {
-	start := filepath.Join(dir, handin.Out, "build.cmd")
-	return []string{start}, errors.Join(
-		os.WriteFile(filepath.Join(dir, handin.Out, "commands.cmd"), []byte(script.Of(commands)), 0o644),
-		os.WriteFile(start, []byte(script.Of(`call "%~dp0commands.cmd" <nul`)), 0o644))
 }
 
 // listMade writes madeFile, once Cargo's programs have been taken from its other output.

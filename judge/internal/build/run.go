@@ -80,6 +80,7 @@ func runInto(ctx context.Context, command process.Command, out *output, deadline
 	} else if err != nil {
 		return nil, err
 	}
+	proc.EndInput() // A build that asks a question must not wait for the answer.
 	outcome, err := proc.Await(ctx, deadline, out, func() bool { return out.written > maxOutput })
 	if err == nil && outcome == process.Closed {
 		out.ending, out.status = proc.Ending(out), proc.ExitStatus()

@@ -54,6 +54,9 @@ func (p *Process) sendRequest(request []byte, last bool) {
 	}
 }
 
+// EndInput closes the program's stdin, once all is sent.
+func (p *Process) EndInput() { p.sendRequest(nil, true) }
+
 // sendMore writes from the outbox, now that stdin has room.
 func (p *Process) sendMore() {
 	if p.outbox = p.outbox[p.write(p.outbox):]; len(p.outbox) == 0 {

@@ -1,3 +1,3 @@
 package sandbox
 
-const whereLinuxIs = "leave out --sandbox if you trust the bots, or run gavel in WSL 2 (wsl --install sets it up)"
+const whereLinuxIs = "run gavel in WSL 2 (wsl --install sets it up), or play without the sandbox if you trust the bots"

@@ -14,6 +14,10 @@ import (
 // Ext ends a script's name.
 const Ext = ".cmd"
 
+// stopIfFailed follows a command. A crash has a negative status, which
+// "if errorlevel 1" would take for success.
+const stopIfFailed = "if %errorlevel% neq 0 exit /b %errorlevel%"
+
 // renamed are the programs that cmd would not find by their usual names.
 var renamed = []string{"python", "python3", "sh", "bash", "make"}
 
@@ -31,7 +35,7 @@ func Of(commands string) string {
 			line = filepath.FromSlash(word) + line[len(word):] // cmd takes a slash for the start of a flag.
 		}
 		if lines = append(lines, line); !strings.HasSuffix(line, "^") {
-			lines = append(lines, "if errorlevel 1 exit /b %errorlevel%")
+			lines = append(lines, stopIfFailed)
 		}
 	}
 	return batch(lines...)
@@ -52,7 +56,7 @@ func Starting(dir string, words []string) string {
 		return batch(command + " %*")
 	}
 	// Unlike cd, pushd also goes to another drive or to a shared folder.
-	return batch("pushd "+quotePath(dir)+" || exit /b 1", command+" %*")
+	return batch("pushd "+quotePath(dir), stopIfFailed, command+" %*")
 }
 
 func batch(lines ...string) string {
