@@ -104,6 +104,8 @@ func newStaging(dir string) (string, error) {
 // replaces, if there is one.
 func find(dir, name string) (folder string, old *record, err error) {
 	key, own := text.NameKey(name), filepath.Join(dir, folderFor(name))
+	// Another submission may add the folder at any moment, so it is looked for before its record is.
+	_, absent := os.Lstat(own)
 	// The exact spelling comes first, as an older folder may hold both red and Red.
 	old, ownErr := readRecord(own)
 	if ownErr == nil && text.NameKey(old.Name) == key {
@@ -116,7 +118,7 @@ func find(dir, name string) (folder string, old *record, err error) {
 			return folder, old, nil
 		}
 	}
-	if _, err := os.Lstat(own); err != nil {
+	if absent != nil {
 		return own, nil, nil
 	}
 	if ownErr == nil || errors.Is(ownErr, fs.ErrNotExist) || errors.Is(ownErr, syscall.ENOTDIR) {
