@@ -22,6 +22,7 @@ const pathMap = `{"vertices":[{"id":10,"value":1},{"id":20,"value":2},{"id":30,"
 
 func courseFolder(t *testing.T, files map[string]string) string {
 	t.Helper()
+	testenv.Long(t)
 	testenv.Program(t, "javac")
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, os.DirFS("testdata/course")); err != nil {

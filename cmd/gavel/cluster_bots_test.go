@@ -62,6 +62,7 @@ func TestAWorkerWithoutAnInterpreterIsRefused(t *testing.T) {
 }
 
 func TestAWorkerPlaysACourseClassWithItsHelpers(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	testenv.Program(t, "javac")
 	r := newRig(t)

@@ -98,6 +98,7 @@ func goIn(dir string, args ...string) (string, error) {
 }
 
 func TestChess(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	dir := copyExample(t, "chess")
 	if out, err := goIn(dir, "mod", "vendor"); err != nil {

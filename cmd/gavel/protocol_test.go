@@ -65,6 +65,7 @@ func TestTheProtocolsPythonBotGivesItsTranscript(t *testing.T) {
 }
 
 func TestTheProtocolsGoBotPlaysTheSameAndCanBeSubmitted(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	dir := t.TempDir()
 	writeFile(t, filepath.Join(dir, "main.go"), protocolBlock(t, "go"))

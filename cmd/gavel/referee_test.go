@@ -89,6 +89,7 @@ func (o *officialGame) score(t *testing.T, g referee.Referee, rules string, mapJ
 }
 
 func TestServedVoronoiGivesTheCoursesScores(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	games, g, withLostTurn := officialGames(t, 1, "voronoi", "games.jsonl.gz"), servedGame(t, "voronoi"), 0
 	for _, o := range games {
@@ -100,6 +101,7 @@ func TestServedVoronoiGivesTheCoursesScores(t *testing.T) {
 }
 
 func TestServedPunterGivesTheScoresOf2017(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	games := slices.Concat(officialGames(t, 101, "punter", "games.jsonl.gz"), officialGames(t, 17, "punter", "final.jsonl.gz"))
 	g, used := servedGame(t, "punter"), map[string]int{}

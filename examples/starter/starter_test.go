@@ -23,6 +23,7 @@ func TestMain(m *testing.M) {
 }
 
 func TestEachKitBuildsAndPlays(t *testing.T) {
+	testenv.Long(t)
 	for _, kit := range starter.All() {
 		for name, rules := range map[string]map[string]string{"voronoi": nil, "punter": {"extensions": "all"}} {
 			t.Run(kit.Language+"/"+name, func(t *testing.T) {

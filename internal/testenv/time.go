@@ -9,8 +9,8 @@ import (
 )
 
 // Long skips a test unless GAVEL_TEST_LONG is set. It is for a test that spends
-// many seconds in other people's programs, such as a compiler or a virtual
-// machine. CI runs these tests once, without the race detector.
+// many seconds in other people's programs, such as a compiler or a virtual machine,
+// or in arithmetic. CI runs these tests once, without the race detector.
 func Long(t testing.TB) {
 	t.Helper()
 	if os.Getenv("GAVEL_TEST_LONG") == "" {

@@ -109,6 +109,7 @@ func (p *project) want(version, dir, program string, args ...string) {
 }
 
 func TestBuildsInAClone(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	p := newProject(t)
 	first := "v0.0.0-20200101000000-" + p.commit(p.dir, 2020)

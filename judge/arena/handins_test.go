@@ -49,6 +49,7 @@ func (s *site) kit(language, under string) (namesAndContents []string) {
 
 // Each is zipped as a student would for a course platform.
 func TestAClassHandsInWhatItHas(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	for _, program := range []string{"gcc", "g++", "javac", "go", "python3"} {
 		testenv.Program(t, program)

@@ -185,6 +185,7 @@ func TestSparringUsesEveryMove(t *testing.T) {
 }
 
 func TestEachBeatsTheLast(t *testing.T) {
+	testenv.Long(t)
 	ladder := []string{"random", "greedy", "bananas", "search --effort 3000"}
 	for i, stronger := range ladder[1:] {
 		wins := 0

@@ -74,6 +74,7 @@ func TestChancesAllowForAnswers(t *testing.T) {
 }
 
 func TestDeepBeatsSearch(t *testing.T) {
+	testenv.Long(t)
 	wins := 0
 	for n := range 12 {
 		bots := []string{"search --effort 5000", "search --effort 5000"}

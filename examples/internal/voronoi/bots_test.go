@@ -82,6 +82,7 @@ func TestGainAndGreedyFollowTheirDefinitions(t *testing.T) {
 }
 
 func TestRolloutFollowsItsDefinition(t *testing.T) {
+	testenv.Long(t)
 	rollout := must(start("rollout"))
 	for seed := range int64(3) {
 		g := newMatch(generate("random:n=60", seed), 2, 2)
@@ -116,6 +117,7 @@ func TestEveryBotMovesLegallyWithAnyTime(t *testing.T) {
 }
 
 func TestSearchOutscoresRollout(t *testing.T) {
+	testenv.Long(t)
 	search, rollout := must(start("search --nodes 2000")), must(start("rollout"))
 	for _, spec := range []string{"random", "grid", "geometric"} {
 		for seats := 2; seats <= 3; seats++ {

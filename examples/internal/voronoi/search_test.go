@@ -50,6 +50,7 @@ func minimax(stack []*position, order []side) int64 {
 
 // Whole games are long enough for positions to recur, which the table must get right.
 func TestPruningKeepsTheResultOfWholeGames(t *testing.T) {
+	testenv.Long(t)
 	for seed := range int64(30) {
 		seats := 2 + int(seed%2)
 		g := newMatch(generate("grid:rows=3,cols=4", seed), seats, 6/seats)

@@ -35,6 +35,7 @@ func wantFullHeap(t *testing.T, b bot.Bot, runtime string) {
 }
 
 func TestJavaCollectsItsGarbageWithinTheLimit(t *testing.T) {
+	testenv.Long(t)
 	needSandbox(t)
 	dir := t.TempDir()
 	tool(t, dir, "javac", "-d", ".", source("Garbage.java"))
@@ -50,6 +51,7 @@ func TestJavaCollectsItsGarbageWithinTheLimit(t *testing.T) {
 }
 
 func TestNodeCollectsItsGarbageWithinTheLimit(t *testing.T) {
+	testenv.Long(t)
 	needSandbox(t)
 	testenv.Program(t, "node")
 	dir := t.TempDir()
@@ -61,6 +63,7 @@ func TestNodeCollectsItsGarbageWithinTheLimit(t *testing.T) {
 }
 
 func TestDotnetPlays(t *testing.T) {
+	testenv.Long(t)
 	needSandbox(t)
 	root, dir := filepath.Dir(must(filepath.EvalSymlinks(testenv.Program(t, "dotnet")))), t.TempDir()
 	compilers, libraries := must(filepath.Glob(root+"/sdk/*/Roslyn/bincore/csc.dll")), must(filepath.Glob(root+"/packs/Microsoft.NETCore.App.Ref/*/ref/*"))
@@ -85,6 +88,7 @@ func TestDotnetPlays(t *testing.T) {
 }
 
 func TestHaskellHasItsTimer(t *testing.T) {
+	testenv.Long(t)
 	needSandbox(t)
 	dir := t.TempDir()
 	tool(t, dir, "ghc", "-outputdir", ".", "-o", "thinks", source("Thinks.hs"))

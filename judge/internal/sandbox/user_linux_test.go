@@ -23,6 +23,7 @@ const ordinaryUser = 65533
 // Root runs the tests of confinement again as an ordinary user, who is granted
 // cgroups beneath root's own.
 func TestAsAnOrdinaryUser(t *testing.T) {
+	testenv.Long(t)
 	needSandbox(t)
 	if os.Geteuid() != 0 {
 		t.Log("the other tests have run as an ordinary user")

@@ -51,6 +51,7 @@ func TestCgroupV2EnforcesTheLimits(t *testing.T) {
 		testDelegatedCgroup(t)
 		return
 	}
+	testenv.Long(t)
 	qemu, kernel := testenv.Program(t, "qemu-system-x86_64"), os.Getenv("GAVEL_TEST_KERNEL")
 	if kernel == "" || runtime.GOARCH != "amd64" {
 		testenv.Lack(t, "this test needs amd64, and GAVEL_TEST_KERNEL to name the vmlinuz of Debian's linux-image-cloud-amd64")

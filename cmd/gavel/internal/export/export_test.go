@@ -53,6 +53,7 @@ for path in sys.argv[1:]:
 
 // DuckDB guesses types and quotes from the first 20,480 rows, so all that is odd comes after those.
 func TestPandasAndDuckDBReadItWithNoOptions(t *testing.T) {
+	testenv.Long(t)
 	python := testenv.Program(t, cmp.Or(os.Getenv("GAVEL_TEST_PANDAS"), "python3"))
 	if exec.Command(python, "-c", "import duckdb, pandas").Run() != nil {
 		testenv.Lack(t, "%s lacks pandas or duckdb: name a Python that has them in GAVEL_TEST_PANDAS", python)
