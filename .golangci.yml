@@ -14,6 +14,14 @@ linters:
     rules:
       - path: _test\.go
         linters: [gocyclo, unparam]
+      # Linux's files have the comments for these stand-ins.
+      - path: sandbox/unsupported\.go
+        linters: [revive]
+        text: should have comment
+      # Only Unix has signals.
+      - path: process/clock\.go
+        linters: [unused]
+        text: field reminders
 formatters:
   enable: [gofmt]
 issues:

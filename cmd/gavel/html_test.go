@@ -19,6 +19,7 @@ import (
 
 	"github.com/gavel-judge/gavel/internal/testbot"
 	"github.com/gavel-judge/gavel/internal/testbrowser"
+	"github.com/gavel-judge/gavel/internal/testenv"
 	"github.com/gavel-judge/gavel/internal/text"
 	"github.com/gavel-judge/gavel/judge/contest"
 	"github.com/gavel-judge/gavel/judge/replay"
@@ -54,6 +55,7 @@ func markupContest(t *testing.T, dir string) *contest.Folder {
 }
 
 func TestPagesOfContests(t *testing.T) {
+	testenv.Long(t)
 	t.Parallel()
 	b := testbrowser.Start(t)
 	dir := t.TempDir()

@@ -107,6 +107,15 @@ func Act(action, arg string) (err error) {
 		}()
 	case "close":
 		err = os.Stdout.Close()
+	default:
+		err = actOnProcess(action, arg, n)
+	}
+	return err
+}
+
+// actOnProcess takes a step that is not about the standard files.
+func actOnProcess(action, arg string, n int) (err error) {
+	switch action {
 	case "sleep":
 		time.Sleep(time.Duration(n) * time.Millisecond)
 	case "spin":
