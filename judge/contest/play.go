@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 
 	"github.com/gavel-judge/gavel/internal/atomicfile"
 	"github.com/gavel-judge/gavel/internal/text"
@@ -98,7 +99,8 @@ type partFile struct {
 
 func (p *partFile) Write(data []byte) (n int, err error) {
 	if p.file == nil {
-		p.file, err = os.Create(p.path)
+		// A file never blocks. The flag only saves Go four system calls in finding that out.
+		p.file, err = os.OpenFile(p.path, os.O_RDWR|os.O_CREATE|os.O_TRUNC|syscall.O_NONBLOCK, 0o666)
 	}
 	if err == nil {
 		n, err = p.file.Write(data)
