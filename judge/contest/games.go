@@ -150,6 +150,7 @@ type reading struct {
 // lacking, or up to the pair that decides a sequential test.
 func (f *Folder) read(r reading) (*tally, error) {
 	t := newTally(&f.Spec, f.plan)
+	var fx Fixture
 	for index, planned := 0, f.Planned(); index < planned && !t.testOver(); index++ {
 		if _, round, at := f.plan.locate(index); at == 0 && f.plan.pairing(round) != nil {
 			if !f.plan.pairing(round).ready(round, t) {
@@ -163,7 +164,7 @@ func (f *Folder) read(r reading) (*tally, error) {
 		if !r.has(index) {
 			continue
 		}
-		fx := f.Fixture(index)
+		fx = f.plan.fixtureAfter(fx, index)
 		e, err := r.result(fx)
 		o := Outcome{fx, e.Result}
 		if err == nil && e.Result != nil && f.Spec.WeighRepeats && len(e.Turns) == 0 {

@@ -121,12 +121,18 @@ func (p *plan) locate(index int) (s *stage, round, at int) {
 	return s, s.firstRound + (index-s.start)/s.size, (index - s.start) % s.size
 }
 
-func (p *plan) fixture(index int) Fixture {
+func (p *plan) fixture(index int) Fixture { return p.fixtureAfter(Fixture{}, index) }
+
+// fixtureAfter saves hashing a round's seed again, if last is a game of that round.
+func (p *plan) fixtureAfter(last Fixture, index int) Fixture {
 	if p.league != nil {
 		return p.league.fixture(index)
 	}
 	s, round, at := p.locate(index)
-	fx := Fixture{Index: index, Round: round, Seed: judge.DeriveSeed(p.seed, "round", round)}
+	fx := Fixture{Index: index, Round: round, Seed: last.Seed}
+	if last.Entrants == nil || last.Round != round {
+		fx.Seed = judge.DeriveSeed(p.seed, "round", round)
+	}
 	fx.Entrants = s.entrants(fx, at)
 	return fx
 }

@@ -113,7 +113,7 @@ func (f *Folder) ReportBy(key string) (*Report, error) {
 	if key != "" {
 		b.slicer = newSlicer(key)
 	}
-	t, err := f.tallyTurns(b.addGame)
+	t, err := f.tallyBehind(b.addGame)
 	if err != nil {
 		return nil, err
 	}
