@@ -46,7 +46,7 @@ func printGrades(c *cli.Context, folder *contest.Folder, s *contest.Standings) e
 	if err := r.WriteFeedback(c.Context, folder, c.String("feedback")); err != nil {
 		return err
 	}
-	progressf("Wrote feedback for %s into %s: give each student the one folder", text.Count(len(r.Students), "student"), c.String("feedback"))
+	progressf("Wrote feedback for %s into %s: give each student only their own folder", text.Count(len(r.Students), "student"), c.String("feedback"))
 	return nil
 }
 
