@@ -10,6 +10,8 @@ const accountingTick = 15625 * time.Microsecond
 
 // begin sends a request, resumes the bot, and starts its clock.
 func (p *Process) begin(c *clock, request []byte, last bool) {
+	// Any turn may be long. A virus scanner can hold up a write, so that is kept off the clock.
+	p.pool.expectLongWait()
 	c.looked = now()
 	if p.sendRequest(request, last); !p.paused {
 		return
