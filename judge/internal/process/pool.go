@@ -54,6 +54,7 @@ func (e *StartError) Error() string { return whyRefused(e.Errno) }
 type Pool struct {
 	// BeforeLongWait, if set, is called before a process is started, and once an
 	// Ask, a Pause or an Ending turns out not to be over within a millisecond.
+	// On Windows it is called before every Ask.
 	BeforeLongWait func()
 
 	mu        sync.Mutex
