@@ -24,7 +24,8 @@ func TestASlowAnswerInsideTheLimitCounts(t *testing.T) {
 	t.Parallel()
 	r := play(t, scripted(t, "turn:sleep=400"))
 	wantStory(t, r, 0, clean)
-	if ms := turnsOf(r)[0].MS; ms < 400 {
+	// On Windows, a bot may wake up to 10 ms before its clock starts.
+	if ms := turnsOf(r)[0].MS; ms < 390 {
 		t.Errorf("a turn of 400 ms is recorded as %v", ms)
 	}
 }
@@ -58,7 +59,7 @@ func wantDead(t *testing.T, file string, count int) {
 		t.Errorf("%d processes were started, not %d", len(pids), count)
 	}
 	for _, pid := range pids {
-		if testenv.Alive(pid) {
+		if testenv.Survives(pid) {
 			t.Errorf("process %d is alive", pid)
 		}
 	}
