@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -24,8 +25,11 @@ func TestASlowAnswerInsideTheLimitCounts(t *testing.T) {
 	t.Parallel()
 	r := play(t, scripted(t, "turn:sleep=400"))
 	wantStory(t, r, 0, clean)
-	// On Windows, a bot may wake up to 10 ms before its clock starts.
-	if ms := turnsOf(r)[0].MS; ms < 390 {
+	least := 400.0
+	if runtime.GOOS == "windows" {
+		least -= 10 // A bot may wake that long before its clock starts.
+	}
+	if ms := turnsOf(r)[0].MS; ms < least {
 		t.Errorf("a turn of 400 ms is recorded as %v", ms)
 	}
 }

@@ -34,7 +34,7 @@ func (r *recipe) compile(ctx context.Context, dir string, limits replay.Limits) 
 	file := filepath.Join(dir, scriptFile)
 	command := launch.Program{Path: file, Args: []string{file}, Dir: dir}.Command(limits)
 	// The real stdout stays open, since its end would be taken for the build's.
-	lines := []string{"exec 9>&1 >&2", "set -e"}
+	lines := []string{"exec 9>&1 >&2 </dev/null", "set -e"}
 	if spec := command.Sandbox; spec != nil {
 		spec.Workspace, spec.Env, spec.AnyCore, spec.OwnCore = dir, slices.Clone(toolSettings), true, false
 		for _, tool := range r.tools {
